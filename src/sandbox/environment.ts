@@ -1,0 +1,63 @@
+import { delimiter, isAbsolute, join } from 'node:path';
+import { mirrorVariables } from './package-hosts.ts';
+import { type Environment, pick } from './package-settings.ts';
+import type { Places } from './places.ts';
+
+const PASSED_ON = [
+  /^(USER|LOGNAME|SHELL|TZ|TMPDIR|LANG|LANGUAGE|LC_[A-Z]+)$/,
+  /^(https?|all|no)_proxy$/i,
+  /^(SSL_CERT_FILE|SSL_CERT_DIR|NODE_EXTRA_CA_CERTS|REQUESTS_CA_BUNDLE|CURL_CA_BUNDLE|GIT_SSL_CAINFO|UV_NATIVE_TLS)$/,
+  /^(JAVA_HOME|GOROOT|RUSTUP_HOME|CARGO_HOME|PYENV_ROOT|RBENV_ROOT|NVM_DIR|VOLTA_HOME|ASDF_DATA_DIR|DEVELOPER_DIR)$/,
+];
+
+/** The home folder is read-only in the sandbox, so each tool is given a folder in the team's cache instead. */
+const CACHES = {
+  XDG_CACHE_HOME: 'xdg',
+  npm_config_cache: 'npm',
+  npm_config_devdir: 'node-gyp',
+  pnpm_config_store_dir: 'pnpm',
+  PNPM_HOME: 'pnpm',
+  YARN_CACHE_FOLDER: 'yarn',
+  YARN_GLOBAL_FOLDER: 'yarn-berry',
+  COREPACK_HOME: 'corepack',
+  BUN_INSTALL_CACHE_DIR: 'bun',
+  PIP_CACHE_DIR: 'pip',
+  UV_CACHE_DIR: 'uv',
+  POETRY_CACHE_DIR: 'poetry',
+  GOMODCACHE: 'go-modules',
+  GOCACHE: 'go-build',
+  GOPATH: 'go',
+  BUNDLE_USER_CACHE: 'bundler',
+  GEM_SPEC_CACHE: 'gem-specs',
+  GRADLE_USER_HOME: 'gradle',
+  CONDA_PKGS_DIRS: 'conda',
+};
+
+/** The whole environment of a command at a desk. It is built from an allow-list, so no token or key is in it. */
+export function commandEnvironment(
+  places: Places,
+  source: Environment,
+  { desk, team }: { desk: string; team: string },
+): Record<string, string> {
+  const cache = places.cache(team);
+  const variables = [
+    ...PASSED_ON.flatMap((names) => Object.entries(pick(source, names))),
+    ...Object.entries(CACHES).map(([name, folder]) => [name, join(cache, folder)]),
+  ];
+  return {
+    ...Object.fromEntries(variables.filter(([, value]) => value !== undefined)),
+    ...mirrorVariables(places.home, source),
+    HOME: places.home,
+    PATH: searchPath(source),
+    // The sandbox hands this to its commands as TMPDIR, and keeps its own sockets on a shorter path.
+    CLAUDE_CODE_TMPDIR: places.desk(desk).tmp,
+    GIT_TERMINAL_PROMPT: '0',
+    GIT_LFS_SKIP_SMUDGE: '1',
+    npm_config_update_notifier: 'false',
+  };
+}
+
+/** A relative entry would find a member's `git` or `bwrap` in the workspace, and run it outside the sandbox. */
+export function searchPath(source: Environment): string {
+  return (source.PATH ?? '/usr/local/bin:/usr/bin:/bin').split(delimiter).filter(isAbsolute).join(delimiter);
+}

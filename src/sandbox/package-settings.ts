@@ -1,0 +1,161 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { parse as parseIni } from 'ini';
+import { parse as parseToml } from 'smol-toml';
+import { attempt } from './attempt.ts';
+
+export type Environment = Record<string, string | undefined>;
+
+/** What one package manager is set to use. The values may still hold credentials. */
+export interface PackageSettings {
+  /** Addresses, under the variables that would set them. */
+  mirrors: Environment;
+  /** Addresses from files that a member can read for itself. */
+  otherMirrors?: (string | undefined)[];
+  /** Paths of CA files, under the variables that would set them. */
+  certificates?: Environment;
+  /** The hosts that it uses unless a mirror replaces them. */
+  publicHosts: string[];
+  replaced: boolean;
+}
+
+interface Machine {
+  env: Environment;
+  /** The files' text, joined. A relative path starts at the home folder. */
+  read(...paths: (string | undefined)[]): string;
+}
+
+export function readPackageSettings(home: string, env: Environment): PackageSettings[] {
+  const readOne = (path: string): string =>
+    attempt(() => readFileSync(path.startsWith('/') ? path : join(home, path), 'utf8')) ?? '';
+  const read: Machine['read'] = (...paths) => paths.map((path) => (path ? readOne(path) : '')).join('\n');
+  return [npm, python, cargo, go, gem, maven, conda].map((manager) => manager({ env, read }));
+}
+
+function npm({ env, read }: Machine): PackageSettings {
+  const variable = (name: string): string | undefined => env[name] ?? env[name.toUpperCase()];
+  const userFile = variable('npm_config_userconfig') ?? '.npmrc';
+  const file = flatten(parseIni(read(variable('npm_config_globalconfig'), '.config/pnpm/rc', userFile)));
+  const registry = variable('npm_config_registry') ?? file.registry;
+  const yarnFile = /^(?:registry|npmRegistryServer:) +["']?([^\s"']+)/m.exec(read('.yarnrc.yml', '.yarnrc'))?.[1];
+  const yarn = env.YARN_NPM_REGISTRY_SERVER ?? env.YARN_REGISTRY ?? yarnFile ?? registry;
+  const scopes = Object.entries(file).filter(([key]) => /^@[\w.-]+:registry$/.test(key));
+  return {
+    mirrors: {
+      npm_config_registry: registry,
+      ...Object.fromEntries(scopes.map(([key, url]) => [`npm_config_${key}`, url])),
+      YARN_REGISTRY: yarn,
+      YARN_NPM_REGISTRY_SERVER: yarn,
+      COREPACK_NPM_REGISTRY: env.COREPACK_NPM_REGISTRY,
+      BUN_CONFIG_REGISTRY: env.BUN_CONFIG_REGISTRY,
+    },
+    certificates: { npm_config_cafile: variable('npm_config_cafile') ?? file.cafile },
+    publicHosts: ['registry.npmjs.org', 'registry.yarnpkg.com', 'repo.yarnpkg.com'],
+    replaced: registry !== undefined,
+  };
+}
+
+function python({ env, read }: Machine): PackageSettings {
+  const pipFiles = [
+    '/etc/pip.conf',
+    '.pip/pip.conf',
+    'Library/Application Support/pip/pip.conf',
+    '.config/pip/pip.conf',
+  ];
+  const pipFile = flatten(parseIni(read(...pipFiles, env.PIP_CONFIG_FILE)));
+  const pip = (key: string): string | undefined => pipFile[`install.${key}`] ?? pipFile[`global.${key}`];
+  const index = env.PIP_INDEX_URL ?? pip('index-url');
+  const uv = toml(read(env.UV_CONFIG_FILE ?? '.config/uv/uv.toml'));
+  const uvIndexes = (isDefault: boolean): string[] =>
+    Object.entries(uv)
+      .filter(([key]) => /^index\.\d+\.url$/.test(key))
+      .filter(([key]) => (uv[key.replace(/url$/, 'default')] === 'true') === isDefault)
+      .map(([, url]) => url);
+  return {
+    mirrors: {
+      PIP_INDEX_URL: index,
+      PIP_EXTRA_INDEX_URL: env.PIP_EXTRA_INDEX_URL ?? pip('extra-index-url'),
+      UV_DEFAULT_INDEX: env.UV_DEFAULT_INDEX ?? env.UV_INDEX_URL ?? uvIndexes(true)[0] ?? uv['index-url'] ?? index,
+      UV_INDEX: env.UV_INDEX ?? env.UV_EXTRA_INDEX_URL ?? uvIndexes(false).join(' '),
+    },
+    certificates: {
+      PIP_CERT: env.PIP_CERT ?? pip('cert'),
+      PIP_TRUSTED_HOST: env.PIP_TRUSTED_HOST ?? pip('trusted-host'),
+    },
+    publicHosts: ['pypi.org', 'files.pythonhosted.org'],
+    replaced: index !== undefined,
+  };
+}
+
+function cargo({ env, read }: Machine): PackageSettings {
+  const file = toml(read(join(env.CARGO_HOME ?? '.cargo', 'config.toml')));
+  return {
+    mirrors: pick(env, /^(CARGO_REGISTRIES_\w+_INDEX|RUSTUP_DIST_SERVER)$/),
+    otherMirrors: Object.values(pick(file, /^(source\..+\.registry|registries\..+\.index)$/)),
+    certificates: { CARGO_HTTP_CAINFO: env.CARGO_HTTP_CAINFO ?? file['http.cainfo'] },
+    publicHosts: ['index.crates.io', 'static.crates.io'],
+    replaced: 'source.crates-io.replace-with' in file,
+  };
+}
+
+function go({ env, read }: Machine): PackageSettings {
+  const file = flatten(parseIni(read(env.GOENV, '.config/go/env', 'Library/Application Support/go/env')));
+  const proxy = env.GOPROXY ?? file.GOPROXY;
+  return {
+    mirrors: { GOPROXY: proxy, GOSUMDB: env.GOSUMDB ?? file.GOSUMDB },
+    publicHosts: ['proxy.golang.org', 'sum.golang.org'],
+    replaced: proxy !== undefined,
+  };
+}
+
+function gem({ env, read }: Machine): PackageSettings {
+  const inFile = read('.bundle/config').matchAll(/^(BUNDLE_MIRROR__\S+): +["']?([^\s"']+)/gm);
+  const mirrors = { ...Object.fromEntries([...inFile].map((line) => line.slice(1))), ...pick(env, /^BUNDLE_MIRROR__/) };
+  return {
+    mirrors,
+    otherMirrors: [read('.gemrc')],
+    publicHosts: ['rubygems.org', 'index.rubygems.org'],
+    replaced: Object.keys(mirrors).length > 0,
+  };
+}
+
+/** No variable names a mirror, and `settings.xml` is hidden for its passwords: the public hosts have to stay. */
+function maven({ env, read }: Machine): PackageSettings {
+  return {
+    mirrors: { MVNW_REPOURL: env.MVNW_REPOURL },
+    otherMirrors: [...read('.m2/settings.xml').matchAll(/<url>([^<]+)<\/url>/g)].map((match) => match[1]),
+    publicHosts: ['repo.maven.apache.org', 'repo1.maven.org', 'plugins.gradle.org', 'services.gradle.org'],
+    replaced: false,
+  };
+}
+
+function conda({ env, read }: Machine): PackageSettings {
+  const file = read('.condarc', '.mambarc', env.CONDARC).replace(/#.*/g, '');
+  return {
+    mirrors: pick(env, /^(CONDA|MAMBA)_(CHANNEL_ALIAS|CHANNELS)$/),
+    otherMirrors: file.match(/^\s*(?:-|channel_alias:|conda-forge:)[^\n]+/gm) ?? [],
+    certificates: pick(env, /^(CONDA|MAMBA)_SSL_VERIFY$/),
+    publicHosts: ['conda.anaconda.org', 'repo.anaconda.com'],
+    replaced: env.CONDA_CHANNEL_ALIAS !== undefined || /^channel_alias:/m.test(file),
+  };
+}
+
+export function pick(env: Environment, names: RegExp): Environment {
+  return Object.fromEntries(Object.entries(env).filter(([name]) => names.test(name)));
+}
+
+/** A broken file is its own tool's to complain about. */
+function toml(text: string): Record<string, string> {
+  return flatten(attempt(() => parseToml(text)) ?? {});
+}
+
+/** `{ a: { b: 1 } }` becomes `{ 'a.b': '1' }`. */
+function flatten(table: object, prefix = ''): Record<string, string> {
+  return Object.fromEntries(
+    Object.entries(table).flatMap(([key, value]) =>
+      typeof value === 'object' && value !== null
+        ? Object.entries(flatten(value, `${prefix}${key}.`))
+        : [[prefix + key, String(value)]],
+    ),
+  );
+}

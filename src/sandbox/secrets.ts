@@ -1,0 +1,77 @@
+export interface Secrets {
+  /** Masks this value from now on. One too short to be told from ordinary words is ignored. */
+  add(value: string): void;
+  mask(text: string): string;
+}
+
+const MASK = '[masked]';
+const SHORTEST_SECRET = 8;
+
+// A permission card shows a masked command, so no pattern may match a space or shell syntax: that would let a member
+// hide part of what it asks to run. And each either consumes what it scans or is bounded, which keeps masking linear.
+const TOKEN = new RegExp(
+  [
+    /sk-ant-[\w-]{16,}/, // Anthropic
+    /\bsk-[\w-]{32,}/, // OpenAI
+    /gh[pousr]_[A-Za-z0-9]{30,}|github_pat_\w{30,}|glpat-[\w-]{20,}/, // GitHub, GitLab
+    /(?:AKIA|ASIA)[A-Z0-9]{16}\b/, // AWS key id
+    /xox[abeprs]-[\w-]{10,}|xapp-\d-[\w-]{10,}/, // Slack
+    /npm_[A-Za-z0-9]{36,}|pypi-AgE[\w-]{30,}|\bhf_[A-Za-z0-9]{30,}/, // registries
+    /AIza[\w-]{35}|[rs]k_live_[A-Za-z0-9]{20,}/, // Google, Stripe
+    /(?<![\w-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]{8,}/, // JWT
+    /[MNO][\w-]{22,27}\.[\w-]{6,7}\.[\w-]{27,}/, // Discord
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+  'g',
+);
+
+/** Secrets with no shape of their own, known by what precedes them. That part, the first group, is kept. */
+const AFTER_A_LABEL = [
+  /(:\/\/[\w.~%+-]{0,128}:)[\w.~%+=!*^,:-]{1,256}(?=@)/g,
+  /(secret_?access_?key["']?[ \t]{0,4}[=:][ \t]{0,4}["']?)[A-Za-z0-9/+]{40}/gi,
+  /(discord(?:app)?\.com\/api\/webhooks\/\d{1,24}\/)[\w-]{30,}/g,
+];
+
+/** Full lines of base64 under the header, and a short one only where the footer follows. Newlines may be escaped. */
+const PRIVATE_KEY =
+  /(PRIVATE KEY(?: BLOCK)?-----(?:\r?\n[\w-]{1,20}: [^\n]{1,80}){0,3})((?:(?:\s|\\[nr]){1,16}[A-Za-z0-9+/=]{40,}){1,400})(?:((?:\s|\\[nr]){1,16})[A-Za-z0-9+/=]{1,39}(?=(?:\s|\\[nr]){1,16}(?:-----END|=\w)))?/g;
+
+export function createSecrets(): Secrets {
+  const values = new Set<string>();
+  let known: RegExp | undefined;
+  return {
+    add(value) {
+      // Logs and cards break text into lines, so each line has to be recognised by itself.
+      for (const line of value.split('\n').map((untrimmed) => untrimmed.trim())) {
+        if (line.length < SHORTEST_SECRET) continue;
+        values.add(line).add(JSON.stringify(line).slice(1, -1));
+        known = undefined;
+      }
+    },
+    mask(text) {
+      if (values.size > 0) known ??= anyOf(values);
+      const withoutKeys = text.replace(PRIVATE_KEY, maskKey);
+      const withoutKnown = known ? withoutKeys.replace(known, MASK) : withoutKeys;
+      return AFTER_A_LABEL.reduce(
+        (rest, pattern) => rest.replace(pattern, `$1${MASK}`),
+        withoutKnown.replace(TOKEN, MASK),
+      );
+    },
+  };
+}
+
+/** Each line is masked by itself, so that the reader still sees how many there were. */
+function maskKey(_key: string, header: string, lines: string, lastBreak: string | undefined): string {
+  return (
+    header +
+    lines.replace(/(\\[nr])|[A-Za-z0-9+/=]+/g, (_, lineBreak) => lineBreak ?? MASK) +
+    (lastBreak ? lastBreak + MASK : '')
+  );
+}
+
+/** Longest first, so that a secret that starts with another is masked whole. */
+function anyOf(values: Set<string>): RegExp {
+  const longestFirst = [...values].sort((a, b) => b.length - a.length);
+  return new RegExp(longestFirst.map((value) => value.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')).join('|'), 'g');
+}
