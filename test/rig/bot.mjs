@@ -1,0 +1,47 @@
+// Runs the built bot on a clock that the rig can move forward. Arguments: the build's folder, the clock's offset.
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+
+const LONGEST_TIMEOUT_MS = 2 ** 31 - 1;
+const [dist, initialOffset] = process.argv.slice(2);
+const timers = new Set();
+let offsetMs = Number(initialOffset);
+
+const clock = {
+  now: () => Date.now() + offsetMs,
+  after(ms, callback) {
+    const timer = { dueAt: clock.now() + ms, callback };
+    timers.add(timer);
+    arm(timer);
+    return () => cancel(timer);
+  },
+};
+
+function arm(timer) {
+  clearTimeout(timer.handle);
+  timer.handle = setTimeout(fireOrRearm, Math.min(Math.max(timer.dueAt - clock.now(), 0), LONGEST_TIMEOUT_MS), timer);
+}
+
+function cancel(timer) {
+  clearTimeout(timer.handle);
+  timers.delete(timer);
+}
+
+function fireOrRearm(timer) {
+  if (!timers.has(timer)) return; // An earlier timer's callback cancelled it.
+  if (timer.dueAt > clock.now()) return arm(timer);
+  cancel(timer);
+  timer.callback();
+}
+
+process.on('message', (message) => {
+  offsetMs = message.offsetMs;
+  for (const timer of [...timers].sort((a, b) => a.dueAt - b.dueAt)) fireOrRearm(timer);
+  process.send(message);
+});
+// The bot must not outlive a rig that crashed, nor be kept alive by its line to one.
+process.on('disconnect', () => process.kill(process.pid, 'SIGTERM'));
+process.channel.unref();
+
+const { start } = await import(pathToFileURL(join(dist, 'src/cli/start.js')).href);
+await start(clock);

@@ -1,0 +1,115 @@
+import { PermissionsBitField, type PermissionsString } from 'discord.js';
+import type { Wait } from '../changes.ts';
+import { type Match, matches } from '../match.ts';
+import { serve } from '../serve.ts';
+import { announce, deleteChannel, joinGuild, updateThread } from './channels.ts';
+import type { Fault, RequestMatch } from './faults.ts';
+import { deleteMessage } from './messages.ts';
+import type { Account } from './records.ts';
+import { Rest } from './rest.ts';
+import { type DiscordOptions, State } from './state.ts';
+import { transcript } from './transcript.ts';
+import { User } from './user.ts';
+import { type MessageView, messageView, threadViews } from './views.ts';
+
+export type { Answer } from './interactions.ts';
+export type { DiscordOptions, MessageView, User };
+export type Discord = Awaited<ReturnType<typeof startDiscord>>;
+
+/** Starts a Discord with one server, one channel and the application's owner in it. */
+export async function startDiscord(options: DiscordOptions = {}) {
+  const state = new State(options);
+  const rest = new Rest(state);
+  const { server, url, close } = await serve((request) => rest.handle(request));
+  state.url = url;
+  state.gateway.attach(server);
+  const { guildId, channelId } = joinGuild(state, 'Workshop');
+
+  return {
+    apiUrl: `${url}/api`,
+    token: state.token,
+    botId: state.bot.id,
+    guildId,
+    channelId,
+    owner: new User(state, state.owner, channelId),
+    user: (account: Partial<Account> = {}) => new User(state, state.addAccount(account), channelId),
+    joinGuild: (name = 'Annex') => joinGuild(state, name),
+    addChannel(name: string, guild = guildId) {
+      const channel = state.addChannel({ name, guildId: guild });
+      announce(state, channel, 'CREATE');
+      return channel.id;
+    },
+    now: () => state.now(),
+    advance(ms: number) {
+      state.clockOffsetMs += ms;
+    },
+    ...observers(state, rest),
+    ...mishaps(state, rest),
+    async close() {
+      state.down = true;
+      state.gateway.drop();
+      await close();
+    },
+  };
+}
+
+function observers(state: State, rest: Rest) {
+  const { changes, violations } = state;
+  /** Everything in a channel, or in all of them: users' messages and ephemeral answers too. */
+  const history = (channelId?: string) => state.messagesIn(channelId).map((message) => messageView(state, message));
+  /** What the bot has posted for all to see. */
+  const messages = (channelId?: string) => history(channelId).filter(({ fromBot, ephemeral }) => fromBot && !ephemeral);
+  return {
+    changes,
+    violations,
+    requests: rest.requests,
+    history,
+    messages,
+    notifications: () => messages().filter(({ silent }) => !silent),
+    threads: () => threadViews(state),
+    commands: () => [...state.commands.values()].flat(),
+    connected: () => state.gateway.connected,
+    identifies: () => state.gateway.identifies,
+    rateLimited: () => rest.requests.filter(({ status }) => status === 429).length,
+    transcript: () => transcript(state),
+    until: changes.until.bind(changes),
+    /** The oldest of `messages` that matches, now or after a later post or edit. */
+    message(
+      match: Match | ((message: MessageView) => unknown),
+      { channel, ...wait }: Wait & { channel?: string } = {},
+    ) {
+      const fits = typeof match === 'function' ? match : ({ text }: MessageView) => matches(text, match);
+      return changes.until(() => messages(channel).find(fits), { what: `a message matching ${match}`, ...wait });
+    },
+  };
+}
+
+/** What can go wrong through no fault of the bot's. The errors that follow are not violations. */
+function mishaps(state: State, rest: Rest) {
+  return {
+    goDown() {
+      state.down = true;
+      state.gateway.drop();
+    },
+    comeUp() {
+      state.down = false;
+    },
+    dropConnection: () => state.gateway.drop(),
+    fail: (match: RequestMatch, fault: Fault = {}) => rest.faults.add(match, fault),
+    archiveThread: (id: string) => updateThread(state, state.channel(id), { archivedBy: 'test' }),
+    lockThread: (id: string) => updateThread(state, state.channel(id), { archivedBy: 'test', locked: true }),
+    /** Deletes a channel or a thread. */
+    deleteChannel: (id: string) => deleteChannel(state, state.channel(id)),
+    deleteMessage: (id: string) => deleteMessage(state, state.message(id)),
+    /** Replaces what the bot is denied in a channel and its threads; an empty list restores everything. */
+    deny(channelId: string, permissions: PermissionsString[]) {
+      const channel = state.channel(channelId);
+      channel.denied = PermissionsBitField.resolve(permissions);
+      announce(state, channel, 'UPDATE');
+    },
+    /** After `count` more edits of messages over an hour old, the rest are refused with code 30046. */
+    limitOldEdits(count: number) {
+      state.oldEditsLeft = count;
+    },
+  };
+}

@@ -1,0 +1,125 @@
+import { ComponentType, InteractionType } from 'discord.js';
+import { asUpload, commandData, type FileInput, type OptionValues } from './command-data.ts';
+import { type Answer, interact } from './interactions.ts';
+import { createMessage } from './messages.ts';
+import { ofType } from './parts.ts';
+import type { Account, Component, Interaction, Modal } from './records.ts';
+import type { State } from './state.ts';
+import { type MessageView, messageView } from './views.ts';
+
+/** A message, or an interaction's answer that shows one. */
+type Target = MessageView | Answer;
+
+interface Writing {
+  files?: FileInput[];
+  replyTo?: { id: string } | string;
+  /** Begin with a mention of the bot. */
+  mention?: boolean;
+}
+
+/** A person at Discord's app. Each interaction resolves with the bot's final answer to it. */
+export class User {
+  readonly id: string;
+  readonly #state: State;
+  readonly #account: Account;
+  readonly #channelId: string;
+
+  constructor(state: State, account: Account, channelId: string) {
+    this.id = account.id;
+    this.#state = state;
+    this.#account = account;
+    this.#channelId = channelId;
+  }
+
+  async command(subcommand: string, values: OptionValues = {}, { channel: channelId = this.#channelId } = {}) {
+    const data = commandData(this.#state, { channelId, subcommand, values });
+    return this.#interact({ type: InteractionType.ApplicationCommand, channelId }, data);
+  }
+
+  async autocomplete(subcommand: string, typed: OptionValues, focused: string, { channel = this.#channelId } = {}) {
+    const values = { [focused]: '', ...typed };
+    const data = commandData(this.#state, { channelId: channel, subcommand, values, focused });
+    return this.#interact({ type: InteractionType.ApplicationCommandAutocomplete, channelId: channel }, data);
+  }
+
+  async tap(target: Target, label: string) {
+    const buttons = this.#shown(target, ComponentType.Button);
+    const button = buttons.find((candidate) => candidate.label === label);
+    if (!button?.custom_id) throw new Error(`No button "${label}" to tap on: ${viewOf(target).text}`);
+    return this.tapRaw(target, button.custom_id);
+  }
+
+  async tapRaw(target: Target, customId: string) {
+    return this.#use(target, { component_type: ComponentType.Button, custom_id: customId });
+  }
+
+  /** Picks the option with this value, or this label. */
+  async select(target: Target, choice: string) {
+    for (const { type, custom_id, options } of this.#shown(target, ComponentType.StringSelect)) {
+      const option = options?.find(({ value, label }) => [value, label].includes(choice));
+      if (option) return this.#use(target, { component_type: type, custom_id, values: [option.value] });
+    }
+    throw new Error(`No option "${choice}" to select on: ${viewOf(target).text}`);
+  }
+
+  /** Fills in a modal that the bot has shown. For any other custom id, it makes one up with a `text` input. */
+  async submit(modal: Modal | string | undefined, text: string) {
+    if (!modal) throw new Error('The bot did not show a modal');
+    const custom_id = typeof modal === 'string' ? modal : modal.custom_id;
+    const opener = this.#openerOf(custom_id);
+    const madeUp = [{ type: ComponentType.Label, component: { type: ComponentType.TextInput, custom_id: 'text' } }];
+    const components = (opener?.modal?.components ?? madeUp).map((component) => filledIn(component, text));
+    const act = { type: InteractionType.ModalSubmit, channelId: opener?.channelId ?? this.#channelId };
+    return this.#interact({ ...act, source: opener?.source }, { custom_id, components });
+  }
+
+  async reply(target: Target, text: string, label = 'Reply') {
+    const { modal } = await this.tap(target, label);
+    return this.submit(modal, text);
+  }
+
+  /** Posts an ordinary message. It joins the history whether or not the bot is there to hear it. */
+  write(channelId: string, text: string, { files = [], replyTo, mention }: Writing = {}) {
+    const state = this.#state;
+    const message_id = typeof replyTo === 'string' ? replyTo : replyTo?.id;
+    const content = mention ? `<@${state.bot.id}> ${text}` : text;
+    const body = { content, message_reference: message_id ? { message_id } : undefined };
+    return messageView(state, createMessage(state, channelId, this.#account, { body, uploads: files.map(asUpload) }));
+  }
+
+  /** The components on the message now, then those in the view: a phone can be a few edits behind. */
+  #shown(target: Target, type: ComponentType) {
+    const view = viewOf(target);
+    const current = this.#state.message(view.id).components;
+    return ofType([...current, ...view.components], type).filter(({ disabled }) => !disabled);
+  }
+
+  #openerOf(customId: string) {
+    return [...this.#state.interactions.values()].findLast(({ modal }) => modal?.custom_id === customId);
+  }
+
+  #use(target: Target, data: object) {
+    const source = this.#state.message(viewOf(target).id);
+    if (this.#state.channel(source.channelId).thread?.locked)
+      throw new Error('Nothing can be tapped in a locked thread');
+    return this.#interact({ type: InteractionType.MessageComponent, channelId: source.channelId, source }, data);
+  }
+
+  #interact(act: Pick<Interaction, 'type' | 'channelId' | 'source'>, data: object) {
+    return interact(this.#state, { ...act, user: this.#account }, data);
+  }
+}
+
+function viewOf(target: Target) {
+  const view = 'ackMs' in target ? target.message : target;
+  if (!view) throw new Error('That answer shows no message');
+  return view;
+}
+
+function filledIn({ type, custom_id, max_length = 4000, component, components }: Component, text: string): Component {
+  if (component) return { type, component: filledIn(component, text) };
+  if (components) return { type, components: components.map((child) => filledIn(child, text)) };
+  if (type !== ComponentType.TextInput) return { type, custom_id };
+  if (text.length > max_length) throw new Error(`The input holds only ${max_length} characters`);
+  return { type, custom_id, value: text };
+}

@@ -1,0 +1,55 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { join } from 'node:path';
+import { execa } from 'execa';
+import { expect } from 'vitest';
+import { writeFiles } from './project.ts';
+import { needsSandbox, test } from './setup.ts';
+
+const HOUR = 3_600_000;
+
+const LEAVES_A_STRAY = `
+  require('node:child_process').spawn('sleep', ['60'], { stdio: 'ignore' });
+  console.log(JSON.stringify({ msg: 'ready' }));
+`;
+
+test('a killed bot leaves its strays to be found', async ({ setUp }) => {
+  const { bot } = await setUp({ command: [process.execPath, '--eval', LEAVES_A_STRAY] });
+  await bot.kill();
+  expect(bot.exit).toBe('SIGKILL');
+  expect(bot.processes()).toMatchObject([{ command: 'sleep 60' }]);
+});
+
+test('a bot that exits at once explains why', async ({ setUp }) => {
+  const command = [process.execPath, '--eval', 'console.error("No token"); process.exit(2)'];
+  await expect(setUp({ command })).rejects.toThrow(/exited \(2\).*No token/s);
+});
+
+test('moving the clock fires the timers that fall due, in order', async ({ setUp }) => {
+  const { paths, env } = await setUp({ start: false });
+  writeFiles(paths.run, {
+    'package.json': '{ "type": "module" }',
+    'src/cli/start.js': `export function start(clock) {
+      for (const hours of [2, 9000, 1]) clock.after(hours * ${HOUR}, () => process.send(hours));
+      clock.after(${HOUR}, () => process.send('cancelled'))();
+      process.send('started');
+    }`,
+  });
+  const args = [join(import.meta.dirname, 'bot.mjs'), paths.run, '0'];
+  const child = spawn(process.execPath, args, { env, cwd: paths.run, stdio: ['ignore', 'inherit', 'inherit', 'ipc'] });
+  await once(child, 'message');
+  const heard: unknown[] = [];
+  child.on('message', (message) => heard.push(message)).send({ offsetMs: 8 * HOUR });
+  await expect.poll(() => heard).toEqual([1, 2, { offsetMs: 8 * HOUR }]);
+});
+
+test('a project is a repository on main', async ({ setUp }) => {
+  const project = (await setUp({ start: false })).project('shop', { 'src/cart.js': '' });
+  expect(project.git('ls-tree', '-r', '--name-only', 'main')).toBe('src/cart.js');
+});
+
+needsSandbox('the sandbox can be hidden from the bot', async ({ setUp }) => {
+  const { env } = await setUp({ start: false, sandbox: false });
+  const { stdout } = await execa('sh', ['-c', 'command -v bwrap; command -v git'], { env, extendEnv: false });
+  expect(stdout).toMatch(/^\S+\/git$/);
+});

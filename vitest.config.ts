@@ -1,0 +1,12 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  test: {
+    include: ['test/**/*.test.ts'],
+    testTimeout: 60_000,
+    hookTimeout: 60_000,
+    // A scenario runs the bot and several Claude Code processes against Discord's real three-second deadline.
+    maxWorkers: 2,
+    maxConcurrency: 2,
+  },
+});
