@@ -1,0 +1,54 @@
+export const SECOND = 1000;
+export const MINUTE = 60 * SECOND;
+export const HOUR = 60 * MINUTE;
+
+/** Past one of these the bot refuses. Each is set well above real use. */
+export const LIMITS = {
+  nameLength: 32,
+  roleLength: 200,
+  textLength: 6000,
+  reportLength: 20_000,
+  actionLength: 200_000,
+  teams: 100,
+  members: 20,
+  openTasks: 200,
+  predecessors: 20,
+  planTasks: 12,
+  unreadMessages: 50,
+  notes: 30,
+  noteLength: 500,
+  standingApprovals: 100,
+  queuedTalks: 10,
+  attachments: 10,
+  attachmentBytes: 25 * 1024 * 1024,
+  artifacts: 9,
+  questionOptions: 5,
+  reportsPerMinute: 120,
+  sendsPerTask: 12,
+  checkRetries: 2,
+  crashes: 3,
+  waitMinutes: 7 * 24 * 60,
+} as const;
+
+export type LimitName = keyof typeof LIMITS;
+
+export const DELAYS = {
+  /** How long a waiting member keeps its process. */
+  park: MINUTE,
+  reminder: HOUR,
+  force: MINUTE,
+  digest: 10 * MINUTE,
+  /** A user hears of at most one outcome in this time. */
+  outcomeQuiet: MINUTE,
+  /** Steps and spend reach a card no more often than this. */
+  cardChatter: 5 * SECOND,
+  firstCrashRetry: SECOND,
+  firstModelRetry: MINUTE,
+  longestModelRetry: 15 * MINUTE,
+  stall: 10 * MINUTE,
+  leadCall: 20 * SECOND,
+  planning: 5 * MINUTE,
+  check: 20 * MINUTE,
+  setup: 20 * MINUTE,
+  poll: 5 * MINUTE,
+} as const;

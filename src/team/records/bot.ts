@@ -1,0 +1,25 @@
+import { z } from 'zod';
+import { modelTrouble, permissionMode } from './values.ts';
+
+/** What the rules need to know of the settings and the machine. Renewed at every start. */
+const host = z.object({
+  maxRunning: z.number(),
+  budgetUsd: z.number(),
+  loosestMode: permissionMode,
+  sandbox: z.boolean(),
+  credentials: z.boolean(),
+});
+export type Host = z.infer<typeof host>;
+
+export const bot = z.object({
+  host,
+  lastSerial: z.number(),
+  /** By user id. */
+  lastOutcomeNotice: z.record(z.string(), z.number()),
+  /** The model's API is failing: at `retryAt` one task tries it, and the rest wait for how that goes. */
+  hold: z
+    .object({ cause: modelTrouble, failures: z.number(), retryAt: z.number(), probe: z.string().optional() })
+    .optional(),
+  welcomedGuilds: z.array(z.string()),
+});
+export type Bot = z.infer<typeof bot>;

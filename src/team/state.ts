@@ -1,0 +1,72 @@
+import type { z } from 'zod';
+import { type Bot, bot } from './records/bot.ts';
+import { decision } from './records/decision.ts';
+import { merge, outcome } from './records/outcome.ts';
+import { plan, talk } from './records/plan.ts';
+import { cursor, post, route } from './records/post.ts';
+import { type Task, task } from './records/task.ts';
+import { projectSettings, team } from './records/team.ts';
+
+export const SCHEMAS = {
+  bot,
+  teams: team,
+  tasks: task,
+  decisions: decision,
+  outcomes: outcome,
+  merges: merge,
+  plans: plan,
+  talks: talk,
+  posts: post,
+  projects: projectSettings,
+  routes: route,
+  cursors: cursor,
+};
+
+export type Table = keyof typeof SCHEMAS;
+export type Row<T extends Table> = z.infer<(typeof SCHEMAS)[T]>;
+export const TABLES = Object.keys(SCHEMAS) as Table[];
+
+/** The records that are live. The rest are in the store alone, and are loaded when an event names one. */
+export type State = { [T in Table]: Record<string, Row<T>> } & { bot: { main: Bot } };
+
+/** A record's new value, or its removal. */
+export interface Change<T extends Table = Table> {
+  table: T;
+  id: string;
+  row: Row<T> | undefined;
+}
+
+export function emptyState(): State {
+  const tables = Object.fromEntries(TABLES.map((table) => [table, {}])) as State;
+  const host = { maxRunning: 0, budgetUsd: 0, loosestMode: 'strict', sandbox: false, credentials: false } as const;
+  return { ...tables, bot: { main: { host, lastSerial: 0, lastOutcomeNotice: {}, welcomedGuilds: [] } } };
+}
+
+export function isFinished(task: Task): task is Task & { state: 'done' | 'cancelled' } {
+  return task.state === 'done' || task.state === 'cancelled';
+}
+
+const LIVE_WHILE: { [T in Table]?: (row: Row<T>) => boolean } = {
+  tasks: (task) => !isFinished(task) || task.clone !== 'none',
+  outcomes: (outcome) => !outcome.summarised || outcome.pullRequest?.status === 'opening',
+  posts: (post) => post.pinned || post.shown < post.revision,
+  projects: () => false,
+  routes: () => false,
+  cursors: () => false,
+};
+
+export function isLive<T extends Table>(table: T, row: Row<T>): boolean {
+  return LIVE_WHILE[table]?.(row) ?? true;
+}
+
+/** Records are immutable, so identity tells which ones an event touched. */
+export function changesBetween(before: State, after: State): Change[] {
+  const changes: Change[] = [];
+  for (const table of TABLES) {
+    const [old, current] = [before[table], after[table]] as Record<string, Row<Table>>[];
+    if (!old || !current || old === current) continue;
+    for (const id in current) if (current[id] !== old[id]) changes.push({ table, id, row: current[id] });
+    for (const id in old) if (!(id in current)) changes.push({ table, id, row: undefined });
+  }
+  return changes;
+}
