@@ -3,11 +3,16 @@ import { join } from 'node:path';
 import { realPath } from './access.ts';
 import { attempt } from './attempt.ts';
 
-/** The folder that holds a repository's objects and branches, be it a checkout, a linked worktree or bare. */
-export function sharedGitFolder(repository: string): string {
-  const dotGit = join(repository, '.git');
+/** The folder that holds a checkout's HEAD and index, be it the main one, a linked worktree or bare. */
+export function ownGitFolder(checkout: string): string {
+  const dotGit = join(checkout, '.git');
   const pointer = linesOf(dotGit)[0]?.replace(/^gitdir: /, '');
-  const own = realPath(pointer ?? (existsSync(dotGit) ? dotGit : repository), repository);
+  return realPath(pointer ?? (existsSync(dotGit) ? dotGit : checkout), checkout);
+}
+
+/** The folder that holds the objects and branches, which all of a repository's worktrees share. */
+export function sharedGitFolder(repository: string): string {
+  const own = ownGitFolder(repository);
   return realPath(linesOf(join(own, 'commondir'))[0] ?? '.', own);
 }
 
@@ -20,7 +25,8 @@ export function objectFolders(repository: string): string[] {
   return [...folders];
 }
 
-function linesOf(file: string): string[] {
+/** Without blanks and comments, and none if the file is missing. */
+export function linesOf(file: string): string[] {
   const text = attempt(() => readFileSync(file, 'utf8')) ?? '';
   return text.split(/\r?\n/).filter((line) => line !== '' && !line.startsWith('#'));
 }

@@ -8,18 +8,18 @@ const MASK = '[masked]';
 const SHORTEST_SECRET = 8;
 
 // A permission card shows a masked command, so no pattern may match a space or shell syntax: that would let a member
-// hide part of what it asks to run. And each either consumes what it scans or is bounded, which keeps masking linear.
+// hide part of what it asks to run. And every repetition is bounded, which keeps masking linear.
 const TOKEN = new RegExp(
   [
-    /sk-ant-[\w-]{16,}/, // Anthropic
-    /\bsk-[\w-]{32,}/, // OpenAI
-    /gh[pousr]_[A-Za-z0-9]{30,}|github_pat_\w{30,}|glpat-[\w-]{20,}/, // GitHub, GitLab
+    /sk-ant-[\w-]{16,4096}/, // Anthropic
+    /\bsk-[\w-]{32,4096}/, // OpenAI
+    /gh[pousr]_[A-Za-z0-9]{30,4096}|github_pat_\w{30,4096}|glpat-[\w-]{20,4096}/, // GitHub, GitLab
     /(?:AKIA|ASIA)[A-Z0-9]{16}\b/, // AWS key id
-    /xox[abeprs]-[\w-]{10,}|xapp-\d-[\w-]{10,}/, // Slack
-    /npm_[A-Za-z0-9]{36,}|pypi-AgE[\w-]{30,}|\bhf_[A-Za-z0-9]{30,}/, // registries
-    /AIza[\w-]{35}|[rs]k_live_[A-Za-z0-9]{20,}/, // Google, Stripe
-    /(?<![\w-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]{8,}/, // JWT
-    /[MNO][\w-]{22,27}\.[\w-]{6,7}\.[\w-]{27,}/, // Discord
+    /xox[abeprs]-[\w-]{10,4096}|xapp-\d-[\w-]{10,4096}/, // Slack
+    /npm_[A-Za-z0-9]{36,4096}|pypi-AgE[\w-]{30,4096}|\bhf_[A-Za-z0-9]{30,4096}/, // registries
+    /AIza[\w-]{35}|[rs]k_live_[A-Za-z0-9]{20,4096}/, // Google, Stripe
+    /(?<![\w-])eyJ[\w-]{8,4096}\.[\w-]{8,4096}\.[\w-]{8,4096}/, // JWT
+    /[MNO][\w-]{22,27}\.[\w-]{6,7}\.[\w-]{27,4096}/, // Discord
   ]
     .map(({ source }) => source)
     .join('|'),
@@ -30,12 +30,12 @@ const TOKEN = new RegExp(
 const AFTER_A_LABEL = [
   /(:\/\/[\w.~%+-]{0,128}:)[\w.~%+=!*^,:-]{1,256}(?=@)/g,
   /(secret_?access_?key["']?[ \t]{0,4}[=:][ \t]{0,4}["']?)[A-Za-z0-9/+]{40}/gi,
-  /(discord(?:app)?\.com\/api\/webhooks\/\d{1,24}\/)[\w-]{30,}/g,
+  /(discord(?:app)?\.com\/api\/webhooks\/\d{1,24}\/)[\w-]{30,4096}/g,
 ];
 
 /** Full lines of base64 under the header, and a short one only where the footer follows. Newlines may be escaped. */
 const PRIVATE_KEY =
-  /(PRIVATE KEY(?: BLOCK)?-----(?:\r?\n[\w-]{1,20}: [^\n]{1,80}){0,3})((?:(?:\s|\\[nr]){1,16}[A-Za-z0-9+/=]{40,}){1,400})(?:((?:\s|\\[nr]){1,16})[A-Za-z0-9+/=]{1,39}(?=(?:\s|\\[nr]){1,16}(?:-----END|=\w)))?/g;
+  /(PRIVATE KEY(?: BLOCK)?-----(?:\r?\n[\w-]{1,20}: [^\n]{1,80}){0,3})((?:(?:\s|\\[nr]){1,16}[A-Za-z0-9+/=]{40,4096}){1,400})(?:((?:\s|\\[nr]){1,16})[A-Za-z0-9+/=]{1,39}(?=(?:\s|\\[nr]){1,16}(?:-----END|=\w)))?/g;
 
 export function createSecrets(): Secrets {
   const values = new Set<string>();

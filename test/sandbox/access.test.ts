@@ -1,0 +1,83 @@
+import { mkdirSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { beforeEach, describe, expect, it } from 'vitest';
+import { mayRead, realPath, writeAccess } from '../../src/sandbox/access.ts';
+import { type Limits, limitsFor } from '../../src/sandbox/limits.ts';
+import type { Places } from '../../src/sandbox/places.ts';
+import { scratchPlaces, writeFiles } from './scratch.ts';
+
+let places: Places;
+let limits: Limits;
+
+const link = (name: string, target: string): void => symlinkSync(target, join(limits.workspace, name));
+const expand = (path: string): string => path.replace('~', places.home);
+
+beforeEach(() => {
+  places = scratchPlaces();
+  writeFiles(places.home, { 'projects/app/.git/objects/x': '', '.ssh/keys/id': '', 'dotfiles/aws/credentials': '' });
+  symlinkSync('dotfiles/aws', join(places.home, '.aws'));
+  limits = limitsFor(places, { desk: 'mine', team: 'ours', project: expand('~/projects/app') });
+  mkdirSync(limits.workspace, { recursive: true });
+});
+
+describe('mayRead', () => {
+  it.each([
+    'src/new.ts',
+    '../inbox/photo.png',
+    '~/.teamlead/caches/ours/npm',
+    '~/projects/app/.git/objects/x',
+    '~/.teamlead-notes',
+    '/usr/bin/env',
+  ])('opens %s', (path) => expect(mayRead(limits, expand(path))).toBe(true));
+
+  it.each([
+    '~/../.env',
+    '~/.teamlead/teamlead.db',
+    '../../theirs/workspace/file',
+    '~/.teamlead/caches/theirs/npm',
+    '~/projects/app/.env',
+    '~/projects/app/.git/config',
+    '~/.claude/settings.json',
+    '~/.ssh/keys/id',
+    '~/dotfiles/aws/credentials',
+    '/proc/self/environ',
+    '/proc/self/cwd/package.json',
+    '/dev/fd/0',
+  ])('hides %s', (path) => expect(mayRead(limits, expand(path))).toBe(false));
+
+  it('follows a link before the dots that come after it', () => {
+    link('keys', expand('~/.ssh/keys'));
+    expect(mayRead(limits, 'keys/../config')).toBe(false);
+  });
+});
+
+describe('writeAccess', () => {
+  it.each([
+    ['src/new/file.ts', 'inside'],
+    ['.github/workflows/ci.yml', 'inside'],
+    ['../tmp/scratch', 'inside'],
+    ['~/notes.txt', 'elsewhere'],
+    ['../inbox/photo.png', 'forbidden'],
+    ['.git/hooks/pre-commit', 'forbidden'],
+    ['.GIT/config', 'forbidden'],
+    ['vendor/lib/.git/config', 'forbidden'],
+    ['.claude/settings.json', 'forbidden'],
+    ['~/projects/app/.git/objects/x', 'forbidden'],
+  ])('%s is %s', (path, access) => expect(writeAccess(limits, expand(path))).toBe(access));
+
+  it('judges a dangling link by where it leads', () => {
+    link('note', expand('~/.ssh/authorized_keys'));
+    expect(writeAccess(limits, 'note')).toBe('forbidden');
+  });
+});
+
+it('gives up on links that form a loop', () => {
+  link('a', 'b');
+  link('b', 'a');
+  expect(realPath('a', limits.workspace)).toMatch(/workspace\/[ab]$/);
+});
+
+it('keeps logs in their folder, whatever the names', () => {
+  expect(places.memberLog('..', 'a/b')).toBe(expand('~/.claude/teams/%2e./logs/a%2fb.log'));
+  expect(places.memberLog('研究', '工程师')).toBe(expand('~/.claude/teams/研究/logs/工程师.log'));
+});

@@ -1,0 +1,36 @@
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { onTestFinished } from 'vitest';
+import { attempt } from '../../src/sandbox/attempt.ts';
+import { createPlaces, type Places } from '../../src/sandbox/places.ts';
+
+export const env = { PATH: process.env.PATH ?? '' };
+
+/** A machine of its own, with the data and the projects in its home folder, removed after the test. */
+export function scratchPlaces(): Places & { projects: string } {
+  const root = mkdtempSync(join(tmpdir(), 'teamlead-'));
+  onTestFinished(() => rmSync(root, { recursive: true, force: true }));
+  const home = join(root, 'home');
+  mkdirSync(join(home, 'projects'), { recursive: true });
+  const places = createPlaces({
+    home,
+    data: join(home, '.teamlead'),
+    projects: join(home, 'projects'),
+    envFile: join(root, '.env'),
+  });
+  return { ...places, projects: join(places.home, 'projects') };
+}
+
+export function writeFiles(folder: string, files: Record<string, string>): void {
+  for (const [path, text] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, path)), { recursive: true });
+    writeFileSync(join(folder, path), text, { mode: text.startsWith('#!') ? 0o755 : 0o644 });
+  }
+}
+
+/** A zombie counts as dead: in a container, nothing may be there to reap it. */
+export function isAlive(pid: number): boolean {
+  const zombie = attempt(() => readFileSync(`/proc/${pid}/stat`, 'utf8'))?.includes(') Z ');
+  return !zombie && attempt(() => process.kill(pid, 0)) === true;
+}
