@@ -1,0 +1,64 @@
+import type { Diff } from '../team/ports.ts';
+import type { Changes } from '../team/records/values.ts';
+import type { Origin } from './clone.ts';
+import { type Git, listRefs } from './git.ts';
+import { refsOf } from './team-refs.ts';
+
+type Range = Pick<Changes, 'start' | 'commit'>;
+
+/** Plumbing, so that no diff driver or text conversion of the user's is run on a member's files. */
+const DIFF = ['diff-tree', '-r', '--find-renames'];
+const CONFLICT_MARKER = '^(<{7}|>{7}) ';
+
+/** Measures `commit`, which is in the repository, from the point where it left the base whose tip is `tip`. */
+export async function measure(origin: Origin, commit: string, tip: string): Promise<Changes> {
+  const { git } = origin.repository;
+  const start = (await droppedStart(origin, commit, tip)) ?? (await git.ask(['merge-base', commit, tip]));
+  if (!start) throw new Error(`The work shares no history with "${origin.team.base}". Check /team settings base.`);
+  const [files, remotes] = await Promise.all([changedFiles(git, { start, commit }), git(['remote'])]);
+  const total = (kind: 'added' | 'removed'): number => files.reduce((sum, file) => sum + (file[kind] ?? 0), 0);
+  return {
+    start,
+    commit,
+    files: files.length,
+    added: total('added'),
+    removed: total('removed'),
+    hasRemote: remotes !== '',
+  };
+}
+
+/** The commit that the work started from, if the base has since been rewritten without it. */
+export async function droppedStart(
+  { repository, team }: Origin,
+  commit: string,
+  tip: string,
+): Promise<string | undefined> {
+  const dropped = await listRefs(repository.git, `--merged=${commit}`, `--no-merged=${tip}`, refsOf(team).bases);
+  return dropped.size === 0 ? undefined : repository.git(['merge-base', commit, ...dropped.values()]);
+}
+
+export async function changedFiles(git: Git, { start, commit }: Range): Promise<Diff['files']> {
+  // A rename gives two paths, the old one first.
+  const entries = (await git([...DIFF, '-z', '--numstat', start, commit])).matchAll(
+    /(\d+|-)\t(\d+|-)\t(?:\0[^\0]+\0)?([^\0]+)\0/g,
+  );
+  return [...entries].map(([, added, removed, path = '']) =>
+    added === '-' ? { path } : { path, added: Number(added), removed: Number(removed) },
+  );
+}
+
+export async function patchOf(git: Git, { start, commit }: Range): Promise<string> {
+  return `${await git([...DIFF, '--patch', start, commit])}\n`;
+}
+
+/** Files with conflict markers that they did not have at the start. */
+export async function filesWithMarkers(git: Git, { start, commit }: Range): Promise<string[]> {
+  const touched = await git.list(['diff-tree', '-r', '-z', '--name-only', `-G${CONFLICT_MARKER}`, start, commit]);
+  if (touched.length === 0) return [];
+  const markedIn = async (version: string): Promise<string[]> => {
+    const found = await git.ask(['grep', '-z', '-l', '--no-color', '-E', CONFLICT_MARKER, version, '--', ...touched]);
+    return touched.filter((path) => found?.includes(`${version}:${path}\0`));
+  };
+  const [before, after] = await Promise.all([markedIn(start), markedIn(commit)]);
+  return after.filter((path) => !before.includes(path));
+}

@@ -1,0 +1,144 @@
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { searchPath } from '../sandbox/environment.ts';
+import type { Desk } from '../sandbox/places.ts';
+import type { Team } from '../team/records/team.ts';
+import { type CloneRecord, newRecord, readRecord, removeRecord, writeRecord } from './clone-record.ts';
+import type { WorkspaceContext } from './context.ts';
+import { entryAt, removeFolder } from './files.ts';
+import { createGit, type Git } from './git.ts';
+import { type Blueprint, reclaimGitFolder, writeGitFolder } from './git-folder.ts';
+import { type GitSettings, readGitSettings } from './git-settings.ts';
+import { type Repository, repositoryOf } from './repository.ts';
+
+/** A team's repository, with what is needed to clone it. */
+export interface Origin extends WorkspaceContext {
+  team: Team;
+  repository: Repository;
+  settings: GitSettings;
+}
+
+export interface Clone extends Origin {
+  id: string;
+  desk: Desk;
+  /** Safe only while nothing of a member's has run since the clone was made, opened or reclaimed. */
+  git: Git;
+  record: CloneRecord;
+}
+
+export interface StartingPoint {
+  branch: string;
+  commit: string;
+  /** Other refs for the clone to have. */
+  refs?: Map<string, string>;
+}
+
+export async function originOf(context: WorkspaceContext, team: Team): Promise<Origin> {
+  const repository = await repositoryOf(context, team);
+  return { ...context, team, repository, settings: await readGitSettings(repository, context.places.home) };
+}
+
+/** Replaces whatever clone, or part of one, is at the desk. */
+export async function createClone(origin: Origin, id: string, start: StartingPoint): Promise<Clone> {
+  const clone = assemble(origin, id, newRecord(start.branch, start.commit));
+  const { desk } = clone;
+  removeRecord(desk);
+  await removeFolder(desk.workspace);
+  for (const folder of [desk.inbox, desk.tmp, origin.places.cache(origin.team.id)])
+    mkdirSync(folder, { recursive: true });
+  writeGitFolder(join(desk.workspace, '.git'), blueprintOf(clone), start.refs);
+  await clone.git(['read-tree', '--reset', '-u', 'HEAD']);
+  writeRecord(desk, clone.record);
+  return clone;
+}
+
+/** The desk's clone, if it has a whole one: reclaimed, and rid of what an interrupted merge or check left in it. */
+export async function openClone(origin: Origin, id: string, attempt: number): Promise<Clone | undefined> {
+  const desk = origin.places.desk(id);
+  const record = readRecord(desk);
+  if (!record || !entryAt(desk.workspace)?.isDirectory()) return undefined;
+  const clone = assemble(origin, id, record);
+  if (record.borrowed && (record.borrowed.attempt ?? attempt) === attempt) await giveBack(clone);
+  else reclaim(clone);
+  remember(clone, { borrowed: undefined });
+  return clone;
+}
+
+/** For a clone that is only needed for a moment. */
+export async function withClone<T>(
+  origin: Origin,
+  id: string,
+  start: StartingPoint,
+  use: (clone: Clone) => Promise<T>,
+): Promise<T> {
+  try {
+    return await use(await createClone(origin, id, start));
+  } finally {
+    await removeDesk(origin.places.desk(id));
+  }
+}
+
+/** Lends a clone whose work is all committed to `use`, and afterwards leaves only what is in the record's commit. */
+export async function borrow<T>(clone: Clone, use: () => Promise<T>, attempt?: number): Promise<T> {
+  remember(clone, { borrowed: { attempt } });
+  try {
+    return await use();
+  } finally {
+    await giveBack(clone);
+    remember(clone, { borrowed: undefined });
+  }
+}
+
+export function remember(clone: Clone, change: Partial<CloneRecord>): void {
+  clone.record = { ...clone.record, ...change };
+  writeRecord(clone.desk, clone.record);
+}
+
+export function reclaim(clone: Clone): void {
+  const { workspace } = clone.desk;
+  if (!entryAt(workspace)?.isDirectory()) throw new Error(`The workspace ${workspace} was removed. Retry the task.`);
+  reclaimGitFolder(join(workspace, '.git'), blueprintOf(clone));
+}
+
+/** Puts the clone's branch at `commit`, and HEAD on that branch, wherever the member left them. Files stay. */
+export async function pointAt({ git, record }: Clone, commit: string): Promise<void> {
+  await git(['update-ref', '--no-deref', `refs/heads/${record.branch}`, commit]);
+  await git(['symbolic-ref', 'HEAD', `refs/heads/${record.branch}`]);
+}
+
+export async function checkOut(clone: Clone, commit: string): Promise<void> {
+  await pointAt(clone, commit);
+  await clone.git(['reset', '--quiet', '--hard']);
+}
+
+export async function removeDesk(desk: Desk): Promise<void> {
+  // First, or a half-removed clone would pass for one whose member had deleted half the project.
+  removeRecord(desk);
+  await removeFolder(desk.root);
+}
+
+/** Git with no settings but the bot's: a member's `.gitattributes` then has no filter or driver to call on. */
+export function isolatedGit({ env }: WorkspaceContext, gitFolder: string, files: string): Git {
+  return createGit(files, {
+    PATH: searchPath(env),
+    GIT_CONFIG_NOSYSTEM: '1',
+    GIT_DIR: gitFolder,
+    GIT_COMMON_DIR: gitFolder,
+    GIT_WORK_TREE: files,
+  });
+}
+
+async function giveBack(clone: Clone): Promise<void> {
+  reclaim(clone);
+  await checkOut(clone, clone.record.commit);
+  await clone.git(['clean', '--quiet', '--force', '-d']);
+}
+
+function assemble(origin: Origin, id: string, record: CloneRecord): Clone {
+  const desk = origin.places.desk(id);
+  return { ...origin, id, desk, record, git: isolatedGit(origin, join(desk.workspace, '.git'), desk.workspace) };
+}
+
+function blueprintOf({ repository, settings, record }: Clone): Blueprint {
+  return { lender: repository.path, settings, branch: record.branch, commit: record.commit, copied: record.copied };
+}

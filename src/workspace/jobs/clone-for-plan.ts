@@ -1,0 +1,16 @@
+import type { JobContext, JobOf } from '../../team/jobs.ts';
+import { createClone, originOf } from '../clone.ts';
+import type { WorkspaceContext } from '../context.ts';
+import { tipOf } from '../repository.ts';
+import { fillSubmodules } from '../submodules.ts';
+
+export async function cloneForPlan(
+  context: WorkspaceContext,
+  { team, plan }: JobOf<'clone-for-plan'>,
+  { submit }: JobContext,
+): Promise<void> {
+  const origin = await originOf(context, team);
+  const commit = await tipOf(origin.repository, team.base);
+  await fillSubmodules(await createClone(origin, plan.id, { branch: team.base, commit }));
+  await submit({ type: 'plan-cloned', plan: plan.id, attempt: plan.attempt });
+}

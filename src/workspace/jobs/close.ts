@@ -1,0 +1,41 @@
+import { existsSync } from 'node:fs';
+import type { JobContext, JobOf } from '../../team/jobs.ts';
+import type { Team } from '../../team/records/team.ts';
+import type { WorkspaceContext } from '../context.ts';
+import { removeFolder } from '../files.ts';
+import { commitAt, type Git, listRefs, updateRefs } from '../git.ts';
+import { repositoryAt } from '../repository.ts';
+import { SPARE_SUFFIX } from '../task-branch.ts';
+import { refsOf } from '../team-refs.ts';
+
+export async function close(
+  context: WorkspaceContext,
+  { team }: JobOf<'close'>,
+  { submit }: JobContext,
+): Promise<void> {
+  const { places } = context;
+  await removeFolder(places.cache(team.id));
+  const path = team.project?.path ?? places.ownRepository(team.id);
+  // A project that is gone must not keep its team from being deleted.
+  if (!existsSync(path)) {
+    await submit({ type: 'team-closed', team: team.id, branches: [] });
+    return;
+  }
+  const { git } = repositoryAt(context, path);
+  const branches = await unmergedBranches(git, team);
+  await submit({ type: 'team-closed', team: team.id, branches, repository: team.project ? undefined : path });
+  // Only now: a restart before this point needs them to find the branches again.
+  await updateRefs(
+    git,
+    [...(await listRefs(git, refsOf(team).all)).keys()].map((ref) => ['delete', ref]),
+  );
+}
+
+async function unmergedBranches(git: Git, team: Team): Promise<string[]> {
+  const namesUnder = async (folder: string, ...filter: string[]): Promise<string[]> =>
+    [...(await listRefs(git, ...filter, folder)).keys()].map((ref) => ref.slice(folder.length + 1));
+  const tip = await commitAt(git, `refs/heads/${team.base}`);
+  const ours = await namesUnder(refsOf(team).work);
+  const unmerged = await namesUnder('refs/heads', '--sort=version:refname', ...(tip ? [`--no-merged=${tip}`] : []));
+  return unmerged.filter((name) => ours.some((branch) => name === branch || name.startsWith(branch + SPARE_SUFFIX)));
+}

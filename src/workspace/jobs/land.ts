@@ -1,0 +1,91 @@
+import { join } from 'node:path';
+import type { JobContext, JobOf } from '../../team/jobs.ts';
+import type { MergeObstacle } from '../../team/records/outcome.ts';
+import { checkoutOf } from '../checkouts.ts';
+import type { WorkspaceContext } from '../context.ts';
+import { entryAt } from '../files.ts';
+import { commitAt, isAncestor, updateRefs } from '../git.ts';
+import { baseIsGone, type Repository, repositoryAt, repositoryOf } from '../repository.ts';
+import { refsOf, refWord } from '../team-refs.ts';
+
+type Landing = { type: 'landed' | 'tip-moved' } | { type: 'merge-refused'; obstacle: MergeObstacle };
+
+export async function land(context: WorkspaceContext, job: JobOf<'land'>, { submit }: JobContext): Promise<void> {
+  const { team, merge } = job;
+  const repository = await repositoryOf(context, team);
+  const landing = await fastForward(context, repository, job).catch((error: Error) =>
+    refused({ kind: 'error', detail: context.secrets.mask(error.message) }),
+  );
+  await updateRefs(repository.git, [['delete', `${refsOf(team).candidates}/${refWord(merge.id)}`]]);
+  await submit({ ...landing, merge: merge.id, attempt: merge.attempt });
+}
+
+async function fastForward(
+  context: WorkspaceContext,
+  repository: Repository,
+  { team, merge }: JobOf<'land'>,
+): Promise<Landing> {
+  if (!merge.candidate) return { type: 'tip-moved' };
+  const { git } = repository;
+  const { start, commit } = merge.candidate.changes;
+  const ref = `refs/heads/${merge.into}`;
+  const tip = (await commitAt(git, ref)) ?? (merge.outcome && baseIsGone(merge.into));
+  if (tip && (await isAncestor(git, commit, tip))) return { type: 'landed' };
+  // A base that was wound back is still an ancestor, but landing would undo what the user did.
+  const isWoundBack = tip && merge.outcome && !(await isAncestor(git, start, tip));
+  if (isWoundBack || (tip && !(await isAncestor(git, tip, commit)))) return { type: 'tip-moved' };
+
+  const checkout = tip ? await checkoutOf(repository, merge.into) : undefined;
+  if (checkout?.operation) return refused({ kind: 'busy', operation: checkout.operation });
+  if (!merge.outcome && merge.into !== team.base) {
+    await updateRefs(git, [['update', `${refsOf(team).work}/${merge.into}`, commit]]);
+  }
+  if (checkout) return moveCheckout(repositoryAt(context, checkout.path), commit);
+  await updateRefs(git, [tip ? ['update', ref, commit, tip] : ['create', ref, commit]]);
+  return { type: 'landed' };
+}
+
+async function moveCheckout(checkout: Repository, commit: string): Promise<Landing> {
+  const incoming = await differing(checkout, 'HEAD', commit);
+  const files = await uncommittedAmong(checkout, incoming, commit);
+  if (files.length > 0) return refused({ kind: 'uncommitted', files });
+
+  const filters = (await checkout.git.ask(['config', '--get-regexp', '^filter\\..*\\.(smudge|clean|process)$'])) ?? '';
+  const words = filters.split(/[\s"']+/);
+  const script = incoming.find((path) => words.some((word) => word === path || word.endsWith(`/${path}`)));
+  if (script) throw new Error(`The work changes ${script}, which your git runs as a filter. Merge it by hand.`);
+
+  await checkout.git([
+    'merge',
+    '--quiet',
+    '--ff-only',
+    '--no-autostash',
+    '--no-overwrite-ignore',
+    '--no-squash',
+    commit,
+  ]);
+  return { type: 'landed' };
+}
+
+/** Those of the `incoming` paths at which the checkout holds something that no commit has. */
+async function uncommittedAmong(checkout: Repository, incoming: string[], commit: string): Promise<string[]> {
+  const [edited, staged, added, unlikeCommit] = await Promise.all([
+    differing(checkout, 'HEAD'),
+    differing(checkout, '--cached', 'HEAD'),
+    differing(checkout, '--diff-filter=A', 'HEAD', commit),
+    differing(checkout, commit),
+  ]);
+  const inTheWay = added.filter((path) => entryAt(join(checkout.path, path))?.isDirectory() === false);
+  const uncommitted = new Set([...edited, ...staged, ...inTheWay]);
+  // A landing that was cut off has left files that already are what they will be.
+  const pending = new Set(unlikeCommit);
+  return incoming.filter((path) => uncommitted.has(path) && pending.has(path));
+}
+
+function differing({ git }: Repository, ...comparison: string[]): Promise<string[]> {
+  return git.list(['diff', '-z', '--name-only', '--no-renames', '--ignore-submodules=all', ...comparison, '--']);
+}
+
+function refused(obstacle: MergeObstacle): Landing {
+  return { type: 'merge-refused', obstacle };
+}

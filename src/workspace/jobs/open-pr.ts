@@ -1,0 +1,77 @@
+import { execa } from 'execa';
+import type { EventOf } from '../../team/events.ts';
+import type { JobContext, JobOf } from '../../team/jobs.ts';
+import { MINUTE } from '../../team/limits.ts';
+import type { Outcome } from '../../team/records/outcome.ts';
+import type { WorkspaceContext } from '../context.ts';
+import { readGitSettings } from '../git-settings.ts';
+import { ownerEnvironment, type Repository, repositoryAt } from '../repository.ts';
+
+type Result = EventOf<'pr-ended'>['result'];
+
+const PUSH_LIMIT = 10 * MINUTE;
+
+export async function openPullRequest(
+  context: WorkspaceContext,
+  { outcome }: JobOf<'open-pr'>,
+  { submit }: JobContext,
+): Promise<void> {
+  const result = await publish(context, outcome).catch(
+    (error: Error): Result => ({ status: 'failed', detail: context.secrets.mask(error.message) }),
+  );
+  await submit({ type: 'pr-ended', outcome: outcome.id, result });
+}
+
+async function publish(context: WorkspaceContext, { work, title, summary, reports }: Outcome): Promise<Result> {
+  if (!work?.project) throw new Error('This outcome has no changes to a project.');
+  const repository = repositoryAt(context, work.project);
+  const { git } = repository;
+  const remote = await remoteFor(repository, work.base);
+  // Git's hooks are off, and it is a hook that would upload these.
+  if ((await readGitSettings(repository, context.places.home)).usesLfs) {
+    await git(['lfs', 'push', '--', remote, work.commit], { timeout: PUSH_LIMIT });
+  }
+  const refspec = `${work.commit}:refs/heads/${work.branch}`;
+  await git(['push', '--quiet', '--no-follow-tags', '--', remote, refspec], { timeout: PUSH_LIMIT });
+
+  const { mask } = context.secrets;
+  const body = summary ?? reports.map((report) => report.summary).join('\n\n');
+  const options = [`--base=${work.base}`, `--head=${work.branch}`, `--title=${mask(title)}`, `--body=${mask(body)}`];
+  const gh = await execa('gh', ['pr', 'create', ...options], {
+    cwd: repository.path,
+    env: { ...ownerEnvironment(context), GH_PROMPT_DISABLED: '1' },
+    extendEnv: false,
+    stdin: 'ignore',
+    all: true,
+    reject: false,
+    timeout: MINUTE,
+  });
+  // When the request exists already, as after a restart, gh fails but still gives its address.
+  const url = gh.all?.match(/https?:\/\/\S+\/pull\/\d+/)?.[0];
+  if (url) return { status: 'opened', url };
+  const address = await git(['config', '--get', `remote.${remote}.url`]);
+  return { status: 'pushed', url: compareLink(address, work.base, work.branch) };
+}
+
+async function remoteFor({ git }: Repository, base: string): Promise<string> {
+  const remotes = (await git(['remote'])).split('\n').filter(Boolean);
+  const preferred = await Promise.all(
+    [`branch.${base}.pushRemote`, 'remote.pushDefault', `branch.${base}.remote`].map((key) =>
+      git.ask(['config', '--get', key]),
+    ),
+  );
+  const remote = [...preferred, 'origin', ...remotes].find((name) => name && remotes.includes(name));
+  if (!remote) throw new Error('The project has no remote. Add one with `git remote add`, then tap again.');
+  return remote;
+}
+
+/** The page that offers to open the request, for a remote that is on the web. GitHub, GitLab and Gitea share its form. */
+function compareLink(remote: string, base: string, branch: string): string | undefined {
+  const [, host, path] =
+    /^https?:\/\/(?:[^/]*@)?([^/]+)\/(.+)$/.exec(remote) ??
+    /^(?:ssh|git):\/\/(?:[^/]*@)?([^/:]+)(?::\d+)?\/(.+)$/.exec(remote) ??
+    /^(?:[^/]*@)?([^/:]+):(?!\/)(.+)$/.exec(remote) ??
+    [];
+  const range = `${base}...${branch}`.split('/').map(encodeURIComponent).join('/');
+  return path && `https://${host}/${path.replace(/(\.git)?\/?$/, '')}/compare/${range}`;
+}

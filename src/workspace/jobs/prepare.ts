@@ -1,0 +1,90 @@
+import type { JobContext, JobOf } from '../../team/jobs.ts';
+import type { Task } from '../../team/records/task.ts';
+import { droppedStart } from '../changes.ts';
+import { borrow, type Clone, checkOut, createClone, openClone, originOf, remember } from '../clone.ts';
+import { commitWork } from '../commit-work.ts';
+import type { WorkspaceContext } from '../context.ts';
+import { commitAt, isAncestor, updateRefs } from '../git.ts';
+import { mergeIn } from '../merge-in.ts';
+import { tipOf } from '../repository.ts';
+import { reserveBranch } from '../task-branch.ts';
+import { furnish } from '../team-commands.ts';
+import { refsOf } from '../team-refs.ts';
+import { transferWork } from '../transfer.ts';
+
+const SETUP_OUTPUT_LENGTH = 1200;
+
+export async function prepare(
+  context: WorkspaceContext,
+  { team, task, confinement }: JobOf<'prepare'>,
+  { submit, signal }: JobContext,
+): Promise<void> {
+  const origin = await originOf(context, team);
+  const clone =
+    (await openClone(origin, task.id, task.attempt)) ??
+    (await createClone(origin, task.id, await reserveBranch(origin, task)));
+  await takeIn(clone, task);
+
+  const { branch, conflicts } = clone.record;
+  const failure = await furnish(clone, { confinement, hosts: task.hosts, signal });
+  // A conflict may be what broke it. It runs again before the check, when the member has resolved that.
+  if (failure && conflicts.length === 0) {
+    throw new Error(
+      `The setup command \`${failure.command}\` failed. Change it with /team settings setup, then retry.\n` +
+        failure.output.slice(-SETUP_OUTPUT_LENGTH),
+    );
+  }
+  await submit({ type: 'prepared', task: task.id, attempt: task.attempt, branch, conflicts });
+  if (conflicts.length > 0) remember(clone, { conflicts: [] });
+}
+
+/** Merges in the predecessors' work, the branches to pull, and whatever the user has added to the task's branch. */
+async function takeIn(clone: Clone, task: Task): Promise<void> {
+  const { git, team } = clone;
+  const others = await otherWork(clone, task);
+  const pullsBase = task.pull.includes(team.base);
+  if (others.length === 0 && !pullsBase) return;
+
+  const tip = await tipOf(clone.repository, team.base);
+  const own = await commitWork(clone, task.title);
+  await transferWork(clone);
+  await borrow(clone, async () => {
+    const conflicts = pullsBase ? await moveOnto(clone, tip, own, task.title) : [];
+    for (const { commit, message } of others) {
+      conflicts.push(
+        ...(await mergeIn(clone, { commit, message, droppedStart: await droppedStart(clone, commit, tip) })),
+      );
+    }
+    const commit = await git(['rev-parse', 'HEAD']);
+    remember(clone, { commit, conflicts: [...new Set([...clone.record.conflicts, ...conflicts])] });
+  });
+}
+
+async function otherWork(
+  { repository, team, record }: Clone,
+  task: Task,
+): Promise<{ commit: string; message: string }[]> {
+  const work = task.after.flatMap(({ commit, number, title }) =>
+    commit ? [{ commit, message: `Merge #${number}: ${title}` }] : [],
+  );
+  for (const branch of task.pull.filter((name) => name !== team.base)) {
+    const commit = await commitAt(repository.git, `refs/heads/${branch}`);
+    if (commit) work.push({ commit, message: `Merge ${branch}` });
+  }
+  const onBranch = task.branch && (await commitAt(repository.git, `refs/heads/${record.branch}`));
+  if (onBranch && onBranch !== (await commitAt(repository.git, `${refsOf(team).work}/${record.branch}`))) {
+    work.push({ commit: onBranch, message: `Merge ${record.branch}` });
+  }
+  return work;
+}
+
+/** Merges the work into the base rather than the reverse, so that the base's first parents stay its own. */
+async function moveOnto(clone: Clone, tip: string, own: string, title: string): Promise<string[]> {
+  const { git, repository, team } = clone;
+  await updateRefs(repository.git, [['update', `${refsOf(team).bases}/${tip}`, tip]]);
+  await git(['update-ref', '--no-deref', `refs/heads/${team.base}`, tip]);
+  const dropped = await droppedStart(clone, own, tip);
+  if (!dropped && (await isAncestor(git, tip, own))) return [];
+  await checkOut(clone, tip);
+  return mergeIn(clone, { commit: own, message: title, droppedStart: dropped });
+}

@@ -1,0 +1,84 @@
+import { existsSync } from 'node:fs';
+import { readdir } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import { isWithin, realPath } from '../sandbox/access.ts';
+import type { Project } from '../team/events.ts';
+import type { Projects } from '../team/ports.ts';
+import { refuse } from '../team/refusals.ts';
+import { slug } from '../team/typed.ts';
+import { changedFiles, patchOf } from './changes.ts';
+import type { WorkspaceContext } from './context.ts';
+import { copyPath, learnSecrets } from './copy.ts';
+import { commitAt } from './git.ts';
+import { repositoryAt } from './repository.ts';
+import { suggestChecks } from './suggest-checks.ts';
+
+export function createProjects(context: WorkspaceContext): Projects {
+  const { places, secrets } = context;
+
+  async function branches(path: string): Promise<string[]> {
+    const { git } = repositoryAt(context, path);
+    const names = await git(['for-each-ref', '--sort=-committerdate', '--format=%(refname:lstrip=2)', 'refs/heads']);
+    return names.split('\n').filter(Boolean);
+  }
+
+  return {
+    names: async () => (places.projects ? repositoriesIn(places.projects) : []),
+    resolve: async (typed) => inspect(context, await locate(context, typed.trim())),
+    branches,
+    async resolveBranch(path, typed) {
+      const known = await branches(path);
+      return meant(known, typed.trim()) ?? refuse({ code: 'unknown-branch', branch: typed, known });
+    },
+    async verifyCopy(project, copy) {
+      const { git } = repositoryAt(context, project);
+      for (const typed of copy) {
+        const path = copyPath(project, typed);
+        if (!path || (await git(['ls-files', '--', path])) !== '') refuse({ code: 'bad-copy', path: typed });
+      }
+    },
+    suggestChecks: async (path) => suggestChecks(path),
+    async diff({ work, team }) {
+      if (!work) return { files: [], patch: Buffer.alloc(0) };
+      const { git } = repositoryAt(context, work.project ?? places.ownRepository(team));
+      const [files, patch] = await Promise.all([changedFiles(git, work), patchOf(git, work)]);
+      return { files, patch: Buffer.from(secrets.mask(patch)) };
+    },
+    async learnSecrets({ project, copy }) {
+      if (project) await learnSecrets(secrets, project.path, copy);
+    },
+  };
+}
+
+async function repositoriesIn(folder: string): Promise<string[]> {
+  const names = existsSync(folder) ? await readdir(folder) : [];
+  return names.filter((name) => existsSync(join(folder, name, '.git'))).sort();
+}
+
+/** Only what is directly in the projects folder is on offer; a symlink that the owner put there counts. */
+async function locate({ places }: WorkspaceContext, typed: string): Promise<Project> {
+  const folder = places.projects ?? refuse({ code: 'projects-unset' });
+  const known = await repositoriesIn(folder);
+  const asPath = typed.replace(/^~(?=\/|$)/, () => places.home);
+  const real = realPath(asPath, folder);
+  const name = known.find((other) => realPath(other, folder) === real) ?? meant(known, typed);
+  if (name) return { name, path: realPath(name, folder) };
+  if (!isWithin(folder, resolve(folder, asPath))) refuse({ code: 'project-outside', name: typed });
+  return refuse(
+    existsSync(real) ? { code: 'not-a-repository', name: typed } : { code: 'unknown-project', name: typed, known },
+  );
+}
+
+async function inspect(context: WorkspaceContext, { name, path }: Project): Promise<Project> {
+  const { git } = repositoryAt(context, path);
+  const [commit, head] = await Promise.all([commitAt(git, 'HEAD'), git.ask(['symbolic-ref', '--quiet', 'HEAD'])]).catch(
+    (error: Error) => refuse({ code: 'project-unusable', name, detail: error.message }),
+  );
+  if (!commit) refuse({ code: 'no-commit', name });
+  return { name, path, branch: head?.replace('refs/heads/', '') };
+}
+
+/** An exact match goes before one in another letter case or width. */
+function meant(known: string[], typed: string): string | undefined {
+  return known.includes(typed) ? typed : known.find((name) => slug(name) === slug(typed));
+}

@@ -1,0 +1,57 @@
+import { existsSync } from 'node:fs';
+import { rename } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import PQueue from 'p-queue';
+import { searchPath } from '../sandbox/environment.ts';
+import type { Team } from '../team/records/team.ts';
+import type { WorkspaceContext } from './context.ts';
+import { removeFolder } from './files.ts';
+import { commitAt, createGit, type Environment, type Git } from './git.ts';
+import { BOT_IDENTITY } from './git-settings.ts';
+
+/** The user's repository or the bot's own. Unlike a clone it is trusted, so git runs there with the owner's settings. */
+export interface Repository {
+  path: string;
+  git: Git;
+}
+
+/** The bot's secrets, and what would point git at some other repository. */
+const WITHHELD = /^(DISCORD_|ANTHROPIC_|CLAUDE_|GIT_(DIR|WORK_TREE|COMMON_DIR|INDEX_FILE|OBJECT_DIRECTORY|NAMESPACE)$)/;
+
+const founding = new PQueue({ concurrency: 1 });
+
+export function repositoryAt(context: WorkspaceContext, path: string): Repository {
+  if (!existsSync(path)) throw new Error(`The project is no longer at ${path}. Put it back, or make a new team.`);
+  return { path, git: createGit(path, { ...ownerEnvironment(context), GIT_CEILING_DIRECTORIES: dirname(path) }) };
+}
+
+export async function repositoryOf(context: WorkspaceContext, team: Team): Promise<Repository> {
+  const path = team.project?.path ?? context.places.ownRepository(team.id);
+  if (!team.project && !existsSync(path)) await founding.add(() => found(context, path, team.base));
+  return repositoryAt(context, path);
+}
+
+export function ownerEnvironment({ env, places }: WorkspaceContext): Environment {
+  const kept = Object.entries(env).filter(([name]) => !WITHHELD.test(name));
+  return { ...Object.fromEntries(kept), HOME: places.home, PATH: searchPath(env) };
+}
+
+export async function tipOf({ git }: Repository, base: string): Promise<string> {
+  return (await commitAt(git, `refs/heads/${base}`)) ?? baseIsGone(base);
+}
+
+export function baseIsGone(base: string): never {
+  throw new Error(`The base branch "${base}" no longer exists. Choose another with /team settings base.`);
+}
+
+/** Built under another name, so that a repository that exists is always complete. */
+async function found({ env }: WorkspaceContext, path: string, base: string): Promise<void> {
+  if (existsSync(path)) return;
+  const draft = `${path}.new`;
+  const git = createGit('/', { PATH: searchPath(env), GIT_CONFIG_NOSYSTEM: '1' });
+  const identity = ['-c', `user.name=${BOT_IDENTITY.name}`, '-c', `user.email=${BOT_IDENTITY.email}`];
+  await removeFolder(draft);
+  await git(['init', '--quiet', '--template=', `--initial-branch=${base}`, draft]);
+  await git([`--git-dir=${join(draft, '.git')}`, ...identity, 'commit', '--quiet', '--allow-empty', '-m', 'Start']);
+  await rename(draft, path);
+}

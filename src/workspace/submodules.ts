@@ -1,0 +1,53 @@
+import { existsSync, mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { type Clone, isolatedGit, remember } from './clone.ts';
+import { entryAt, isDirect } from './files.ts';
+import { commitAt, type Git } from './git.ts';
+import { writeGitFolder } from './git-folder.ts';
+
+/**
+ * Fills each submodule with its files, from the user's own checkout of it; one that the user has not fetched stays
+ * empty. They get no `.git`, so nothing is downloaded and no address in `.gitmodules` is ever followed.
+ */
+export async function fillSubmodules(clone: Clone, parent = '', parentGit = clone.git): Promise<void> {
+  const { desk, repository, settings } = clone;
+  if (!entryAt(join(desk.workspace, parent, '.gitmodules'))) return;
+  for (const [name, commit] of await submodulesIn(parentGit, 'HEAD')) {
+    const path = join(parent, name);
+    const lender = join(repository.path, path);
+    const isReachable = isDirect(desk.workspace, path) && isDirect(repository.path, path);
+    if (clone.record.submodules[path] === commit || !isReachable || !existsSync(join(lender, '.git'))) continue;
+    mkdirSync(join(desk.workspace, path), { recursive: true });
+    writeGitFolder(gitFolderOf(clone, path), { lender, settings, branch: 'submodule', commit, copied: [] });
+    const git = gitOf(clone, path);
+    if (!(await commitAt(git, commit))) continue;
+    await git(['read-tree', '--reset', '-u', commit]);
+    await fillSubmodules(clone, path, git);
+    remember(clone, { submodules: { ...clone.record.submodules, [path]: commit } });
+  }
+}
+
+export async function editedSubmoduleFiles(clone: Clone): Promise<string[]> {
+  const { workspace } = clone.desk;
+  const present = Object.keys(clone.record.submodules).filter(
+    (path) => isDirect(workspace, path) && entryAt(join(workspace, path))?.isDirectory(),
+  );
+  const edited = present.map(async (path) =>
+    (await gitOf(clone, path).list(['ls-files', '-z', '--modified'])).map((file) => join(path, file)),
+  );
+  return (await Promise.all(edited)).flat();
+}
+
+/** Each submodule's path, with the commit that it is pinned to. */
+export async function submodulesIn(git: Git, commit: string): Promise<Map<string, string>> {
+  const entries = (await git(['ls-tree', '-z', '-r', '-d', commit])).matchAll(/(?:^|\0)160000 commit (\w+)\t([^\0]+)/g);
+  return new Map([...entries].map(([, pinned = '', path = '']) => [path, pinned]));
+}
+
+function gitOf(clone: Clone, path: string): Git {
+  return isolatedGit(clone, gitFolderOf(clone, path), join(clone.desk.workspace, path));
+}
+
+function gitFolderOf({ desk }: Clone, path: string): string {
+  return join(desk.root, 'submodules', Buffer.from(path).toString('base64url'));
+}

@@ -1,0 +1,81 @@
+import PQueue from 'p-queue';
+import type { Task } from '../team/records/task.ts';
+import { slug } from '../team/typed.ts';
+import { checkoutOf } from './checkouts.ts';
+import type { Origin, StartingPoint } from './clone.ts';
+import { commitAt, isAncestor, listRefs, updateRefs } from './git.ts';
+import { baseIsGone, type Repository } from './repository.ts';
+import { BOT_REFS, refsOf, refWord } from './team-refs.ts';
+
+/** Added to a branch's name to hold newer work while the user has the branch itself in use. */
+export const SPARE_SUFFIX = '-latest';
+
+/** Two teams can have one name, so looking for a free branch name and reserving it must not interleave. */
+const reserving = new PQueue({ concurrency: 1 });
+
+/** Chooses a new clone's branch and first commit, and reserves both. The branch itself waits until there is work. */
+export function reserveBranch({ repository: { git }, team }: Origin, task: Task): Promise<StartingPoint> {
+  const { work, bases } = refsOf(team);
+  const base = `refs/heads/${team.base}`;
+  return reserving.add(async () => {
+    const refs = await listRefs(
+      git,
+      base,
+      'refs/tags',
+      'refs/heads/team',
+      'refs/heads/team-*',
+      `${BOT_REFS}/*/work/**`,
+    );
+    const tip = refs.get(base) ?? baseIsGone(team.base);
+    const saved = task.branch && (refs.get(`${work}/${task.branch}`) ?? refs.get(`refs/heads/${task.branch}`));
+    const branch = task.branch ?? freeName([...refs.keys()], `team/${refWord(slug(team.name))}/${task.number}`);
+    const commit = saved && !(await isAncestor(git, saved, tip)) ? saved : tip;
+    await updateRefs(git, [
+      ['update', `${bases}/${tip}`, tip],
+      ['update', `${work}/${branch}`, saved || tip],
+    ]);
+    return {
+      branch,
+      commit,
+      refs: new Map([...refs].filter(([name]) => name === base || name.startsWith('refs/tags/'))),
+    };
+  });
+}
+
+/** Puts `commit`, which is in the repository, on `branch`, or on a spare one if that would disturb the user. */
+export async function saveBranch({ repository, team }: Origin, branch: string, commit: string): Promise<void> {
+  const record = `${refsOf(team).work}/${branch}`;
+  const lastSaved = await commitAt(repository.git, record);
+  for (let name = branch; ; name += SPARE_SUFFIX) {
+    const current = await commitAt(repository.git, `refs/heads/${name}`);
+    if (current && current !== commit) {
+      if (commit === lastSaved && (await isAncestor(repository.git, commit, current))) return;
+      if (!(await mayMove(repository, name, { current, commit, lastSaved }))) continue;
+    }
+    return updateRefs(repository.git, [
+      ['update', record, commit],
+      current ? ['update', `refs/heads/${name}`, commit, current] : ['create', `refs/heads/${name}`, commit],
+    ]);
+  }
+}
+
+async function mayMove(
+  repository: Repository,
+  branch: string,
+  { current, commit, lastSaved }: { current: string; commit: string; lastSaved: string | undefined },
+): Promise<boolean> {
+  if (await checkoutOf(repository, branch)) return false;
+  return current === lastSaved || isAncestor(repository.git, current, commit);
+}
+
+function freeName(refs: string[], wanted: string): string {
+  // In lower case, because refs are files and macOS does not tell `Web` from `web`.
+  const taken = refs.map((ref) => ref.replace(/^refs\/(heads|teamlead\/[^/]+\/work)\//, '').toLowerCase());
+  // A branch `team` leaves no room for a folder of that name.
+  const isBlocked = taken.some((name) => wanted.toLowerCase().startsWith(`${name}/`));
+  const stem = isBlocked ? wanted.replaceAll('/', '-') : wanted;
+  for (let count = 1; ; count += 1) {
+    const name = count === 1 ? stem : `${stem}-${count}`;
+    if (!taken.some((other) => `${other}/`.startsWith(`${name.toLowerCase()}/`))) return name;
+  }
+}

@@ -1,0 +1,65 @@
+import { commandEnvironment } from '../sandbox/environment.ts';
+import { limitsFor } from '../sandbox/limits.ts';
+import { packageHosts } from '../sandbox/package-hosts.ts';
+import { runCommand } from '../sandbox/run-command.ts';
+import type { Confinement } from '../team/jobs.ts';
+import { DELAYS, MINUTE } from '../team/limits.ts';
+import { type Clone, reclaim, remember } from './clone.ts';
+import { bringCopies } from './copy.ts';
+import { fillSubmodules } from './submodules.ts';
+
+/** The terms on which a team's `setup` and `check` run. */
+export interface Terms {
+  confinement: Confinement;
+  /** Approved for this task, beyond the team's. */
+  hosts: string[];
+  signal: AbortSignal;
+}
+
+export interface Failure {
+  command: string;
+  /** Masked, and ending in the reason. */
+  output: string;
+}
+
+/** Gives a clone what git does not: submodules, copied files and, once, the team's `setup`. */
+export async function furnish(clone: Clone, terms: Terms): Promise<Failure | undefined> {
+  const { setup } = clone.team;
+  await fillSubmodules(clone);
+  await bringCopies(clone);
+  if (!setup || clone.record.setup === setup || terms.confinement === 'forbidden') return undefined;
+  const failure = await run(clone, setup, DELAYS.setup, terms);
+  if (!failure) remember(clone, { setup });
+  return failure;
+}
+
+/** Runs `check` in a furnished clone. A `setup` that fails on the way is its failure too. */
+export async function runCheck(clone: Clone, check: string, terms: Terms): Promise<Failure | undefined> {
+  return (await furnish(clone, terms)) ?? run(clone, check, DELAYS.check, terms);
+}
+
+async function run(clone: Clone, command: string, timeoutMs: number, terms: Terms): Promise<Failure | undefined> {
+  const { places, env, team, secrets } = clone;
+  const occupant = { desk: clone.id, team: team.id, project: team.project?.path };
+  const approved = team.approvals.flatMap(({ scope }) => (scope.kind === 'host' ? [scope.host] : []));
+  const hosts = [...packageHosts(places.home, env), ...approved, ...terms.hosts];
+  const { exitCode, timedOut, output, blockedHosts } = await runCommand({
+    command,
+    limits: limitsFor(places, { ...occupant, hosts }),
+    env: { ...commandEnvironment(places, env, occupant), CI: 'true' },
+    sandboxed: terms.confinement === 'sandboxed',
+    anyHost: team.permissions === 'bypass',
+    timeoutMs,
+    signal: terms.signal,
+  });
+  // The command ran a member's code.
+  reclaim(clone);
+  terms.signal.throwIfAborted();
+  if (exitCode === 0) return undefined;
+  const lines = [
+    output,
+    blockedHosts.length > 0 && `The sandbox did not let it reach ${blockedHosts.join(', ')}.`,
+    timedOut ? `Stopped at the time limit of ${timeoutMs / MINUTE} minutes.` : `Exit code ${exitCode ?? 'unknown'}.`,
+  ];
+  return { command, output: secrets.mask(lines.filter(Boolean).join('\n')) };
+}

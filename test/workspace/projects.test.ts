@@ -1,0 +1,65 @@
+import { join } from 'node:path';
+import { expect, it } from 'vitest';
+import type { Outcome } from '../../src/team/records/outcome.ts';
+import { Workbench } from './workbench.ts';
+
+const refusal = (code: string): object => ({ refusal: { code } });
+
+it('finds a project and a branch as they were meant', async () => {
+  const { projects, project } = new Workbench();
+  const found = { name: '我的 app', path: project.path, branch: 'main' };
+  for (const typed of [' 我的 ＡＰＰ ', project.path, '~/projects/我的 app/']) {
+    expect(await projects.resolve(typed)).toEqual(found);
+  }
+  expect(await projects.resolveBranch(project.path, 'MAIN')).toBe('main');
+  await expect(projects.resolveBranch(project.path, '--all')).rejects.toMatchObject(refusal('unknown-branch'));
+  project.sh('git checkout -q --detach');
+  expect((await projects.resolve(found.name)).branch).toBeUndefined();
+});
+
+it('says why a folder cannot be a project', async () => {
+  const bench = new Workbench();
+  bench.folder(bench.places.projects).sh('mkdir -p plain broken/.git; git init -q empty; git init -q ../outside');
+  const causes = {
+    missing: 'unknown-project',
+    plain: 'not-a-repository',
+    empty: 'no-commit',
+    broken: 'project-unusable',
+    '../outside': 'project-outside',
+  };
+  for (const [typed, code] of Object.entries(causes)) {
+    await expect(bench.projects.resolve(typed)).rejects.toMatchObject(refusal(code));
+  }
+});
+
+it('lets only untracked files in the project be copied', async () => {
+  const { projects, project, places } = new Workbench();
+  project.write({ '.env': '', 'certs/dev.pem': '' }).sh('ln -s ~/.gitconfig link');
+  await projects.verifyCopy(project.path, ['.env', 'certs/']);
+  for (const path of ['app.txt', 'missing', '.', '.git/config', 'link', join(places.home, '.gitconfig')]) {
+    await expect(projects.verifyCopy(project.path, [path])).rejects.toMatchObject(refusal('bad-copy'));
+  }
+});
+
+it('suggests the checks that a project has', async () => {
+  const { projects, project } = new Workbench();
+  project.write({
+    'package.json': JSON.stringify({ scripts: { lint: 'biome ci', test: 'vitest' } }),
+    'pnpm-lock.yaml': '',
+    Makefile: 'build := 1\ntest: all\n',
+  });
+  expect(await projects.suggestChecks(project.path)).toEqual(['pnpm test', 'pnpm run lint', 'make test']);
+});
+
+it('lists renamed, binary and edited files, with the patch', async () => {
+  const bench = new Workbench({}, { 'app.txt': 'one\n', old: 'same\n' });
+  (await bench.prepare(1)).write({ 'app.txt': 'two\n', 'logo.png': '\0' }).sh('mv old 新');
+  const work = { project: bench.project.path, start: 'main', commit: await bench.done(1) };
+  const { files, patch } = await bench.projects.diff({ work } as Outcome);
+  expect(files).toEqual([
+    { path: 'app.txt', added: 1, removed: 1 },
+    { path: 'logo.png' },
+    { path: '新', added: 0, removed: 0 },
+  ]);
+  expect(String(patch)).toContain('-one\n+two\n');
+});

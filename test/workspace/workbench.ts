@@ -1,0 +1,150 @@
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { createSecrets } from '../../src/sandbox/secrets.ts';
+import type { Event, EventOf } from '../../src/team/events.ts';
+import type { Confinement, JobOf, WorkspaceHandlers } from '../../src/team/jobs.ts';
+import type { Projects } from '../../src/team/ports.ts';
+import type { Merge } from '../../src/team/records/outcome.ts';
+import type { Task } from '../../src/team/records/task.ts';
+import type { Team } from '../../src/team/records/team.ts';
+import type { WorkspaceContext } from '../../src/workspace/context.ts';
+import { createWorkspaceHandlers } from '../../src/workspace/handlers.ts';
+import { createProjects } from '../../src/workspace/projects.ts';
+import { env, scratchPlaces, writeFiles } from '../sandbox/scratch.ts';
+
+type Files = Record<string, string>;
+type Kind = keyof WorkspaceHandlers;
+
+/** A folder with git in it, as its user or a member works in it. */
+export class Folder {
+  readonly path: string;
+  readonly #home: string;
+
+  constructor(path: string, home: string) {
+    mkdirSync(path, { recursive: true });
+    this.path = path;
+    this.#home = home;
+  }
+
+  sh(script: string): string {
+    const options = { cwd: this.path, env: { ...env, HOME: this.#home }, stdio: 'pipe', encoding: 'utf8' } as const;
+    return execFileSync('sh', ['-ec', script], options).trim();
+  }
+
+  write(files: Files): this {
+    writeFiles(this.path, files);
+    return this;
+  }
+
+  commit(files: Files, message = 'By hand'): string {
+    return this.write(files).sh(`git add -A; git commit -qm '${message}'; git rev-parse HEAD`);
+  }
+
+  read(name: string): string {
+    return readFileSync(join(this.path, name), 'utf8');
+  }
+
+  filesAt(commit: string): string[] {
+    return this.sh(`git ls-tree -rz --name-only ${commit}`).split('\0').filter(Boolean);
+  }
+}
+
+/** A project and a team on it, with the engine's part played by the test. Records hold only what the jobs read. */
+export class Workbench {
+  readonly places = scratchPlaces();
+  readonly context: WorkspaceContext = { places: this.places, secrets: createSecrets(), env: { ...env } };
+  readonly projects: Projects = createProjects(this.context);
+  readonly project: Folder;
+  readonly team: Team;
+  confinement: Confinement = 'unsandboxed';
+  readonly #tasks = new Map<number, Task>();
+
+  constructor(settings: Partial<Team> = {}, files: Files = { 'app.txt': 'one\n' }) {
+    writeFiles(this.places.home, { '.gitconfig': '[user]\nname = Ada\nemail = ada@example.com\n' });
+    this.project = this.repository('我的 app', files);
+    const project = { name: '我的 app', path: this.project.path };
+    const team: Partial<Team> = { id: 'T1', name: 'Web', base: 'main', copy: [], approvals: [], project, ...settings };
+    this.team = team as Team;
+  }
+
+  folder(path: string): Folder {
+    return new Folder(path, this.places.home);
+  }
+
+  repository(name: string, files: Files): Folder {
+    const folder = this.folder(join(this.places.projects, name));
+    folder.sh('git init -q --template= -b main');
+    folder.commit(files, 'Start');
+    return folder;
+  }
+
+  /** Puts a stand-in for `gh` ahead of any real one. */
+  withGh(script: string): void {
+    writeFiles(this.places.home, { 'bin/gh': `#!/bin/sh\n${script}\n` });
+    this.context.env.PATH = `${this.places.home}/bin:${env.PATH}`;
+  }
+
+  task(number: number): Task {
+    const fresh: Partial<Task> = { id: `task${number}`, number, title: `Task ${number}`, attempt: 1 };
+    const task = this.#tasks.get(number) ?? ({ ...fresh, after: [], pull: [], hosts: [] } as Task);
+    this.#tasks.set(number, task);
+    return task;
+  }
+
+  /** Runs a job, and returns the event that it submitted. */
+  async run<K extends Kind>(kind: K, fields: Partial<JobOf<K>>, signal = new AbortController().signal): Promise<Event> {
+    const events: Event[] = [];
+    const job = { id: kind, kind, team: this.team, confinement: this.confinement, ...fields };
+    const submit = async (event: Event): Promise<unknown> => events.push(event);
+    await createWorkspaceHandlers(this.context)[kind](job as never, { submit, signal } as never);
+    return events[0] as Event;
+  }
+
+  async prepare(number: number, change: Partial<Task> = {}): Promise<Folder & EventOf<'prepared'>> {
+    const task = Object.assign(this.task(number), change);
+    const event = (await this.run('prepare', { task })) as EventOf<'prepared'>;
+    Object.assign(task, { branch: event.branch, pull: [], attempt: task.attempt + 1 });
+    return Object.assign(this.folder(this.places.desk(task.id).workspace), event);
+  }
+
+  check(number: number): Promise<Event> {
+    return this.run('check', { task: this.task(number) });
+  }
+
+  release(number: number): Promise<Event> {
+    return this.run('release', { task: this.task(number) });
+  }
+
+  /** Checks a task that should pass, and returns its commit. */
+  async done(number: number): Promise<string> {
+    const event = await this.check(number);
+    if (event.type !== 'checked') throw new Error(JSON.stringify(event));
+    return event.changes.commit;
+  }
+
+  async finish(number: number, files: Files): Promise<string> {
+    (await this.prepare(number)).write(files);
+    return this.done(number);
+  }
+
+  /** The tapped merge of `commit` after `combine`, with what that job said. */
+  async combine(commit: string, change: Partial<Merge> = {}): Promise<{ event: Event; merge: Merge }> {
+    const merge = {
+      id: 'merge1',
+      outcome: 'o',
+      commit,
+      verdict: 'passed',
+      into: 'main',
+      title: 'Work',
+      ...change,
+    } as Merge;
+    const event = await this.run('combine', { merge });
+    return { event, merge: { ...merge, candidate: event.type === 'combined' ? event : undefined } };
+  }
+
+  async merge(commit: string, change: Partial<Merge> = {}): Promise<Event> {
+    const { event, merge } = await this.combine(commit, change);
+    return merge.candidate ? this.run('land', { merge }) : event;
+  }
+}
