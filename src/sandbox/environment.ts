@@ -7,7 +7,7 @@ const PASSED_ON = [
   /^(USER|LOGNAME|SHELL|TZ|TMPDIR|LANG|LANGUAGE|LC_[A-Z]+)$/,
   /^(https?|all|no)_proxy$/i,
   /^(SSL_CERT_FILE|SSL_CERT_DIR|NODE_EXTRA_CA_CERTS|REQUESTS_CA_BUNDLE|CURL_CA_BUNDLE|GIT_SSL_CAINFO|UV_NATIVE_TLS)$/,
-  /^(JAVA_HOME|GOROOT|RUSTUP_HOME|CARGO_HOME|PYENV_ROOT|RBENV_ROOT|NVM_DIR|VOLTA_HOME|ASDF_DATA_DIR|DEVELOPER_DIR)$/,
+  /^(JAVA_HOME|GOROOT|RUSTUP_HOME|PYENV_ROOT|RBENV_ROOT|NVM_DIR|VOLTA_HOME|ASDF_DATA_DIR|DEVELOPER_DIR)$/,
 ];
 
 /** The home folder is read-only in the sandbox, so each tool is given a folder in the team's cache instead. */
@@ -24,6 +24,7 @@ const CACHES = {
   PIP_CACHE_DIR: 'pip',
   UV_CACHE_DIR: 'uv',
   POETRY_CACHE_DIR: 'poetry',
+  CARGO_HOME: 'cargo',
   GOMODCACHE: 'go-modules',
   GOCACHE: 'go-build',
   GOPATH: 'go',
@@ -51,6 +52,7 @@ export function commandEnvironment(
     PATH: searchPath(source),
     // The sandbox hands this to its commands as TMPDIR, and keeps its own sockets on a shorter path.
     CLAUDE_CODE_TMPDIR: places.desk(desk).tmp,
+    MAVEN_OPTS: `-Dmaven.repo.local=${join(cache, 'maven')}`,
     GIT_TERMINAL_PROMPT: '0',
     GIT_LFS_SKIP_SMUDGE: '1',
     npm_config_update_notifier: 'false',

@@ -1,6 +1,8 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { realPath } from './access.ts';
+import { attempt } from './attempt.ts';
 import { objectFolders } from './git-layout.ts';
 import type { Places } from './places.ts';
 
@@ -37,20 +39,30 @@ const PRIVATE_IN_HOME = [
   ...['.git-credentials', '.config/git/credentials', '.config/gh', '.config/glab-cli', '.config/hub'],
   ...['.aws', '.azure', '.config/gcloud', '.kube', '.docker', '.config/containers/auth.json', '.config/rclone'],
   ...['.terraform.d', '.terraformrc', '.vault-token', '.pgpass', '.my.cnf', '.cache/huggingface/token'],
-  ...['.npmrc', '.yarnrc', '.yarnrc.yml', '.config/pnpm/rc', '.bunfig.toml', '.config/composer/auth.json'],
-  ...['.pypirc', '.pip/pip.conf', '.config/pip/pip.conf', '.config/uv/uv.toml', '.config/pypoetry/auth.toml'],
-  ...['.cargo/credentials', '.cargo/credentials.toml', '.gem/credentials', '.bundle/config'],
-  ...['.m2/settings.xml', '.m2/settings-security.xml', '.gradle/gradle.properties'],
+  ...['.pypirc', '.pip', '.config/pip', '.config/uv', '.config/pypoetry', '.config/pnpm', '.config/composer/auth.json'],
+  ...['.cargo/credentials', '.cargo/credentials.toml', '.gem/credentials', '.bundle'],
+  ...['.m2/settings-security.xml', '.gradle/gradle.properties'],
   ...['.bash_history', '.zsh_history', '.local/share/fish/fish_history'],
 ];
+
+/** Yarn and Maven stop at a settings file that they cannot open, so these are hidden only if they need to be. */
+const MAYBE_PRIVATE = ['.npmrc', '.yarnrc', '.yarnrc.yml', '.bunfig.toml', '.m2/settings.xml'];
+const CREDENTIAL = /auth|token|pass|secret|key|header|\/\/\S*@/i;
+
+/** The sandbox runs helpers from here inside itself, and the bot may well be installed in the projects folder. */
+const HELPERS = join(createRequire(import.meta.url).resolve('@anthropic-ai/sandbox-runtime/package.json'), '../..');
 
 export function limitsFor(places: Places, { desk, team, project, hosts = [] }: Occupant): Limits {
   const { workspace, inbox, tmp } = places.desk(desk);
   const inWorkspace = (path: string): string => join(workspace, path);
+  const inHome = (path: string): string => join(places.home, path);
   const writable = [workspace, tmp, places.cache(team)];
   const hidden = [places.envFile, places.data, places.projects, project]
     .filter((path) => path !== undefined)
-    .concat(PRIVATE_IN_HOME.map((path) => join(places.home, path)))
+    .concat(PRIVATE_IN_HOME.map(inHome))
+    .concat(
+      MAYBE_PRIVATE.map(inHome).filter((file) => CREDENTIAL.test(attempt(() => readFileSync(file, 'utf8')) ?? '')),
+    )
     // Dotfile managers link these elsewhere, and it is the target that holds the secret.
     .map((path) => (existsSync(path) ? realPath(path) : path));
   return {
@@ -58,7 +70,7 @@ export function limitsFor(places: Places, { desk, team, project, hosts = [] }: O
     writable,
     readOnly: [...RUNS_CODE.map(inWorkspace), ...REDIRECTS_GIT.map(inWorkspace).filter(existsSync)],
     hidden: [...new Set(hidden)],
-    readable: [...writable, inbox, ...objectFolders(project ?? places.ownRepository(team))],
+    readable: [...writable, inbox, HELPERS, ...objectFolders(project ?? places.ownRepository(team))],
     hosts: [...new Set(hosts)],
   };
 }

@@ -87,6 +87,7 @@ function python({ env, read }: Machine): PackageSettings {
   };
 }
 
+/** Cargo finds this file only from a desk under the home folder, so the public hosts have to stay. */
 function cargo({ env, read }: Machine): PackageSettings {
   const file = toml(read(join(env.CARGO_HOME ?? '.cargo', 'config.toml')));
   return {
@@ -94,7 +95,7 @@ function cargo({ env, read }: Machine): PackageSettings {
     otherMirrors: Object.values(pick(file, /^(source\..+\.registry|registries\..+\.index)$/)),
     certificates: { CARGO_HTTP_CAINFO: env.CARGO_HTTP_CAINFO ?? file['http.cainfo'] },
     publicHosts: ['index.crates.io', 'static.crates.io'],
-    replaced: 'source.crates-io.replace-with' in file,
+    replaced: false,
   };
 }
 
@@ -119,7 +120,7 @@ function gem({ env, read }: Machine): PackageSettings {
   };
 }
 
-/** No variable names a mirror, and `settings.xml` is hidden for its passwords: the public hosts have to stay. */
+/** No variable names a mirror, and `settings.xml` may be hidden for its passwords: the public hosts have to stay. */
 function maven({ env, read }: Machine): PackageSettings {
   return {
     mirrors: { MVNW_REPOURL: env.MVNW_REPOURL },

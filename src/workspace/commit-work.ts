@@ -28,7 +28,7 @@ export async function commitIndex(clone: Clone, parents: string[], message: stri
   const commit =
     parents.length === 1 && tree === parentTree
       ? (parents[0] as string)
-      : await git(['commit-tree', ...parents.flatMap((parent) => ['-p', parent]), tree], { input: `${subject}\n` });
+      : await git(['commit-tree', ...parents.flatMap((parent) => ['-p', parent]), tree], `${subject}\n`);
   await pointAt(clone, commit);
   for (const name of ['MERGE_HEAD', 'MERGE_MSG', 'MERGE_MODE', 'CHERRY_PICK_HEAD', 'REVERT_HEAD']) {
     rmSync(join(desk.workspace, '.git', name), { force: true });

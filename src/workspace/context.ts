@@ -1,10 +1,9 @@
 import type { Places } from '../sandbox/places.ts';
 import type { Secrets } from '../sandbox/secrets.ts';
-import type { Environment } from './git.ts';
 
 export interface WorkspaceContext {
   places: Places;
   secrets: Secrets;
   /** The bot's own environment. Commands at a desk get only an allow-listed part of it. */
-  env: Environment;
+  env: NodeJS.ProcessEnv;
 }

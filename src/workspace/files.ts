@@ -15,6 +15,10 @@ export function isDirect(folder: string, path: string): boolean {
   return realPath(path, folder).toLowerCase() === join(folder, path).toLowerCase();
 }
 
+export function isRealFolder(folder: string, path: string): boolean {
+  return isDirect(folder, path) && entryAt(join(folder, path))?.isDirectory() === true;
+}
+
 export async function removeFolder(folder: string): Promise<void> {
   // Go, for one, leaves folders read-only.
   if (entryAt(folder)?.isDirectory()) await execa('/bin/chmod', ['-R', 'u+rwX', folder], { reject: false });

@@ -1,20 +1,14 @@
 import { execa } from 'execa';
-
-export type Environment = Record<string, string | undefined>;
+import { MINUTE } from '../team/limits.ts';
 
 /** Runs git in one repository. Text from a user or a model goes in as `input`, or after `--`, never as an option. */
 export interface Git {
   /** Resolves to the output, and throws with git's own explanation. */
-  (args: string[], options?: GitOptions): Promise<string>;
+  (args: string[], input?: string): Promise<string>;
   /** For a question that git answers with exit code 1 for "no" or "none". */
   ask(args: string[]): Promise<string | undefined>;
   /** For a command given `-z`. */
   list(args: string[]): Promise<string[]>;
-}
-
-interface GitOptions {
-  input?: string;
-  timeout?: number;
 }
 
 /** Turns off every way for git to start another program by itself. Hooks may be files that a member has edited. */
@@ -35,6 +29,9 @@ const PREDICTABLE = {
   GIT_LITERAL_PATHSPECS: '1',
 };
 
+/** Long enough for a large push. Without one, a named pipe in a workspace would hang its task for good. */
+const TIME_LIMIT = 10 * MINUTE;
+
 class GitFailure extends Error {
   readonly exitCode: number | undefined;
 
@@ -44,24 +41,22 @@ class GitFailure extends Error {
   }
 }
 
-export function createGit(cwd: string, env: Environment): Git {
-  async function run(args: string[], { input, timeout = 0 }: GitOptions = {}): Promise<string> {
+export function createGit(cwd: string, env: NodeJS.ProcessEnv): Git {
+  async function run(args: string[], input?: string): Promise<string> {
     const result = await execa('git', [...INERT, ...args], {
       cwd,
       env: { ...env, ...PREDICTABLE },
       extendEnv: false,
       reject: false,
-      timeout,
+      timeout: TIME_LIMIT,
       // Git is quick, and safer finished than cut off in the user's checkout: it does not share the bot's end.
       detached: true,
       ...(input === undefined ? { stdin: 'ignore' } : { input }),
     });
     if (!result.failed) return result.stdout;
     const cause = result.timedOut ? 'it took too long' : result.stderr || result.stdout || result.originalMessage;
-    throw new GitFailure(
-      `git ${args.find((arg) => /^[a-z-]+$/.test(arg) && arg !== '-c')} failed: ${cause}`,
-      result.exitCode,
-    );
+    const command = args.find((arg) => /^[a-z][a-z-]+$/.test(arg));
+    throw new GitFailure(`git ${command} failed: ${cause}`, result.exitCode);
   }
 
   return Object.assign(run, {
@@ -91,7 +86,5 @@ export async function listRefs(git: Git, ...selection: string[]): Promise<Map<st
 
 /** Applies `update-ref` instructions, each a list of its words, all or none. */
 export async function updateRefs(git: Git, instructions: string[][]): Promise<void> {
-  await git(['update-ref', '-m', 'teamlead', '--stdin'], {
-    input: instructions.map((words) => `${words.join(' ')}\n`).join(''),
-  });
+  await git(['update-ref', '-m', 'teamlead', '--stdin'], instructions.map((words) => `${words.join(' ')}\n`).join(''));
 }

@@ -6,7 +6,7 @@ import { searchPath } from '../sandbox/environment.ts';
 import type { Team } from '../team/records/team.ts';
 import type { WorkspaceContext } from './context.ts';
 import { removeFolder } from './files.ts';
-import { commitAt, createGit, type Environment, type Git } from './git.ts';
+import { commitAt, createGit, type Git } from './git.ts';
 import { BOT_IDENTITY } from './git-settings.ts';
 
 /** The user's repository or the bot's own. Unlike a clone it is trusted, so git runs there with the owner's settings. */
@@ -31,7 +31,7 @@ export async function repositoryOf(context: WorkspaceContext, team: Team): Promi
   return repositoryAt(context, path);
 }
 
-export function ownerEnvironment({ env, places }: WorkspaceContext): Environment {
+export function ownerEnvironment({ env, places }: WorkspaceContext): NodeJS.ProcessEnv {
   const kept = Object.entries(env).filter(([name]) => !WITHHELD.test(name));
   return { ...Object.fromEntries(kept), HOME: places.home, PATH: searchPath(env) };
 }

@@ -2,7 +2,7 @@ import { rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { isWithin } from '../sandbox/access.ts';
 import type { Clone } from './clone.ts';
-import { entryAt, isDirect } from './files.ts';
+import { entryAt, isDirect, isRealFolder } from './files.ts';
 import { patternsFor } from './git-folder.ts';
 import { isPlaceholder } from './placeholders.ts';
 import { submodulesIn } from './submodules.ts';
@@ -30,14 +30,24 @@ export async function stageWork(clone: Clone): Promise<void> {
 
   const files = tracked.filter(({ mode }) => mode !== GITLINK).map(({ path }) => path);
   const gitlinks = tracked.filter(({ mode }) => mode === GITLINK).map(({ path }) => path);
-  const submodules = gitlinks.length > 0 ? await submodulesIn(git, record.commit) : new Map();
-  const nested = gitlinks.filter((path) => !submodules.has(path));
+  const nested = await dissolveGitlinks(clone, gitlinks);
   const gone = new Set([...nested, ...withoutAPlace(desk.workspace, files)]);
   await updateIndex(clone, ['--force-remove'], [...gone]);
 
   const changed = [...files.filter((path) => !gone.has(path)), ...(await untrackedFiles(clone))];
   const wanted = changed.filter((path) => !record.copied.some((copied) => isWithin(copied, path)));
   await updateIndex(clone, ['--add', '--remove', '--replace'], wanted);
+}
+
+/** Leaves no repository behind any gitlink, where a merge would start git too. Returns those that are not submodules. */
+async function dissolveGitlinks({ git, desk, record }: Clone, gitlinks: string[]): Promise<string[]> {
+  if (gitlinks.length === 0) return [];
+  for (const path of gitlinks.filter((path) => isRealFolder(desk.workspace, path))) {
+    rmSync(join(desk.workspace, path, '.git'), { recursive: true, force: true });
+  }
+  const known = await submodulesIn(git, record.commit);
+  const declared = await git.ask(['config', '-z', '--blob', ':.gitmodules', '--get-regexp', '\\.path$']);
+  return gitlinks.filter((path) => !known.has(path) && !declared?.includes(`\n${path}\0`));
 }
 
 /** Files that have become folders, or whose folder has become a symlink. */
@@ -62,5 +72,5 @@ async function untrackedFiles(clone: Clone): Promise<string[]> {
 }
 
 async function updateIndex({ git }: Clone, options: string[], paths: string[]): Promise<void> {
-  if (paths.length > 0) await git(['update-index', ...options, '-z', '--stdin'], { input: `${paths.join('\0')}\0` });
+  if (paths.length > 0) await git(['update-index', ...options, '-z', '--stdin'], `${paths.join('\0')}\0`);
 }

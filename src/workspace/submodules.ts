@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Clone, isolatedGit, remember } from './clone.ts';
-import { entryAt, isDirect } from './files.ts';
+import { entryAt, isDirect, isRealFolder } from './files.ts';
 import { commitAt, type Git } from './git.ts';
 import { writeGitFolder } from './git-folder.ts';
 
@@ -28,10 +28,7 @@ export async function fillSubmodules(clone: Clone, parent = '', parentGit = clon
 }
 
 export async function editedSubmoduleFiles(clone: Clone): Promise<string[]> {
-  const { workspace } = clone.desk;
-  const present = Object.keys(clone.record.submodules).filter(
-    (path) => isDirect(workspace, path) && entryAt(join(workspace, path))?.isDirectory(),
-  );
+  const present = Object.keys(clone.record.submodules).filter((path) => isRealFolder(clone.desk.workspace, path));
   const edited = present.map(async (path) =>
     (await gitOf(clone, path).list(['ls-files', '-z', '--modified'])).map((file) => join(path, file)),
   );

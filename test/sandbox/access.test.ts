@@ -71,6 +71,12 @@ describe('writeAccess', () => {
   });
 });
 
+it('hides package settings that hold a credential', () => {
+  writeFiles(places.home, { '.npmrc': '//npm.example/:_authToken=made-up', '.yarnrc': 'lastUpdateCheck 1' });
+  const fresh = limitsFor(places, { desk: 'mine', team: 'ours' });
+  expect([mayRead(fresh, expand('~/.npmrc')), mayRead(fresh, expand('~/.yarnrc'))]).toEqual([false, true]);
+});
+
 it('gives up on links that form a loop', () => {
   link('a', 'b');
   link('b', 'a');

@@ -13,6 +13,9 @@ const PLANTED = {
   'a filter': FILTER,
   "the owner's own filter": `git config --global filter.x.clean "$TRAP"; echo 'work.txt filter=x' > .git/info/attributes`,
   'a nested repository': `git init -q lib; cd lib; echo a > f; git add f; git commit -qm F; git -C .. add lib; ${FILTER}; echo b > f`,
+  'a repository in a submodule': `git init -q lib; cd lib; echo a > f; git add f; git commit -qm F
+    printf '[submodule "lib"]\\npath = lib\\nurl = ./lib\\nignore = none\\n' > ../.gitmodules
+    git -C .. add -f lib .gitmodules; ${FILTER}; echo b > f`,
   'a second git folder': `cp -R .git ../tmp/git; git config -f ../tmp/git/config core.fsmonitor "$TRAP"; echo ../../tmp/git > .git/commondir`,
   'a .git that points to another project': 'rm -rf .git; echo "gitdir: $OTHER/.git" > .git',
   'a .git that is a symlink': 'rm -rf .git; ln -s "$OTHER/.git" .git',

@@ -38,6 +38,8 @@ async function fastForward(
   const checkout = tip ? await checkoutOf(repository, merge.into) : undefined;
   if (checkout?.operation) return refused({ kind: 'busy', operation: checkout.operation });
   if (!merge.outcome && merge.into !== team.base) {
+    // Nobody tapped, so the files in front of the user must not change.
+    if (checkout) throw new Error(`${merge.into} is checked out in ${checkout.path}. Switch to another branch there.`);
     await updateRefs(git, [['update', `${refsOf(team).work}/${merge.into}`, commit]]);
   }
   if (checkout) return moveCheckout(repositoryAt(context, checkout.path), commit);

@@ -9,8 +9,6 @@ import { ownerEnvironment, type Repository, repositoryAt } from '../repository.t
 
 type Result = EventOf<'pr-ended'>['result'];
 
-const PUSH_LIMIT = 10 * MINUTE;
-
 export async function openPullRequest(
   context: WorkspaceContext,
   { outcome }: JobOf<'open-pr'>,
@@ -29,10 +27,10 @@ async function publish(context: WorkspaceContext, { work, title, summary, report
   const remote = await remoteFor(repository, work.base);
   // Git's hooks are off, and it is a hook that would upload these.
   if ((await readGitSettings(repository, context.places.home)).usesLfs) {
-    await git(['lfs', 'push', '--', remote, work.commit], { timeout: PUSH_LIMIT });
+    await git(['lfs', 'push', '--', remote, work.commit]);
   }
   const refspec = `${work.commit}:refs/heads/${work.branch}`;
-  await git(['push', '--quiet', '--no-follow-tags', '--', remote, refspec], { timeout: PUSH_LIMIT });
+  await git(['push', '--quiet', '--no-follow-tags', '--', remote, refspec]);
 
   const { mask } = context.secrets;
   const body = summary ?? reports.map((report) => report.summary).join('\n\n');

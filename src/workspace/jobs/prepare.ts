@@ -2,7 +2,7 @@ import type { JobContext, JobOf } from '../../team/jobs.ts';
 import type { Task } from '../../team/records/task.ts';
 import { droppedStart } from '../changes.ts';
 import { borrow, type Clone, checkOut, createClone, openClone, originOf, remember } from '../clone.ts';
-import { commitWork } from '../commit-work.ts';
+import { commitWork, UnfinishedWork } from '../commit-work.ts';
 import type { WorkspaceContext } from '../context.ts';
 import { commitAt, isAncestor, updateRefs } from '../git.ts';
 import { mergeIn } from '../merge-in.ts';
@@ -23,7 +23,10 @@ export async function prepare(
   const clone =
     (await openClone(origin, task.id, task.attempt)) ??
     (await createClone(origin, task.id, await reserveBranch(origin, task)));
-  await takeIn(clone, task);
+  await takeIn(clone, task).catch((error: unknown) => {
+    // Only the member can finish it, so it has to be let in. The merge is tried again when the work is done.
+    if (!(error instanceof UnfinishedWork)) throw error;
+  });
 
   const { branch, conflicts } = clone.record;
   const failure = await furnish(clone, { confinement, hosts: task.hosts, signal });
@@ -61,7 +64,7 @@ async function takeIn(clone: Clone, task: Task): Promise<void> {
 }
 
 async function otherWork(
-  { repository, team, record }: Clone,
+  { git, repository, team, record }: Clone,
   task: Task,
 ): Promise<{ commit: string; message: string }[]> {
   const work = task.after.flatMap(({ commit, number, title }) =>
@@ -75,7 +78,8 @@ async function otherWork(
   if (onBranch && onBranch !== (await commitAt(repository.git, `${refsOf(team).work}/${record.branch}`))) {
     work.push({ commit: onBranch, message: `Merge ${record.branch}` });
   }
-  return work;
+  const isThere = await Promise.all(work.map(({ commit }) => isAncestor(git, commit, record.commit)));
+  return work.filter((_, index) => !isThere[index]);
 }
 
 /** Merges the work into the base rather than the reverse, so that the base's first parents stay its own. */
