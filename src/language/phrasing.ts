@@ -1,0 +1,36 @@
+/** A sentence for each member of a tagged union, made from that member's fields. */
+export type Phrases<Union extends Record<Tag, string>, Tag extends string> = {
+  [Name in Union[Tag]]: (facts: Union & Record<Tag, Name>) => string;
+};
+
+export function phrase<Union extends Record<Tag, string>, Tag extends string>(
+  phrases: Phrases<Union, Tag>,
+  tag: Tag,
+  facts: Union,
+): string {
+  return phrases[facts[tag]](facts);
+}
+
+const LONGEST_LIST = 12;
+
+export function listOf(items: readonly string[], separator = ', '): string {
+  const rest = items.length - LONGEST_LIST;
+  return items.slice(0, LONGEST_LIST).join(separator) + (rest > 0 ? ` (+${rest})` : '');
+}
+
+export function taskNumbers(numbers: readonly number[]): string {
+  return listOf(numbers.map((number) => `#${number}`));
+}
+
+export function dollars(usd: number): string {
+  return `$${usd.toFixed(2)}`;
+}
+
+export function mebibytes(bytes: number): string {
+  return `${Number((bytes / 2 ** 20).toFixed(1))} MiB`;
+}
+
+/** English only: Chinese has no plural. */
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}

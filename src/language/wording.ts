@@ -1,0 +1,37 @@
+import type { Language } from '../team/records/values.ts';
+import { cards as enCards } from './en/cards.ts';
+import { commands as enCommands } from './en/commands.ts';
+import { decisions as enDecisions } from './en/decisions.ts';
+import { outcomes as enOutcomes } from './en/outcomes.ts';
+import { refusals as enRefusals } from './en/refusals.ts';
+import { replies as enReplies } from './en/replies.ts';
+import { cards } from './zh/cards.ts';
+import { commands } from './zh/commands.ts';
+import { decisions } from './zh/decisions.ts';
+import { outcomes } from './zh/outcomes.ts';
+import { refusals } from './zh/refusals.ts';
+import { replies } from './zh/replies.ts';
+
+const en = {
+  cards: enCards,
+  commands: enCommands,
+  decisions: enDecisions,
+  outcomes: enOutcomes,
+  refusals: enRefusals,
+  replies: enReplies,
+};
+
+/**
+ * Every sentence that the bot says. English sets the shape, so a string missing from another language does not compile.
+ * Sentences are plain text, never Markdown: they are escaped together with the names and words that they hold.
+ */
+export type Wording = typeof en;
+
+export const WORDING: Record<Language, Wording> = {
+  en,
+  zh: { cards, commands, decisions, outcomes, refusals, replies },
+};
+
+export function languageOfLocale(locale: string): Language {
+  return locale.startsWith('zh') ? 'zh' : 'en';
+}

@@ -1,0 +1,110 @@
+import type { cards as english } from '../en/cards.ts';
+import { dollars, mebibytes, taskNumbers } from '../phrasing.ts';
+
+export const cards: typeof english = {
+  buttons: {
+    approve: '批准',
+    always: '始终允许',
+    deny: '拒绝',
+    reply: '回复',
+    retry: '重试',
+    cancel: '取消',
+    raise: '提高预算',
+    stop: '停止',
+    force: '强制删除',
+    start: '开始',
+    revise: '修改',
+    confirm: '确认',
+    details: '详情',
+    merge: '合并',
+    diff: '查看改动',
+    'open-pr': '创建 PR',
+    previous: '上一页',
+    next: '下一页',
+  },
+  open: '查看',
+  thread: '子区',
+  someone: '成员',
+  speaker: (name) => `${name}：`,
+  lead: '组长',
+
+  restAttached: '这里显示不全，完整内容见附件。',
+  tooLarge: (name, bytes) => `${name}（${mebibytes(bytes)}）太大，无法作为附件发送。`,
+  notAttached: (name) => `${name} 未能作为附件发送。`,
+
+  taskStates: {
+    queued: '排队中',
+    preparing: '准备中',
+    working: '进行中',
+    waiting: '等待决定',
+    watching: '等待作业结束',
+    checking: '检查中',
+    gathering: '合并中',
+    blocked: '受阻',
+    done: '已完成',
+    cancelled: '已取消',
+  },
+  after: (numbers) => `等待 ${taskNumbers(numbers)}`,
+  started: '开始于',
+  took: (minutes) => (minutes < 60 ? `${minutes} 分钟` : `${Math.floor(minutes / 60)} 小时 ${minutes % 60} 分钟`),
+
+  board: {
+    idle: '空闲',
+    states: {
+      paused: '已暂停。用 /team resume 继续。',
+      'over-budget': '今日预算已用完，团队已暂停。',
+      closing: '正在收尾，随后删除。',
+      deleted: '该团队已删除。',
+    },
+    warnings: {
+      'no-sandbox': '这台机器没有沙箱，命令需先经你批准。运行 teamlead doctor 查看解决办法。',
+      'no-credentials': '未找到模型凭据。运行 teamlead doctor 查看解决办法。',
+    },
+    trouble: {
+      limit: '模型用量已达上限，恢复后会自动继续。',
+      outage: '暂时连不上模型，恢复后会自动继续。',
+      credentials: '模型凭据无效。运行 teamlead doctor 查看解决办法。',
+      credit: '模型账户余额不足。',
+    },
+    queued: (count) => `${count} 个排队`,
+    blocked: (count) => `${count} 个受阻`,
+    done: (count) => `${count} 个完成`,
+    spend: (spent, budget) => `今日 ${dollars(spent)} / ${dollars(budget)}`,
+  },
+
+  milestones: {
+    checkFailed: '检查未通过，已退回修改：',
+    resumed: { crash: '崩溃后已恢复。', restart: '重启后已恢复。' },
+    mergeReturned: {
+      conflict: (into) => `与 ${into} 有冲突，已退回修改。`,
+      check: (into) => `与 ${into} 合并后检查未通过，已退回修改。`,
+    },
+    leadAnswered: '组长回答了一个问题。',
+    digest: '目前进展',
+    workSaved: '已有的工作保存在',
+  },
+
+  cutOff: (number) => `你为 #${number} 批准的操作被中断，可能已执行了一部分`,
+  cutOffAdvice: '未经再次批准，不会重新执行。',
+  cloneKept: (number) => `#${number} 的工作未能保存到分支，已保留其克隆目录`,
+  modelTrouble: {
+    limit: '模型用量已达上限，恢复后会自动继续。',
+    outage: '暂时连不上模型，恢复后会自动继续。',
+  },
+  nextTry: '下次尝试',
+  leadFailed: '组长暂时无法回答。请再问一次，或查看 /team status。',
+  remembered: (note) => `已记住：${note}`,
+  welcome: {
+    title: '我负责带领 Claude Code 智能体团队，只在需要你决定或有结果时才打扰你。',
+    run: '直接执行一个任务，无需任何设置。',
+    create: '在本频道创建团队。',
+    plan: '给团队一个目标，由组长拆分并完成。',
+  },
+  closed: {
+    title: (team) => `团队 ${team} 已删除`,
+    totals: (done, usd) => `完成 ${done} 个任务 · ${dollars(usd)}`,
+    branches: '未合并的工作保留在：',
+    repository: '工作成果位于',
+  },
+  stillRunning: (numbers) => `${taskNumbers(numbers)} 所等待的远程作业可能仍在运行。`,
+};
