@@ -14,7 +14,6 @@ const PASSED_ON = [
 const CACHES = {
   XDG_CACHE_HOME: 'xdg',
   npm_config_cache: 'npm',
-  npm_config_devdir: 'node-gyp',
   pnpm_config_store_dir: 'pnpm',
   PNPM_HOME: 'pnpm',
   YARN_CACHE_FOLDER: 'yarn',

@@ -33,9 +33,12 @@ const AFTER_A_LABEL = [
   /(discord(?:app)?\.com\/api\/webhooks\/\d{1,24}\/)[\w-]{30,4096}/g,
 ];
 
-/** Full lines of base64 under the header, and a short one only where the footer follows. Newlines may be escaped. */
+/**
+ * The lines of base64 under a key's header, whose newlines may be escaped. A short last line counts only if it is
+ * padded: otherwise it could be a command, and it holds too little of the key to matter.
+ */
 const PRIVATE_KEY =
-  /(PRIVATE KEY(?: BLOCK)?-----(?:\r?\n[\w-]{1,20}: [^\n]{1,80}){0,3})((?:(?:\s|\\[nr]){1,16}[A-Za-z0-9+/=]{40,4096}){1,400})(?:((?:\s|\\[nr]){1,16})[A-Za-z0-9+/=]{1,39}(?=(?:\s|\\[nr]){1,16}(?:-----END|=\w)))?/g;
+  /(PRIVATE KEY(?: BLOCK)?-----(?:\r?\n[\w-]{1,20}: [^\n]{1,80}){0,3})((?:(?:\s|\\[nr]){1,16}(?:[A-Za-z0-9+/]{40,4096}={0,2}|[A-Za-z0-9+/]{2,39}={1,2}(?=\s|\\[nr]))){1,400})/g;
 
 export function createSecrets(): Secrets {
   const values = new Set<string>();
@@ -62,12 +65,8 @@ export function createSecrets(): Secrets {
 }
 
 /** Each line is masked by itself, so that the reader still sees how many there were. */
-function maskKey(_key: string, header: string, lines: string, lastBreak: string | undefined): string {
-  return (
-    header +
-    lines.replace(/(\\[nr])|[A-Za-z0-9+/=]+/g, (_, lineBreak) => lineBreak ?? MASK) +
-    (lastBreak ? lastBreak + MASK : '')
-  );
+function maskKey(_key: string, header: string, lines: string): string {
+  return header + lines.replace(/(\\[nr])|[A-Za-z0-9+/=]+/g, (_, lineBreak) => lineBreak ?? MASK);
 }
 
 /** Longest first, so that a secret that starts with another is masked whole. */

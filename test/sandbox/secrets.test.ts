@@ -36,6 +36,10 @@ it.each([
   'git switch task-runner-with-a-rather-long-and-descriptive-name',
 ])('hides no part of %j', (command) => expect(mask(command)).toBe(command));
 
+it('hides no command that poses as the last line of a key', () => {
+  expect(mask(`echo PRIVATE KEY-----\n${filler(64)}\nreboot\n-----END`)).toContain('\nreboot\n');
+});
+
 it('masks known values, longest first, and ignores short ones', () => {
   const secrets = createSecrets();
   for (const value of ['correct.horse', 'correct.horse "battery"', 'true', '']) secrets.add(value);
