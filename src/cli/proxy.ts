@@ -1,0 +1,39 @@
+import { createRequire } from 'node:module';
+import { HttpsProxyAgent } from 'https-proxy-agent';
+import { getProxyForUrl } from 'proxy-from-env';
+import { Agent, type Dispatcher, Pool, ProxyAgent, setGlobalDispatcher } from 'undici';
+import type { ClientOptions, WebSocket } from 'ws';
+import { proxyVariables } from './settings/load.ts';
+import type { Settings } from './settings/schema.ts';
+
+/** Sends REST, downloads and the gateway through `HTTPS_PROXY`. It must run before discord.js is imported. */
+export function useProxy(settings: Settings): Dispatcher {
+  // proxy-from-env reads the process's own environment, and the settings may have come from `.env`.
+  Object.assign(process.env, proxyVariables(settings));
+  proxyGateway();
+  const dispatcher = new Agent({
+    factory(origin, options) {
+      const proxy = proxyFor(origin);
+      return proxy ? new ProxyAgent(proxy) : new Pool(origin, options);
+    },
+  });
+  setGlobalDispatcher(dispatcher);
+  return dispatcher;
+}
+
+/** The gateway client has no option for a proxy, but it takes its WebSocket class from `ws` as it loads. */
+function proxyGateway(): void {
+  const gatewayClient = createRequire(import.meta.resolve('discord.js')).resolve('@discordjs/ws');
+  const ws: { WebSocket: typeof WebSocket } = createRequire(gatewayClient)('ws');
+  ws.WebSocket = class extends ws.WebSocket {
+    constructor(url: string, protocols: string[], options: ClientOptions) {
+      const proxy = proxyFor(url);
+      super(url, protocols, proxy ? { ...options, agent: new HttpsProxyAgent(proxy) } : options);
+    }
+  } as typeof WebSocket;
+}
+
+/** One setting covers every scheme, `wss:` included. Empty for a host that `NO_PROXY` exempts. */
+function proxyFor(url: string | URL): string {
+  return getProxyForUrl(`https://${new URL(url).host}`);
+}

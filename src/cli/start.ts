@@ -1,0 +1,31 @@
+import { readProvider } from '../claude/provider.ts';
+import type { Clock } from '../team/ports.ts';
+import { systemClock } from './clock.ts';
+import { exitCodeOf, messageOf } from './failure.ts';
+import { knownSecrets } from './known-secrets.ts';
+import { superviseProcess } from './lifetime.ts';
+import { createLogger } from './logger.ts';
+import { loadConfiguration, requireToken } from './settings/load.ts';
+
+/** Runs the bot until it is stopped or cannot go on, and then ends the process. */
+export async function start(clock: Clock = systemClock): Promise<never> {
+  const configuration = loadConfiguration();
+  const { settings, places, env, warnings } = configuration;
+  const token = requireToken(settings);
+  const provider = readProvider(env, places.home);
+  const secrets = knownSecrets(configuration, provider);
+  const logger = await createLogger(settings.LOG_LEVEL, secrets);
+  const lifetime = superviseProcess(logger);
+  for (const warning of warnings) logger.warn(warning);
+
+  try {
+    const dispatcher = settings.HTTPS_PROXY ? (await import('./proxy.ts')).useProxy(settings) : undefined;
+    // Only now, because the proxy has to be in place before discord.js loads.
+    const { runBot } = await import('./wiring.ts');
+    return await runBot({ ...configuration, token, provider, secrets, logger, clock, lifetime, dispatcher });
+  } catch (error) {
+    logger.debug({ error }, 'cannot go on');
+    console.error(secrets.mask(messageOf(error)));
+    return lifetime.stop(exitCodeOf(error));
+  }
+}
