@@ -120,7 +120,6 @@ export type MergeEvent = { merge: string; attempt: number } & (
 
 export type PlanEvent = { plan: string; attempt: number } & (
   | { type: 'plan-cloned' }
-  /** Answered `plan-rejected`, with what to put right, if the tasks are not a valid plan. */
   | { type: 'planned'; tasks: PlannedTask[] }
   | { type: 'planning-failed'; detail: string }
 );
@@ -129,7 +128,7 @@ export type BotEvent =
   | { type: 'started'; host: Host }
   /** Nothing happened but time, which may let a queued task start. */
   | { type: 'tick' }
-  | { type: 'spent'; team: string; task?: string; plan?: string; outcome?: string; usd: number }
+  | { type: 'spent'; team: string; task?: string; plan?: string; outcome?: string; usd: number; byLead?: true }
   | { type: 'remind'; decision: string }
   | { type: 'offer-force'; team: string }
   | { type: 'team-closed'; team: string; branches: string[]; repository?: string }
@@ -172,4 +171,5 @@ export type Receipt =
   /** A final report was not taken, because the member has yet to read something from the user. */
   | { kind: 'unread' }
   | { kind: 'sent'; to: string; delivery: 'next-step' | 'next-brief' }
-  | { kind: 'plan-rejected'; problems: string[] };
+  /** The member has used up its messages to teammates. */
+  | { kind: 'not-sent' };

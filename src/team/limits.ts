@@ -45,6 +45,8 @@ export const DELAYS = {
   firstCrashRetry: SECOND,
   firstModelRetry: MINUTE,
   longestModelRetry: 15 * MINUTE,
+  /** An API that keeps failing and recovering gets one notice in this time. */
+  troubleQuiet: HOUR,
   stall: 10 * MINUTE,
   leadCall: 20 * SECOND,
   planning: 5 * MINUTE,

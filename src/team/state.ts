@@ -49,6 +49,7 @@ export function isFinished(task: Task): task is Task & { state: 'done' | 'cancel
 const LIVE_WHILE: { [T in Table]?: (row: Row<T>) => boolean } = {
   tasks: (task) => !isFinished(task) || task.clone !== 'none',
   outcomes: (outcome) => !outcome.summarised || outcome.pullRequest?.status === 'opening',
+  plans: (plan) => plan.stage !== 'finished',
   posts: (post) => post.pinned || post.shown < post.revision,
   projects: () => false,
   routes: () => false,

@@ -78,3 +78,11 @@ export function headline(text: string, length: number): string {
   ];
   return characters.length > length ? `${characters.slice(0, length - 1).join('')}…` : characters.join('');
 }
+
+/** An alias such as `sonnet`, a model id, or a provider's resource name. Empty means the default. */
+export function readModel(typed: string | undefined): string | undefined {
+  const model = tidy(typed ?? '');
+  if (model && !/^\w[\w.:/@[\]-]{0,199}$/.test(model)) refuse({ code: 'bad-model', model });
+  // Aliases and Anthropic's ids are lower case; a resource name has to stay as it is.
+  return (/[:/]/.test(model) ? model : model.toLowerCase()) || undefined;
+}

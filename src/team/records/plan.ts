@@ -17,7 +17,7 @@ export const plan = z.object({
   goal: z.string(),
   files: z.array(storedFile),
   askedBy: user,
-  stage: z.enum(['cloning', 'planning', 'deciding', 'running']),
+  stage: z.enum(['cloning', 'planning', 'deciding', 'running', 'finished']),
   attempt: z.number(),
   /** The latest proposal, and what the user asked to change in it. */
   tasks: z.array(plannedTask),

@@ -32,8 +32,6 @@ export type Predecessor = z.infer<typeof predecessor>;
 const watch = z.object({
   command: z.string(),
   sandboxed: z.boolean(),
-  /** Approved for this wait alone. */
-  hosts: z.array(z.string()),
   everyMs: z.number(),
   nextAt: z.number(),
   until: z.number(),

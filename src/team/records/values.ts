@@ -19,7 +19,13 @@ export type Artifact = z.infer<typeof artifact>;
 
 /** Something that needs the user's consent. A grant matches only an action that is equal in every field. */
 export const action = z.discriminatedUnion('kind', [
-  z.object({ kind: z.literal('command'), command: z.string(), sandboxed: z.boolean() }),
+  /** `polled`: for a `wait`, which runs it again and again. */
+  z.object({
+    kind: z.literal('command'),
+    command: z.string(),
+    sandboxed: z.boolean(),
+    polled: z.literal(true).optional(),
+  }),
   z.object({ kind: z.literal('host'), host: z.string() }),
   z.object({ kind: z.literal('fetch'), host: z.string(), url: z.string() }),
   z.object({ kind: z.literal('write'), tool: z.string(), path: z.string(), input: z.string() }),

@@ -1,0 +1,57 @@
+import { freeze } from 'immer';
+import type { Store } from '../store/store.ts';
+import { type Applied, apply } from '../team/apply.ts';
+import type { Event } from '../team/events.ts';
+import { refuse } from '../team/refusals.ts';
+import { type Change, changesBetween, isLive, type State } from '../team/state.ts';
+import { NotLoaded } from '../team/turn.ts';
+
+/** Applies one event and stores all that it changed in one write. If this throws, nothing has changed. */
+export async function commit(store: Store, live: State, event: Event, now: number): Promise<Applied> {
+  const recalled: Change[] = [];
+  const absent = new Set<string>();
+  for (;;) {
+    const before = withChanges(live, recalled);
+    let applied: Applied;
+    try {
+      applied = apply(before, event, now, absent);
+    } catch (error) {
+      if (!(error instanceof NotLoaded)) throw error;
+      const { table, id } = error;
+      const row = await store.recall(table, id).catch(refuseAsNotStored);
+      if (row) recalled.push({ table, id, row });
+      else absent.add(`${table}:${id}`);
+      continue;
+    }
+    const changes = changesBetween(before, applied.state);
+    if (changes.length > 0) await store.commit(changes).catch(refuseAsNotStored);
+    return { ...applied, state: withoutPast(applied.state, [...recalled, ...changes]) };
+  }
+}
+
+function withoutPast(state: State, touched: Change[]): State {
+  const past = touched.filter(({ table, id }) => {
+    const row = state[table][id];
+    return row && !isLive(table, row);
+  });
+  return withChanges(
+    state,
+    past.map((change) => ({ ...change, row: undefined })),
+  );
+}
+
+function withChanges(state: State, changes: Change[]): State {
+  if (changes.length === 0) return state;
+  const next: Record<string, Record<string, unknown>> = { ...state };
+  for (const { table, id, row } of changes) {
+    const rows = next[table] === state[table] ? { ...state[table] } : (next[table] ?? {});
+    if (row) rows[id] = freeze(row, true);
+    else delete rows[id];
+    next[table] = rows;
+  }
+  return next as State;
+}
+
+function refuseAsNotStored(error: Error): never {
+  refuse({ code: 'not-stored', detail: error.message });
+}

@@ -1,0 +1,92 @@
+import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
+import { freeze } from 'immer';
+import PQueue from 'p-queue';
+import type { Store } from '../store/store.ts';
+import type { Event, Receipt } from '../team/events.ts';
+import type { Handlers } from '../team/jobs.ts';
+import { owed } from '../team/owed.ts';
+import type { Clock, Ledger, Logger, MemberLogs } from '../team/ports.ts';
+import type { Host } from '../team/records/bot.ts';
+import { Refused } from '../team/refusals.ts';
+import type { Row, Table } from '../team/state.ts';
+import { commit } from './commit.ts';
+import { createRunner, type Runner } from './runner.ts';
+
+export interface Engine {
+  ledger: Ledger;
+  /** Runs what the stored state owes. Events that were submitted earlier wait for this. */
+  start(handlers: Handlers, host: Host): Promise<void>;
+  /** Stops every job. The state still owes them, so the next start takes them up. */
+  stop(): Promise<void>;
+}
+
+interface Dependencies {
+  store: Store;
+  clock: Clock;
+  logger: Logger;
+  logs: Pick<MemberLogs, 'write'>;
+}
+
+/** The one writer. It applies events one at a time, and waits for nothing but the disk. */
+export async function createEngine({ store, clock, logger, logs }: Dependencies): Promise<Engine> {
+  let state = freeze(await store.load(), true);
+  let runner: Runner | undefined;
+  let isStoreFailing = false;
+  const queue = new PQueue({ concurrency: 1, autoStart: false });
+
+  async function process(event: Event): Promise<Receipt> {
+    // A backlog must not keep a user's tap from being read off the socket, and so from overtaking it.
+    if (queue.size > 0) await yieldToEventLoop();
+    const applied = await commit(store, state, event, clock.now()).catch(noteStoreFailure);
+    if (applied.state !== state) {
+      state = applied.state;
+      isStoreFailing = false;
+      runner?.reconcile(owed(state));
+    }
+    for (const { team, member, text } of applied.log) logs.write(team, member, text);
+    return applied.receipt;
+  }
+
+  function noteStoreFailure(error: unknown): never {
+    if (error instanceof Refused && error.refusal.code === 'not-stored') {
+      error.message = error.refusal.detail;
+      if (!isStoreFailing) logger.error({}, error.message);
+      isStoreFailing = true;
+    }
+    throw error;
+  }
+
+  const ledger: Ledger = {
+    submit: (event) => queue.add(() => process(event), { priority: priorityOf(event) }),
+    state: () => state,
+    async find<T extends Table>(table: T, id: string): Promise<Row<T> | undefined> {
+      const live = (): Row<T> | undefined =>
+        Object.hasOwn(state[table], id) ? (state[table][id] as Row<T>) : undefined;
+      // In the queue, because a commit in progress may be moving the record between memory and the store.
+      return live() ?? queue.add(async () => live() ?? store.recall(table, id), { priority: 1 });
+    },
+  };
+
+  return {
+    ledger,
+    async start(handlers, host) {
+      await process({ type: 'started', host });
+      runner = createRunner({ handlers, submit: ledger.submit, clock, logger });
+      runner.reconcile(owed(state));
+      queue.start();
+    },
+    async stop() {
+      const stopping = runner;
+      runner = undefined;
+      stopping?.reconcile([]);
+      await stopping?.idle();
+      if (!queue.isPaused) await queue.onIdle();
+    },
+  };
+}
+
+/** Users go first, then what stands between a decision and their phone; members' chatter waits. */
+function priorityOf(event: Event): number {
+  if ('by' in event) return 2;
+  return ['permission-needed', 'questioned', 'lead-answered', 'post-sending'].includes(event.type) ? 1 : 0;
+}

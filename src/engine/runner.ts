@@ -1,0 +1,121 @@
+import type { Event, Receipt } from '../team/events.ts';
+import type { Handlers, Job, JobContext, Submit } from '../team/jobs.ts';
+import { MINUTE, SECOND } from '../team/limits.ts';
+import { failureOf } from '../team/owed.ts';
+import type { Clock, Logger } from '../team/ports.ts';
+import { Refused } from '../team/refusals.ts';
+import { sleep } from '../team/sleep.ts';
+
+export interface Runner {
+  /** Starts the jobs that are new, stops those that are gone, and tells the rest what has changed. */
+  reconcile(jobs: Job[]): void;
+  /** Settles when every handler that has been started has returned. */
+  idle(): Promise<void>;
+}
+
+interface Entry {
+  job: Job;
+  controller: AbortController;
+  listeners: ((job: Job) => void)[];
+  /** Set while the job waits for its time. */
+  cancelTimer?: () => void;
+}
+
+interface Dependencies {
+  handlers: Handlers;
+  submit: Submit;
+  clock: Clock;
+  logger: Logger;
+}
+
+export function createRunner(dependencies: Dependencies): Runner {
+  const { clock } = dependencies;
+  const entries = new Map<string, Entry>();
+  /** The last job to have entered each lane. */
+  const lanes = new Map<string, Promise<void>>();
+
+  function launch(entry: Entry): void {
+    entry.cancelTimer = undefined;
+    const lane = entry.job.lane ?? entry.job.id;
+    const done = (lanes.get(lane) ?? Promise.resolve())
+      .then(() => perform(dependencies, entry))
+      .finally(() => lanes.get(lane) === done && lanes.delete(lane));
+    lanes.set(lane, done);
+  }
+
+  function launchInTime(entry: Entry): void {
+    entry.cancelTimer?.();
+    const delay = (entry.job.at ?? 0) - clock.now();
+    if (delay > 0) entry.cancelTimer = clock.after(delay, () => launchInTime(entry));
+    else launch(entry);
+  }
+
+  function update(entry: Entry, job: Job): void {
+    const previous = entry.job;
+    entry.job = job;
+    if (entry.cancelTimer && job.at !== previous.at) launchInTime(entry);
+    if (entry.listeners.length > 0 && differs(previous, job)) for (const listener of entry.listeners) listener(job);
+  }
+
+  return {
+    reconcile(jobs) {
+      const wanted = new Set(jobs.map(({ id }) => id));
+      for (const [id, entry] of entries) {
+        if (wanted.has(id)) continue;
+        entries.delete(id);
+        entry.cancelTimer?.();
+        entry.controller.abort();
+      }
+      for (const job of jobs) {
+        const known = entries.get(job.id);
+        const entry = known ?? { job, controller: new AbortController(), listeners: [] };
+        entries.set(job.id, entry);
+        if (known) update(entry, job);
+        else launchInTime(entry);
+      }
+    },
+    idle: async () => void (await Promise.all(lanes.values())),
+  };
+}
+
+/** A job is done when the state no longer calls for it. Until then, it is tried again. */
+async function perform({ handlers, submit, clock, logger }: Dependencies, entry: Entry): Promise<void> {
+  const { signal } = entry.controller;
+  const context: JobContext = {
+    signal,
+    current: () => entry.job,
+    onChange: (listener) => entry.listeners.push(listener),
+    async submit(event: Event): Promise<Receipt> {
+      for (;;) {
+        try {
+          return await submit(event);
+        } catch (error) {
+          if (!(error instanceof Refused && error.refusal.code === 'not-stored')) throw error;
+          await sleep(clock, SECOND, signal);
+          if (signal.aborted) return { kind: 'ignored' };
+        }
+      }
+    },
+  };
+  const report = (error: unknown): void => logger.warn({ err: error, job: entry.job.id }, `${entry.job.kind} failed`);
+
+  for (let backOff = SECOND; !signal.aborted; backOff = Math.min(2 * backOff, MINUTE)) {
+    const { job } = entry;
+    try {
+      if (job.kind === 'timer') await context.submit(job.event);
+      else await (handlers[job.kind] as (job: Job, context: JobContext) => Promise<void>)(job, context);
+    } catch (error) {
+      if (signal.aborted) return;
+      report(error);
+      const failure = failureOf(entry.job, error instanceof Error ? error.message : String(error));
+      if (failure) await context.submit(failure).catch(report);
+    }
+    entry.listeners = [];
+    await sleep(clock, backOff, signal);
+  }
+}
+
+/** A job's fields are immutable records, so identity tells whether they changed. */
+function differs(a: Job, b: Job): boolean {
+  return Object.entries(a).some(([key, value]) => value !== b[key as keyof Job]);
+}

@@ -1,0 +1,62 @@
+import { mkdir, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { bringAttachments } from '../claude/attachments.ts';
+import type { Crew, Workplace } from '../claude/crew.ts';
+import { inherit } from '../claude/inherit.ts';
+import type { Conversation } from '../claude/options.ts';
+import { paragraphs, quote } from '../claude/quote.ts';
+import { projectInstructions } from '../claude/workspace-files.ts';
+import { mirrorPrelude } from '../sandbox/mirror-prelude.ts';
+import type { JobOf } from '../team/jobs.ts';
+import { HOUR, MINUTE } from '../team/limits.ts';
+import { MEMBER_PROMPT } from './prompts/system.ts';
+
+/** An allow-list: Claude Code's other tools could reach other conversations, or act outside the gate. */
+const BUILT_IN_TOOLS = ['Bash', 'Read', 'Edit', 'Write', 'WebFetch', 'WebSearch'];
+
+/** Sets a member's desk out, and describes its conversation up to the tools that the run itself supplies. */
+export async function prepareConversation(
+  crew: Crew,
+  { team, task }: JobOf<'run'>,
+  { desk, limits, env }: Workplace,
+): Promise<Conversation> {
+  await Promise.all([desk.inbox, ...limits.writable].map((folder) => mkdir(folder, { recursive: true })));
+  const beforeEachCommand = join(desk.inbox, '.prelude.sh');
+  const earlierFiles = task.heard.flatMap(({ body }) => (body.kind === 'user' ? body.files : []));
+  const [instructions, { memory, ...inherited }] = await Promise.all([
+    projectInstructions(desk.workspace),
+    inherit(crew, desk),
+    bringAttachments(desk, [...task.files, ...earlierFiles]),
+    writeFile(beforeEachCommand, preludeOf(crew, limits.hosts)),
+  ]);
+  return {
+    cwd: desk.workspace,
+    provider: crew.provider,
+    model: team.members.find(({ name }) => name === task.member)?.model ?? team.model ?? crew.model,
+    system: {
+      append: paragraphs(
+        MEMBER_PROMPT,
+        memory && `The user's own instructions:\n${quote('user_instructions', memory)}`,
+        instructions,
+      ),
+    },
+    lasting: true,
+    resume: task.session,
+    builtInTools: inherited.plugin ? [...BUILT_IN_TOOLS, 'Skill'] : BUILT_IN_TOOLS,
+    // Routed without being offered, which would add their long descriptions to every request.
+    aliases: { AskUserQuestion: 'mcp__team__ask', ExitPlanMode: 'mcp__team__propose' },
+    inherited,
+    env: {
+      ...env,
+      CLAUDE_ENV_FILE: beforeEachCommand,
+      // Nobody is watching, so a long build should finish, not be cut off or sent to the background.
+      BASH_DEFAULT_TIMEOUT_MS: String(30 * MINUTE),
+      BASH_MAX_TIMEOUT_MS: String(2 * HOUR),
+    },
+  };
+}
+
+/** Keeps the model's keys from a command outside the sandbox too, and lets one inside reach a local mirror. */
+function preludeOf({ provider }: Crew, hosts: string[]): string {
+  return `unset ${provider.secretNames.join(' ')}\nif [ -n "$SANDBOX_RUNTIME" ]; then\n${mirrorPrelude(hosts)}fi\n`;
+}

@@ -1,0 +1,46 @@
+import { listAttachments } from '../../claude/attachments.ts';
+import { paragraphs, quote } from '../../claude/quote.ts';
+import type { Desk } from '../../sandbox/places.ts';
+import type { Task } from '../../team/records/task.ts';
+import type { Member, Team } from '../../team/records/team.ts';
+import { wordMessage } from './messages.ts';
+
+const PLAN_FIRST =
+  'The user wants to approve your plan before any edit. The workspace is read-only until then: study it, then call `propose` with a plan short enough for a phone.';
+
+/** The first message of a task's conversation. */
+export function briefOf(team: Team, task: Task, desk: Desk, isSetupLeftToMember: boolean): string {
+  const self = team.members.find(({ name }) => name === task.member);
+  const teammates = team.members.filter((member) => member !== self);
+  return paragraphs(
+    [
+      `You are ${self && introduce(self)} on the team ${team.name}.`,
+      team.description && `Its purpose: ${team.description}`,
+      teammates.length > 0 && `Teammates: ${teammates.map(introduce).join(', ')}.`,
+      team.check && `The team's check: ${team.check}`,
+      team.setup && isSetupLeftToMember && `Run this first to set the workspace up: ${team.setup}`,
+      team.language === 'zh' && 'Write reports and questions in Simplified Chinese.',
+    ]
+      .filter(Boolean)
+      .join('\n'),
+    team.notes.length > 0 && `The user's standing notes:\n${team.notes.map(({ text }) => `- ${text}`).join('\n')}`,
+    ...task.after.map(({ number, title, summary, status }) =>
+      status === 'passed'
+        ? `Task #${number} (${title}) is done, and its work is in your clone. Its member reported:\n${quote('report', summary)}`
+        : `Task #${number} (${title}) was to come first, but was cancelled or did not pass its check. The user said to go ahead.`,
+    ),
+    `Your task, #${task.number}:\n${quote('task', task.brief)}`,
+    listAttachments(desk, task.files),
+    task.attempt > FIRST_RUN &&
+      'The workspace may hold earlier work on this task: look at git status and git log first.',
+    ...task.heard.map(({ body }) => wordMessage(body, desk)),
+    task.planFirst && PLAN_FIRST,
+  );
+}
+
+/** A task's first job prepares its clone, and its second is the member's first run. */
+const FIRST_RUN = 2;
+
+function introduce({ name, role }: Member): string {
+  return role ? `${name} (${role})` : name;
+}

@@ -1,0 +1,124 @@
+import { openTasks, spendToday, takesMember } from '../queries.ts';
+import type { Decision } from '../records/decision.ts';
+import type { Outcome } from '../records/outcome.ts';
+import type { ViewOf } from '../records/post.ts';
+import type { Task } from '../records/task.ts';
+import type { Team } from '../records/team.ts';
+import { type Change, isFinished, type State } from '../state.ts';
+import { find, type Turn } from '../turn.ts';
+import { labelOf, openerId, publish, revise } from './posts.ts';
+
+/** Brings the cards up to date with the records that an event changed. `settled` is the state that the event left. */
+export function presentChanges(turn: Turn, settled: State, changes: Change[], isChatter: boolean): void {
+  const boards = new Set<string>();
+  for (const { table, id } of changes) {
+    if (table === 'teams') boards.add(id);
+    const task = table === 'tasks' ? settled.tasks[id] : undefined;
+    if (task) {
+      if (!isChatter) boards.add(task.team);
+      presentTask(turn, task, isChatter);
+    }
+    // A decision's card names its task and links that task's thread.
+    const decision = settled.decisions[table === 'decisions' ? id : (task?.decision ?? '')];
+    if (decision && !decision.withLead) presentDecision(turn, decision);
+    const outcome = table === 'outcomes' ? settled.outcomes[id] : undefined;
+    if (outcome?.summarised) presentOutcome(turn, outcome);
+  }
+  for (const id of boards) {
+    const [team, post] = [settled.teams[id], turn.state.posts[id]];
+    if (!team || !post) continue;
+    post.language = team.language;
+    revise(turn, post, boardOf(settled, team, turn.now), isChatter);
+  }
+}
+
+export function openThread(turn: Turn, team: Team, task: Task): void {
+  publish(turn, team, { kind: 'opener', task: labelOf(task) }, { id: openerId(task.id), task });
+  publish(turn, team, taskCardOf(task), { id: task.id, task, inThread: true, pinned: true });
+}
+
+export function boardOf(state: State, team: Team, now: number): ViewOf<'board'> {
+  const { host, hold } = state.bot.main;
+  const tasks = openTasks(state, team.id);
+  const busy = tasks.filter(takesMember);
+  const { spentUsd, budgetUsd } = spendToday(team, now);
+  return {
+    kind: 'board',
+    description: team.description,
+    project: team.project?.name,
+    base: team.base,
+    check: team.check,
+    permissions: team.permissions,
+    state: team.closing ? 'closing' : team.paused === 'budget' ? 'over-budget' : team.paused ? 'paused' : 'open',
+    members: team.members.map(({ name, role }) => {
+      const task = busy.find(({ member }) => member === name);
+      return { name, role, task: task && { ...labelOf(task), state: task.state } };
+    }),
+    counts: {
+      queued: tasks.filter((task) => task.state === 'queued').length,
+      blocked: tasks.filter((task) => task.state === 'blocked').length,
+      done: team.doneCount,
+    },
+    spentUsd: toCents(spentUsd),
+    budgetUsd: toCents(budgetUsd),
+    warnings: [
+      ...(host.sandbox ? [] : (['no-sandbox'] as const)),
+      ...(host.credentials ? [] : (['no-credentials'] as const)),
+    ],
+    modelTrouble: hold?.cause,
+  };
+}
+
+/** Every board shows the state of the machine and of the model's API. */
+export function presentBoards(turn: Turn): void {
+  for (const team of Object.values(turn.state.teams)) {
+    const post = turn.state.posts[team.id];
+    if (post) revise(turn, post, boardOf(turn.state, team, turn.now));
+  }
+}
+
+function presentTask(turn: Turn, task: Task, isChatter: boolean): void {
+  const post = find(turn, 'posts', task.id);
+  if (!post) return;
+  post.pinned = !isFinished(task);
+  revise(turn, post, taskCardOf(task), isChatter);
+}
+
+function taskCardOf(task: Task): ViewOf<'task'> {
+  const { state, step, progress, startedAt, endedAt } = task;
+  const after = task.after.filter(({ status }) => status === 'pending').map(({ number }) => number);
+  return {
+    kind: 'task',
+    task: labelOf(task),
+    state,
+    after,
+    step,
+    progress,
+    startedAt,
+    endedAt,
+    usd: toCents(task.usd),
+  };
+}
+
+function presentDecision(turn: Turn, { id, subject, user, ...owners }: Decision): void {
+  const team = turn.state.teams[owners.team];
+  const task = owners.task ? find(turn, 'tasks', owners.task) : undefined;
+  const view = { kind: 'decision', subject, task: task && labelOf(task) } as const;
+  const post = turn.state.posts[id];
+  if (post) revise(turn, post, view);
+  else if (team) publish(turn, team, view, { id, task, userId: user.id, notify: 'decision', pinned: true });
+}
+
+function presentOutcome(turn: Turn, outcome: Outcome): void {
+  const team = turn.state.teams[outcome.team];
+  const task = outcome.task ? find(turn, 'tasks', outcome.task) : undefined;
+  const view = { kind: 'outcome', outcome, task: task && labelOf(task) } as const;
+  const post = find(turn, 'posts', outcome.id);
+  if (post) revise(turn, post, view);
+  else if (team) publish(turn, team, view, { id: outcome.id, task, userId: outcome.askedBy.id, notify: 'outcome' });
+}
+
+/** A card is not edited for a change too small to show. */
+function toCents(usd: number): number {
+  return Math.round(usd * 100) / 100;
+}

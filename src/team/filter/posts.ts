@@ -1,0 +1,119 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { EventOf, Receipt, Venue } from '../events.ts';
+import { DELAYS } from '../limits.ts';
+import type { Milestone, Post, TaskLabel, View } from '../records/post.ts';
+import type { Task } from '../records/task.ts';
+import type { Team } from '../records/team.ts';
+import { find, IGNORED, newId, nextSerial, OK, type Turn, teamOf } from '../turn.ts';
+
+export const PENDING_THREAD = 'pending';
+
+interface Placement {
+  id?: string;
+  task?: Task;
+  inThread?: boolean;
+  userId?: string;
+  /** A decision always notifies; an outcome does unless the user has only just heard of another. */
+  notify?: 'decision' | 'outcome';
+  pinned?: boolean;
+}
+
+/** The only way that anything reaches the user. */
+export function publish(turn: Turn, where: Team | Venue, view: View, placement: Placement = {}): Post {
+  const { id = newId(turn, 'p'), task, inThread, notify, pinned = false } = placement;
+  const team = 'id' in where ? where : undefined;
+  const userId = placement.userId ?? task?.askedBy.id ?? team?.creator.id;
+  const post: Post = {
+    id,
+    sequence: nextSerial(turn),
+    team: team && { id: team.id, name: team.name },
+    task: task?.id,
+    guildId: where.guildId,
+    channelId: where.channelId,
+    threadId: inThread ? task?.threadId : undefined,
+    language: where.language,
+    userId,
+    notifies: notify === 'decision' || (notify === 'outcome' && !!userId && claimOutcomeNotice(turn, userId)),
+    view: snapshot(view),
+    revision: 1,
+    shown: 0,
+    shownAt: 0,
+    dueAt: 0,
+    pinned,
+  };
+  if (inThread && turn.state.posts[openerId(task?.id)]?.shown === 0) post.threadId = PENDING_THREAD;
+  turn.state.posts[id] = post;
+  return post;
+}
+
+/** Edits a card, if what it shows has changed. Chatter waits, so that a busy member costs few edits. */
+export function revise(turn: Turn, post: Post, view: View, isChatter = false): void {
+  const next = snapshot(view);
+  if (isDeepStrictEqual(snapshot(post.view), next)) return;
+  if (!isChatter) post.dueAt = 0;
+  else if (post.shown === post.revision) post.dueAt = Math.min(post.shownAt, turn.now) + DELAYS.cardChatter;
+  post.view = next;
+  post.revision++;
+}
+
+export function markMilestone(turn: Turn, task: Task, milestone: Milestone): void {
+  publish(turn, teamOf(turn, task), { kind: 'milestone', task: labelOf(task), milestone }, { task, inThread: true });
+}
+
+export function labelOf({ id, number, title, member, threadId }: Task): TaskLabel {
+  return { id, number, title, member, threadId };
+}
+
+export function openerId(task: string | undefined): string {
+  return `${task}-o`;
+}
+
+export function postSending(turn: Turn, event: EventOf<'post-sending'>): Receipt {
+  const post = turn.state.posts[event.post];
+  if (!post) return IGNORED;
+  post.sendingSince ??= turn.now;
+  return OK;
+}
+
+export function postShown(turn: Turn, { post: id, revision, message, threadId }: EventOf<'post-shown'>): Receipt {
+  const post = turn.state.posts[id];
+  if (!post) return IGNORED;
+  if (message && message.id !== post.message?.id) turn.state.routes[message.id] = { post: id };
+  if (post.view.kind === 'opener' && post.shown === 0) enterThread(turn, post.view.task.id, threadId);
+  post.message = message;
+  post.shown = Math.max(post.shown, revision);
+  post.shownAt = turn.now;
+  post.sendingSince = undefined;
+  return OK;
+}
+
+export function postLost(turn: Turn, event: EventOf<'post-lost'>): Receipt {
+  const post = turn.state.posts[event.post];
+  if (!post?.pinned || !post.message) return IGNORED;
+  post.message = undefined;
+  post.notifies = false;
+  post.dueAt = 0;
+  post.revision++;
+  return OK;
+}
+
+/** Releases the posts that waited for a task's thread. Without one, they go to the channel. */
+function enterThread(turn: Turn, taskId: string, threadId: string | undefined): void {
+  const task = find(turn, 'tasks', taskId);
+  if (task) task.threadId = threadId;
+  for (const post of Object.values(turn.state.posts)) {
+    if (post.task === taskId && post.threadId === PENDING_THREAD) post.threadId = threadId;
+  }
+}
+
+function claimOutcomeNotice({ state, now }: Turn, userId: string): boolean {
+  const last = state.bot.main.lastOutcomeNotice[userId];
+  if (last !== undefined && now - last < DELAYS.outcomeQuiet) return false;
+  state.bot.main.lastOutcomeNotice[userId] = now;
+  return true;
+}
+
+/** As the store would give it back: detached from the draft, and without unset fields. */
+function snapshot(view: View): View {
+  return JSON.parse(JSON.stringify(view));
+}

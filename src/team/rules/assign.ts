@@ -1,0 +1,80 @@
+import type { EventOf, Receipt } from '../events.ts';
+import { openThread } from '../filter/cards.ts';
+import { LIMITS } from '../limits.ts';
+import { openTasks, resolveMember, taskId } from '../queries.ts';
+import type { Task } from '../records/task.ts';
+import type { Team } from '../records/team.ts';
+import { refuse } from '../refusals.ts';
+import { find, openTeamOf, type Turn } from '../turn.ts';
+import { headline, readText, within } from '../typed.ts';
+import { noStrikes } from './moves.ts';
+import { asPredecessor } from './predecessors.ts';
+import { addGeneralist, implicitTeam } from './teams.ts';
+
+export const TITLE_LENGTH = 80;
+
+type Order = Pick<Task, 'brief' | 'files' | 'askedBy'> &
+  Partial<Pick<Task, 'title' | 'member' | 'planFirst' | 'plan' | 'gatherInto'>> & { after?: number[] };
+
+export function assign(turn: Turn, event: EventOf<'assign'>): Receipt {
+  const { text: brief, files, by: askedBy, member, after, planFirst } = event;
+  return receiptOf(addTask(turn, openTeamOf(turn, event), { brief, files, askedBy, member, after, planFirst }));
+}
+
+export function run(turn: Turn, event: EventOf<'run'>): Receipt {
+  const team = implicitTeam(turn, event);
+  // Independent tasks should not wait for one another just for want of a name.
+  const isFull = openTasks(turn.state, team.id).length >= team.members.length;
+  if (isFull && team.members.length < LIMITS.members) addGeneralist(turn, team);
+  return receiptOf(addTask(turn, team, { brief: event.text, files: event.files, askedBy: event.by }));
+}
+
+export function addTask(turn: Turn, team: Team, { after = [], ...order }: Order): Task {
+  within('openTasks', openTasks(turn.state, team.id).length + 1);
+  within('predecessors', after.length);
+  within('attachments', order.files.length);
+  const brief = readText(order.brief);
+  const predecessors = after.map((number) => numberedTask(turn, team, number));
+  const number = ++team.taskCount;
+  const task: Task = {
+    id: taskId(team.id, number),
+    team: team.id,
+    number,
+    title: headline(order.title ?? brief, TITLE_LENGTH),
+    brief,
+    files: order.files,
+    askedBy: order.askedBy,
+    createdAt: turn.now,
+    member: order.member?.trim() ? resolveMember(team, order.member).name : undefined,
+    after: predecessors.map(asPredecessor),
+    plan: order.plan,
+    planFirst: order.planFirst ?? false,
+    state: 'queued',
+    attempt: 0,
+    next: 'work',
+    inbox: [],
+    heard: [],
+    grants: [],
+    inFlight: [],
+    hosts: [],
+    clone: 'none',
+    pull: [],
+    gatherInto: order.gatherInto ?? (team.project ? undefined : team.base),
+    includes: [...new Set([number, ...predecessors.flatMap(({ includes }) => includes)])],
+    notes: [],
+    digestedAt: turn.now,
+    usd: 0,
+    strikes: noStrikes(),
+  };
+  turn.state.tasks[task.id] = task;
+  openThread(turn, team, task);
+  return task;
+}
+
+export function numberedTask(turn: Turn, team: Team, number: number): Task {
+  return find(turn, 'tasks', taskId(team.id, number)) ?? refuse({ code: 'unknown-task', typed: `#${number}` });
+}
+
+function receiptOf({ team, number }: Task): Receipt {
+  return { kind: 'assigned', team, number };
+}

@@ -1,0 +1,77 @@
+import type { BotEvent, Event, EventOf, Receipt, UserEvent } from '../events.ts';
+import { postLost, postSending, postShown } from '../filter/posts.ts';
+import { find, IGNORED, OK, type Turn } from '../turn.ts';
+import { assign, run } from './assign.ts';
+import { pause, resume, spent } from './budget.ts';
+import { decide } from './choices.ts';
+import { deleteTeam, offerForce, teamClosed } from './closing.ts';
+import { remind } from './decisions.ts';
+import { mergeProgressed, mergeTapped, openPrTapped, prEnded } from './merges.ts';
+import { guildJoined, scriptPosted } from './notices.ts';
+import { detailsTapped, digested, summarised } from './outcomes.ts';
+import { planProgressed, requestPlan } from './plans.ts';
+import { leadAnswered } from './questions.ts';
+import { configure, forget } from './settings.ts';
+import { started } from './start-up.ts';
+import { cancel, message, namedTask, retry, say } from './steering.ts';
+import { leadReplied } from './talk.ts';
+import { taskProgressed } from './task-table.ts';
+import { add, create, remove } from './teams.ts';
+
+type Rule<E> = (turn: Turn, event: E) => Receipt;
+
+const RULES: { [Type in (UserEvent | BotEvent)['type']]: Rule<EventOf<Type>> } = {
+  create,
+  assign,
+  run,
+  plan: requestPlan,
+  say,
+  message,
+  cancel: (turn, event) => cancel(turn, namedTask(turn, event), event.by),
+  retry: (turn, event) => retry(turn, namedTask(turn, event), event.by),
+  pause,
+  resume,
+  add,
+  remove,
+  configure,
+  forget,
+  delete: deleteTeam,
+  decide,
+  details: detailsTapped,
+  merge: mergeTapped,
+  'open-pr': openPrTapped,
+
+  started,
+  tick: () => OK,
+  spent,
+  remind,
+  'offer-force': offerForce,
+  'team-closed': teamClosed,
+  summarised,
+  digested,
+  'lead-answered': leadAnswered,
+  'lead-replied': leadReplied,
+  'pr-ended': prEnded,
+  'script-posted': scriptPosted,
+  'guild-joined': guildJoined,
+  'post-sending': postSending,
+  'post-shown': postShown,
+  'post-lost': postLost,
+  'caught-up': (turn, event) => (advanceCursor(turn, event) ? OK : IGNORED),
+};
+
+export function dispatch(turn: Turn, event: Event): Receipt {
+  if ('attempt' in event) {
+    if ('task' in event) return taskProgressed(turn, event);
+    return 'merge' in event ? mergeProgressed(turn, event) : planProgressed(turn, event);
+  }
+  if ('source' in event && event.source && !advanceCursor(turn, event.source)) return IGNORED;
+  return (RULES[event.type] as Rule<Event>)(turn, event);
+}
+
+/** False if the message has been dealt with already. */
+function advanceCursor(turn: Turn, { channelId, messageId }: NonNullable<UserEvent['source']>): boolean {
+  const isNew = BigInt(messageId) > BigInt(find(turn, 'cursors', channelId)?.messageId ?? 0);
+  if (isNew) turn.state.cursors[channelId] = { messageId };
+  return isNew;
+}

@@ -1,0 +1,48 @@
+import type { EventOf, Receipt } from '../events.ts';
+import { LIMITS } from '../limits.ts';
+import { openTasks, resolveMember, takesMember } from '../queries.ts';
+import type { Message } from '../records/message.ts';
+import type { Task } from '../records/task.ts';
+import { keepNewest, log, newId, OK, type Turn, teamOf } from '../turn.ts';
+import { readText, within } from '../typed.ts';
+import { block } from './moves.ts';
+
+const HEARD = 20;
+const WORTH_KEEPING: readonly Message['body']['kind'][] = ['user', 'answer', 'plan-approved', 'plan-declined'];
+
+export function sent(turn: Turn, task: Task, event: EventOf<'sent'>): Receipt {
+  const team = teamOf(turn, task);
+  const teammates = team.members.filter(({ name }) => name !== task.member);
+  const recipient = resolveMember({ ...team, members: teammates }, event.to);
+  const text = readText(event.text);
+  if (++task.strikes.sends > LIMITS.sendsPerTask) return stopChatter(turn, task, text);
+
+  const message: Message = { id: newId(turn, 'm'), body: { kind: 'teammate', from: task.member ?? '', text } };
+  const busyWith = openTasks(turn.state, team.id).find(
+    (other) => other.member === recipient.name && takesMember(other),
+  );
+  within('unreadMessages', (busyWith?.inbox ?? recipient.mail).length + 1);
+  if (busyWith) busyWith.inbox.push(message);
+  else recipient.mail.push(message);
+  log(turn, { team: team.id, member: recipient.name }, `from ${task.member}: ${text}`);
+  return { kind: 'sent', to: recipient.name, delivery: busyWith ? 'next-step' : 'next-brief' };
+}
+
+export function delivered(_turn: Turn, task: Task, { messages }: EventOf<'delivered'>): Receipt {
+  for (const message of task.inbox) {
+    if (messages.includes(message.id) && WORTH_KEEPING.includes(message.body.kind))
+      keepNewest(task.heard, message, HEARD);
+  }
+  task.inbox = task.inbox.filter(({ id }) => !messages.includes(id));
+  return OK;
+}
+
+export function hasUnread(task: Task): boolean {
+  return task.inbox.some(({ body }) => body.kind === 'user');
+}
+
+/** A member is told twice that it has sent enough. One that still goes on is stopped. */
+function stopChatter(turn: Turn, task: Task, text: string): Receipt {
+  if (task.strikes.sends > LIMITS.sendsPerTask + 2) block(turn, task, 'chatter', text);
+  return { kind: 'not-sent' };
+}

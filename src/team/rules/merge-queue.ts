@@ -1,0 +1,37 @@
+import type { Merge, Outcome } from '../records/outcome.ts';
+import type { User } from '../records/values.ts';
+import { refuse } from '../refusals.ts';
+import { newId, type Turn, teamOf } from '../turn.ts';
+
+type Request = Pick<Merge, 'team' | 'task' | 'outcome' | 'title' | 'commit' | 'verdict' | 'into'>;
+
+export function queueMerge(turn: Turn, request: Request): void {
+  const id = newId(turn, 'g');
+  turn.state.merges[id] = { ...request, id, stage: 'queued', attempt: 0, consent: false };
+}
+
+/** Approves the commit that the outcome shows, whatever its branch has come to hold since. */
+export function mergeOutcome(turn: Turn, outcome: Outcome, by: User): void {
+  const { id, team, task, title, work, check } = outcome;
+  if (!work || !task) refuse({ code: 'stale-button' });
+  outcome.merge = { status: 'merging', by };
+  const verdict = check?.verdict ?? 'unchecked';
+  queueMerge(turn, { team, task, outcome: id, title, commit: work.commit, verdict, into: work.base });
+}
+
+export function advanceMerge(merge: Merge, stage: Merge['stage']): void {
+  merge.stage = stage;
+  merge.attempt++;
+}
+
+/** Merges into one branch go one at a time, oldest first, even when they come from different teams. */
+export function startMerges(turn: Turn): void {
+  const merges = Object.values(turn.state.merges).sort((a, b) => (a.id < b.id ? -1 : 1));
+  const targetOf = (merge: Merge): string => `${teamOf(turn, merge).project?.path ?? merge.team}:${merge.into}`;
+  const taken = new Set(merges.filter(({ stage }) => stage !== 'queued').map(targetOf));
+  for (const merge of merges) {
+    if (taken.has(targetOf(merge))) continue;
+    taken.add(targetOf(merge));
+    advanceMerge(merge, 'combining');
+  }
+}

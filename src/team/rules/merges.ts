@@ -1,0 +1,138 @@
+import type { EventOf, MergeEvent, Receipt } from '../events.ts';
+import { markMilestone, publish } from '../filter/posts.ts';
+import type { MessageBody } from '../records/message.ts';
+import type { Merge, MergeObstacle, Outcome } from '../records/outcome.ts';
+import type { Task } from '../records/task.ts';
+import { refuse } from '../refusals.ts';
+import { isFinished } from '../state.ts';
+import { find, IGNORED, log, newId, OK, openTeamOf, type Turn, teamOf } from '../turn.ts';
+import { sendBack } from './checks.ts';
+import { openDecision } from './decisions.ts';
+import { reopen } from './endings.ts';
+import { hasUnread } from './mail.ts';
+import { advanceMerge, mergeOutcome } from './merge-queue.ts';
+import { block, requeue, suspend, tell } from './moves.ts';
+import { finishTask } from './outcomes.ts';
+import { checkAction, permissionFor } from './permissions.ts';
+
+export function mergeTapped(turn: Turn, event: EventOf<'merge'>): Receipt {
+  const outcome = mergeable(turn, event.outcome);
+  openTeamOf(turn, outcome);
+  if (outcome.merge && outcome.merge.status !== 'refused') refuse({ code: 'already-merging' });
+  mergeOutcome(turn, outcome, event.by);
+  return OK;
+}
+
+export function openPrTapped(turn: Turn, event: EventOf<'open-pr'>): Receipt {
+  const outcome = mergeable(turn, event.outcome);
+  if (!outcome.work?.hasRemote) refuse({ code: 'stale-button' });
+  if (outcome.pullRequest && outcome.pullRequest.status !== 'failed') refuse({ code: 'already-opening' });
+  outcome.pullRequest = { status: 'opening', tap: newId(turn, 'r') };
+  return OK;
+}
+
+export function prEnded(turn: Turn, event: EventOf<'pr-ended'>): Receipt {
+  const outcome = turn.state.outcomes[event.outcome];
+  if (outcome?.pullRequest?.status !== 'opening') return IGNORED;
+  outcome.pullRequest = event.result;
+  return OK;
+}
+
+export function mergeProgressed(turn: Turn, event: MergeEvent): Receipt {
+  const merge = turn.state.merges[event.merge];
+  const task = merge && find(turn, 'tasks', merge.task);
+  if (!task || merge.attempt !== event.attempt) return IGNORED;
+  merge.consent = false;
+  switch (event.type) {
+    case 'combined':
+      merge.candidate = { verdict: event.verdict, changes: event.changes };
+      advanceMerge(merge, 'landing');
+      break;
+    case 'tip-moved':
+      advanceMerge(merge, 'combining');
+      break;
+    case 'merge-needs-consent':
+      askConsent(turn, merge, task);
+      break;
+    case 'landed':
+      landed(turn, merge, task);
+      break;
+    case 'merge-refused':
+      refuseMerge(turn, merge, event.obstacle);
+      break;
+    case 'merge-conflicted':
+      returnToMember(turn, merge, task);
+      break;
+    case 'merge-check-failed':
+      returnToMember(turn, merge, task, { kind: 'check-failed', command: event.command, output: event.output });
+      break;
+  }
+  return OK;
+}
+
+export function refuseMerge(turn: Turn, merge: Merge, obstacle: MergeObstacle): void {
+  const outcome = end(turn, merge);
+  const task = find(turn, 'tasks', merge.task);
+  if (!outcome) {
+    const detail = obstacle.kind === 'error' ? obstacle.detail : `${merge.into}: ${obstacle.kind}`;
+    if (task) block(turn, task, 'error', detail);
+    return;
+  }
+  const userId = outcome.merge?.status === 'merging' ? outcome.merge.by.id : outcome.askedBy.id;
+  outcome.merge = { status: 'refused', obstacle };
+  if (obstacle.kind === 'check-denied') return;
+  const view = {
+    kind: 'merge-refused',
+    title: merge.title,
+    obstacle,
+    cardId: find(turn, 'posts', outcome.id)?.message?.id,
+  } as const;
+  // The user tapped and walked away, and now has something to decide.
+  publish(turn, teamOf(turn, merge), view, { task, userId, notify: 'decision' });
+}
+
+function mergeable(turn: Turn, id: string): Outcome {
+  const outcome = find(turn, 'outcomes', id);
+  return outcome?.work?.project ? outcome : refuse({ code: 'stale-button' });
+}
+
+function askConsent(turn: Turn, merge: Merge, task: Task): void {
+  const team = teamOf(turn, merge);
+  advanceMerge(merge, 'asking');
+  const subject = { ...permissionFor(checkAction(team), 'merge'), merge: merge.id };
+  const decision = openDecision(turn, team, subject, task.askedBy, task);
+  if (!merge.outcome) task.decision = decision.id;
+}
+
+function landed(turn: Turn, merge: Merge, task: Task): void {
+  const outcome = end(turn, merge);
+  log(turn, task, `merged into ${merge.into}`);
+  if (outcome?.merge?.status === 'merging') {
+    outcome.merge = { status: 'merged', by: outcome.merge.by, verdict: merge.candidate?.verdict ?? merge.verdict };
+  } else if (!outcome) {
+    if (hasUnread(task)) requeue(turn, task);
+    else finishTask(turn, task, merge.candidate);
+  }
+}
+
+function returnToMember(turn: Turn, merge: Merge, task: Task, failure?: MessageBody & { kind: 'check-failed' }): void {
+  const cause = failure ? 'check' : 'conflict';
+  const outcome = end(turn, merge);
+  if (outcome) outcome.merge = { status: 'returned', cause };
+  if (outcome && teamOf(turn, merge).closing) return;
+
+  if (!outcome) sendBack(turn, task, cause, failure?.output ?? merge.into);
+  else if (isFinished(task)) reopen(turn, task);
+  else suspend(turn, task);
+  task.pull.push(merge.into);
+  if (task.clone === 'ready') task.clone = 'unready';
+  tell(turn, task, { kind: 'merge-returned', into: merge.into });
+  if (failure) tell(turn, task, failure);
+  markMilestone(turn, task, { kind: 'merge-returned', into: merge.into, cause });
+}
+
+/** Gives the outcome that was tapped, if the merge came from a tap. */
+function end(turn: Turn, merge: Merge): Outcome | undefined {
+  delete turn.state.merges[merge.id];
+  return merge.outcome ? find(turn, 'outcomes', merge.outcome) : undefined;
+}
