@@ -1,0 +1,29 @@
+import { notice } from '../src/discord/message/card.ts';
+import { listOf } from '../src/language/phrasing.ts';
+import { readName, readRoster } from '../src/team/typed.ts';
+import * as option from './options.ts';
+import { clearable, optional, required, teamOf } from './reading.ts';
+import type { Subcommand } from './subcommand.ts';
+
+export const add: Subcommand = {
+  name: 'add',
+  options: [
+    option.text('member', 'newMember', { required: true }),
+    option.text('role', 'role'),
+    option.model,
+    option.team,
+  ],
+  async run(call) {
+    const team = await teamOf(call);
+    const member = required(call, 'member');
+    await call.services.ledger.submit({
+      type: 'add',
+      team: team.id,
+      member,
+      role: optional(call, 'role'),
+      model: clearable(call, 'model'),
+      by: call.by,
+    });
+    return notice(call.t.replies.added(listOf(readRoster(member).map(({ name }) => readName(name))), team.name));
+  },
+};

@@ -1,0 +1,33 @@
+import { notice } from '../src/discord/message/card.ts';
+import { readName } from '../src/team/typed.ts';
+import * as option from './options.ts';
+import { claimVenue, optional, projectOf, required, settingsOf } from './reading.ts';
+import type { Subcommand } from './subcommand.ts';
+
+export const create: Subcommand = {
+  name: 'create',
+  options: [
+    option.text('name', 'name', { required: true }),
+    option.text('members', 'members'),
+    option.text('description', 'description'),
+    option.project,
+    option.check,
+    option.permissions,
+    option.model,
+    option.budget,
+  ],
+  async run(call) {
+    const name = readName(required(call, 'name'));
+    await call.services.ledger.submit({
+      type: 'create',
+      name,
+      project: await projectOf(call),
+      venue: await claimVenue(call),
+      members: optional(call, 'members'),
+      description: optional(call, 'description'),
+      settings: settingsOf(call),
+      by: call.by,
+    });
+    return notice(call.t.replies.created(name));
+  },
+};

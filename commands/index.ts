@@ -1,0 +1,59 @@
+import { SlashCommandBuilder } from '@discordjs/builders';
+import { InteractionContextType } from 'discord.js';
+import { Complaint } from '../src/discord/complaint.ts';
+import type { Commands } from '../src/discord/interactions/router.ts';
+import { add } from './add.ts';
+import { assign } from './assign.ts';
+import { cancel } from './cancel.ts';
+import { create } from './create.ts';
+import { deleteTeam } from './delete.ts';
+import { logs } from './logs.ts';
+import { pause } from './pause.ts';
+import { plan } from './plan.ts';
+import { remove } from './remove.ts';
+import { resume } from './resume.ts';
+import { retry } from './retry.ts';
+import { run } from './run.ts';
+import { say } from './say.ts';
+import { settings } from './settings.ts';
+import { status } from './status.ts';
+import { build, type Call, described, type Subcommand, type Typing } from './subcommand.ts';
+
+const SUBCOMMANDS = [
+  create,
+  assign,
+  plan,
+  run,
+  say,
+  status,
+  logs,
+  cancel,
+  retry,
+  pause,
+  resume,
+  add,
+  remove,
+  settings,
+  deleteTeam,
+];
+
+const team = described(new SlashCommandBuilder(), 'team', (words) => words.team).setContexts(
+  InteractionContextType.Guild,
+);
+for (const subcommand of SUBCOMMANDS) team.addSubcommand(build(subcommand));
+
+export const commands: Commands = {
+  definition: team.toJSON(),
+  run: async (call) => subcommandOf(call).run(call),
+  async suggest(typing) {
+    const focused = typing.interaction.options.getFocused(true);
+    const option = subcommandOf(typing).options.find(({ name }) => name === focused.name);
+    return (await option?.suggest?.(typing)) ?? [];
+  },
+};
+
+function subcommandOf({ interaction }: Call | Typing): Subcommand {
+  const subcommand = SUBCOMMANDS.find(({ name }) => name === interaction.options.getSubcommand(false));
+  if (!subcommand) throw new Complaint((t) => t.replies.unknownCommand);
+  return subcommand;
+}

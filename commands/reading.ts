@@ -1,0 +1,76 @@
+import { ChannelType } from 'discord.js';
+import { Complaint } from '../src/discord/complaint.ts';
+import { missingPermissions } from '../src/discord/permissions.ts';
+import { withUploads } from '../src/discord/uploads.ts';
+import type { Project, Receipt, SettingsChange, UserEvent, Venue } from '../src/team/events.ts';
+import { taskId } from '../src/team/queries.ts';
+import type { Team } from '../src/team/records/team.ts';
+import { permissionMode, type StoredFile } from '../src/team/records/values.ts';
+import { readTaskNumber, tidy } from '../src/team/typed.ts';
+import type { Call, Typing } from './subcommand.ts';
+
+const NOTHING = /^(?:none|无|没有|-)$/i;
+const TAKES_THREADS: (ChannelType | undefined)[] = [ChannelType.GuildText, ChannelType.GuildAnnouncement];
+
+export function teamOf(call: Call | Typing): Promise<Team> {
+  return call.team(call.interaction.options.getString('team'));
+}
+
+export function required({ interaction }: Call, name: string): string {
+  return interaction.options.getString(name, true);
+}
+
+export function optional({ interaction }: Call, name: string): string | undefined {
+  return interaction.options.getString(name) ?? undefined;
+}
+
+/** Discord cannot send an empty option, so a word stands for one. */
+export function clearable(call: Call, name: string): string | undefined {
+  const typed = optional(call, name);
+  return typed !== undefined && NOTHING.test(tidy(typed)) ? '' : typed;
+}
+
+export async function taskOf(call: Call): Promise<{ id: string; number: number }> {
+  const team = await teamOf(call);
+  const number = readTaskNumber(required(call, 'task'));
+  return { id: taskId(team.id, number), number };
+}
+
+export async function projectOf(call: Call): Promise<Project | undefined> {
+  const typed = optional(call, 'project');
+  return typed?.trim() ? call.services.projects.resolve(typed) : undefined;
+}
+
+/** The settings that `create` and `settings` have in common. */
+export function settingsOf(call: Call): SettingsChange {
+  return {
+    check: clearable(call, 'check'),
+    model: clearable(call, 'model'),
+    permissions: permissionMode.optional().parse(optional(call, 'permissions')),
+    budgetUsd: call.interaction.options.getNumber('budget') ?? undefined,
+  };
+}
+
+/** This channel as the home of a team, provided that the bot can work in it. */
+export async function claimVenue(call: Call): Promise<Venue> {
+  const { interaction, homeId: channelId, language, services } = call;
+  const { guildId, channel, appPermissions } = interaction;
+  const home = channel?.isThread() ? channel.parent : channel;
+  if (!guildId || !TAKES_THREADS.includes(home?.type)) throw new Complaint((t) => t.replies.notATextChannel);
+  const missing = missingPermissions(appPermissions.bitfield);
+  if (missing.length > 0) {
+    throw new Complaint((t) => t.replies.missingPermissions(missing.map((name) => t.replies.permissions[name])));
+  }
+
+  // What was written here before the channel's first team must never be caught up on.
+  if (!Object.values(services.ledger.state().teams).some((team) => team.channelId === channelId)) {
+    await services.ledger.submit({ type: 'caught-up', channelId, messageId: interaction.id });
+  }
+  return { guildId, channelId, language };
+}
+
+export function submitWithFile(call: Call, eventOf: (files: StoredFile[]) => UserEvent): Promise<Receipt> {
+  const { interaction, services } = call;
+  const file = interaction.options.getAttachment('file');
+  return withUploads(file ? [file] : [], services, (files) => services.ledger.submit(eventOf(files)));
+}

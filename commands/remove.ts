@@ -1,0 +1,17 @@
+import { notice } from '../src/discord/message/card.ts';
+import { resolveMember } from '../src/team/queries.ts';
+import * as option from './options.ts';
+import { required, teamOf } from './reading.ts';
+import type { Subcommand } from './subcommand.ts';
+import { suggestMembers } from './suggestions.ts';
+
+export const remove: Subcommand = {
+  name: 'remove',
+  options: [option.text('member', 'member', { required: true, suggest: suggestMembers }), option.team],
+  async run(call) {
+    const team = await teamOf(call);
+    const { name } = resolveMember(team, required(call, 'member'));
+    await call.services.ledger.submit({ type: 'remove', team: team.id, member: name, by: call.by });
+    return notice(call.t.replies.removed(name, team.name));
+  },
+};

@@ -1,0 +1,14 @@
+import { notice } from '../src/discord/message/card.ts';
+import * as option from './options.ts';
+import { teamOf } from './reading.ts';
+import type { Subcommand } from './subcommand.ts';
+
+export const resume: Subcommand = {
+  name: 'resume',
+  options: [option.team],
+  async run(call) {
+    const team = await teamOf(call);
+    await call.services.ledger.submit({ type: 'resume', team: team.id, by: call.by });
+    return notice(call.t.replies.resumed(team.name));
+  },
+};

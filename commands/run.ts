@@ -1,0 +1,16 @@
+import { receiptCard } from '../src/discord/cards/receipt.ts';
+import * as option from './options.ts';
+import { claimVenue, projectOf, required, submitWithFile } from './reading.ts';
+import type { Subcommand } from './subcommand.ts';
+
+export const run: Subcommand = {
+  name: 'run',
+  options: [option.text('task', 'work', { required: true }), option.project, option.file],
+  async run(call) {
+    const project = await projectOf(call);
+    const venue = await claimVenue(call);
+    const text = required(call, 'task');
+    const receipt = await submitWithFile(call, (files) => ({ type: 'run', venue, project, text, files, by: call.by }));
+    return receiptCard(receipt, call.t);
+  },
+};

@@ -1,0 +1,50 @@
+import { LANGUAGE_NAMES, settingsCard } from '../src/discord/cards/settings.ts';
+import type { SettingsChange } from '../src/team/events.ts';
+import type { Team } from '../src/team/records/team.ts';
+import { language } from '../src/team/records/values.ts';
+import { readList } from '../src/team/typed.ts';
+import * as option from './options.ts';
+import { clearable, optional, settingsOf, teamOf } from './reading.ts';
+import type { Call, Subcommand } from './subcommand.ts';
+import { suggestBranches } from './suggestions.ts';
+
+export const settings: Subcommand = {
+  name: 'settings',
+  options: [
+    option.check,
+    option.text('setup', 'setup'),
+    option.text('copy', 'copy'),
+    option.text('base', 'base', { suggest: suggestBranches }),
+    option.budget,
+    option.permissions,
+    option.model,
+    option.text('language', 'language', { choices: LANGUAGE_NAMES }),
+    option.team,
+  ],
+  async run(call) {
+    const { ledger, projects } = call.services;
+    const team = await teamOf(call);
+    const change = await changeOf(call, team);
+    if (Object.values(change).some((value) => value !== undefined)) {
+      await ledger.submit({ type: 'configure', team: team.id, settings: change, by: call.by });
+    }
+    const changed = call.teamById(team.id);
+    if (change.copy) await projects.learnSecrets(changed);
+    return settingsCard(changed, 0, call.t);
+  },
+};
+
+async function changeOf(call: Call, { project }: Team): Promise<SettingsChange> {
+  const { projects } = call.services;
+  const typedCopy = clearable(call, 'copy');
+  const copy = typedCopy === undefined ? undefined : readList(typedCopy);
+  if (project && copy) await projects.verifyCopy(project.path, copy);
+  const base = optional(call, 'base');
+  return {
+    ...settingsOf(call),
+    setup: clearable(call, 'setup'),
+    copy,
+    base: project && base ? await projects.resolveBranch(project.path, base) : base,
+    language: language.optional().parse(optional(call, 'language')),
+  };
+}

@@ -1,0 +1,37 @@
+import type { Wording } from '../../language/wording.ts';
+import type { ViewOf } from '../../team/records/post.ts';
+import { bold, type Card, code, dotted, type Line, line, short, small } from '../message/card.ts';
+import { STATE_ICONS, taskName } from './parts.ts';
+
+type Board = ViewOf<'board'>;
+
+export function boardCard(name: string, board: Board, t: Wording): Card {
+  const { description, project, base, check, permissions, state, counts, modelTrouble } = board;
+  const words = t.cards.board;
+  const title = line('👥 ', bold(name));
+  if (state === 'deleted') return { blocks: [title, small(words.states.deleted)] };
+  return {
+    blocks: [
+      title,
+      description && small(short(description, 160)),
+      state !== 'open' && line(`⏸️ ${words.states[state]}`),
+      modelTrouble && line(`⚠️ ${words.trouble[modelTrouble]}`),
+      ...board.warnings.map((warning) => line(`⚠️ ${words.warnings[warning]}`)),
+      ...board.members.map((member) => memberLine(member, t)),
+      small(
+        ...dotted(
+          counts.queued > 0 && words.queued(counts.queued),
+          counts.blocked > 0 && words.blocked(counts.blocked),
+          counts.done > 0 && words.done(counts.done),
+          words.spend(board.spentUsd, board.budgetUsd),
+        ),
+      ),
+    ],
+    footer: dotted(project && short(`${project} (${base})`, 80), check && code(check, 60), permissions),
+  };
+}
+
+function memberLine({ name, role, task }: Board['members'][number], t: Wording): Line {
+  if (!task) return line('💤 ', ...dotted(bold(name), role && short(role, 30), t.cards.board.idle));
+  return line(`${STATE_ICONS[task.state]} `, ...dotted(bold(name), t.cards.taskStates[task.state], taskName(task, 36)));
+}

@@ -1,0 +1,68 @@
+import type { Wording } from '../../language/wording.ts';
+import type { Post, ViewOf } from '../../team/records/post.ts';
+import { bold, type Card, code, dotted, line, quote, small, verbatim } from '../message/card.ts';
+import { button, origin, ROOM, speakerOf } from './parts.ts';
+import { actionBlocks } from './permission.ts';
+
+export function cutOffCard(post: Post, { task, action }: ViewOf<'cut-off'>, t: Wording): Card {
+  return {
+    blocks: [line('⚠️ ', bold(t.cards.cutOff(task.number))), ...actionBlocks(action), line(t.cards.cutOffAdvice)],
+    footer: origin(post, task),
+    buttons: [button('reply', ['reply', post.id], t)],
+  };
+}
+
+export function cloneKeptCard(post: Post, { task, detail }: ViewOf<'clone-kept'>, t: Wording): Card {
+  return {
+    blocks: [
+      line('⚠️ ', bold(t.cards.cloneKept(task.number))),
+      verbatim(detail, { room: ROOM.paragraph, fileName: 'output.txt' }),
+    ],
+    footer: origin(post, task),
+  };
+}
+
+export function modelTroubleCard({ cause, retryAt }: ViewOf<'model-trouble'>, t: Wording): Card {
+  return { blocks: [line(`⏸️ ${t.cards.modelTrouble[cause]}`)], footer: [`${t.cards.nextTry} `, { time: retryAt }] };
+}
+
+export function leadCard(post: Post, { text, remembered }: ViewOf<'lead'>, t: Wording): Card {
+  const speaker = t.cards.speaker(t.cards.lead);
+  return {
+    blocks: [
+      text ? quote(text, { speaker, room: ROOM.page, fileName: 'lead.md' }) : line(`⚠️ ${t.cards.leadFailed}`),
+      ...remembered.map((note) => small(`📌 ${t.cards.remembered(note)}`)),
+    ],
+    footer: origin(post, undefined),
+    buttons: [button('reply', ['reply', post.id], t)],
+  };
+}
+
+export function scriptCard(post: Post, { text, files }: ViewOf<'script'>): Card {
+  return {
+    blocks: [quote(text, { speaker: '📣', room: ROOM.page, fileName: 'notice.txt' })],
+    footer: origin(post, undefined),
+    files,
+  };
+}
+
+export function welcomeCard(t: Wording): Card {
+  const words = t.cards.welcome;
+  const tips = (['run', 'create', 'plan'] as const).map((name) => line(code(`/team ${name}`), ` ${words[name]}`));
+  return { blocks: [line(`👋 ${words.title}`), ...tips] };
+}
+
+export function closedCard(post: Post, view: ViewOf<'closed'>, t: Wording): Card {
+  const { doneCount, usd, lastWords, watched, branches, repository } = view;
+  const words = t.cards.closed;
+  return {
+    blocks: [
+      line('🏁 ', ...dotted(bold(words.title(post.team?.name ?? '')), words.totals(doneCount, usd))),
+      watched.length > 0 && line(`⚠️ ${t.cards.stillRunning(watched)}`),
+      repository && line(`${words.repository} `, code(repository)),
+      branches.length > 0 && line(words.branches),
+      ...branches.map((branch) => line(code(branch))),
+      ...lastWords.map(({ member, summary }) => quote(summary, { speaker: speakerOf(member, t), room: ROOM.glance })),
+    ],
+  };
+}

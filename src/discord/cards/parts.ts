@@ -1,0 +1,67 @@
+import { type APIButtonComponentWithCustomId, ButtonStyle, ComponentType, messageLink } from 'discord.js';
+import type { Wording } from '../../language/wording.ts';
+import type { Post, TaskLabel } from '../../team/records/post.ts';
+import type { TaskState } from '../../team/records/task.ts';
+import { type Tap, writeCustomId } from '../custom-id.ts';
+import { dotted, type Maybe, type Span, short } from '../message/card.ts';
+
+export type Button = APIButtonComponentWithCustomId;
+export type ButtonName = keyof Wording['cards']['buttons'];
+
+/** How much of a passage a card shows. A phone fits about 40 characters on a line. */
+export const ROOM = {
+  glance: { characters: 300, lines: 3 },
+  paragraph: { characters: 700, lines: 10 },
+  page: { characters: 1700, lines: 60 },
+};
+
+export const STATE_ICONS: Record<TaskState, string> = {
+  queued: '⏳',
+  preparing: '🔧',
+  working: '🔧',
+  waiting: '✋',
+  watching: '⏱️',
+  checking: '🧪',
+  gathering: '🔀',
+  blocked: '⛔',
+  done: '✅',
+  cancelled: '🚫',
+};
+
+const STYLES: Partial<Record<ButtonName, Button['style']>> = {
+  approve: ButtonStyle.Success,
+  start: ButtonStyle.Success,
+  confirm: ButtonStyle.Success,
+  merge: ButtonStyle.Success,
+  retry: ButtonStyle.Primary,
+  raise: ButtonStyle.Primary,
+  deny: ButtonStyle.Danger,
+  stop: ButtonStyle.Danger,
+  force: ButtonStyle.Danger,
+};
+
+export function button(name: ButtonName, tap: Tap, t: Wording): Button {
+  return labelledButton(t.cards.buttons[name], tap, STYLES[name]);
+}
+
+export function labelledButton(label: string, tap: Tap, style: Button['style'] = ButtonStyle.Secondary): Button {
+  return { type: ComponentType.Button, style, label, custom_id: writeCustomId(tap) };
+}
+
+export function taskName({ number, title }: Pick<TaskLabel, 'number' | 'title'>, length = 50): Span {
+  return short(`#${number} ${title}`, length);
+}
+
+/** Says whose a card in the channel is. Discord shows a link to a thread as its name, which is the task's. */
+export function origin({ team }: Post, task: TaskLabel | undefined): Span[] {
+  return dotted(team?.name, task && (task.threadId ? { channelId: task.threadId } : taskName(task)));
+}
+
+/** A link to another message in the same channel. */
+export function cardLink({ guildId, channelId }: Post, messageId: string | undefined, t: Wording): Maybe<Span> {
+  return messageId && { url: messageLink(channelId, messageId, guildId), label: t.cards.open };
+}
+
+export function speakerOf(member: string | undefined, t: Wording): string {
+  return t.cards.speaker(member ?? t.cards.someone);
+}

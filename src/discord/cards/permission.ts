@@ -1,0 +1,45 @@
+import type { Wording } from '../../language/wording.ts';
+import type { Action, Scope } from '../../team/records/values.ts';
+import { type Block, code, type Span, verbatim } from '../message/card.ts';
+
+const ACTION_ROOM = { characters: 900, lines: 14 };
+const TARGET_ROOM = { characters: 400, lines: 2 };
+const INPUT_ROOM = { characters: 500, lines: 8 };
+const SCOPE_LENGTH = 200;
+
+/** Exactly what would happen. Whatever does not fit is attached whole. */
+export function actionBlocks(action: Action): Block[] {
+  const target = (text: string): Block => verbatim(text, { room: TARGET_ROOM, fileName: 'target.txt' });
+  const input = (text: string): Block => verbatim(text, { room: INPUT_ROOM, fileName: 'input.txt' });
+  switch (action.kind) {
+    case 'command':
+      return [verbatim(action.command, { room: ACTION_ROOM, fileName: 'command.txt' })];
+    case 'host':
+      return [target(action.host)];
+    case 'fetch':
+      return [target(action.url)];
+    case 'write':
+      return [target(action.path), input(`${action.tool} ${action.input}`)];
+    case 'tool':
+      return [target(action.tool), input(action.input)];
+  }
+}
+
+/** `isBesideAction`: the card shows the command just above, so the scope need not repeat it. */
+export function scopeSpans(scope: Scope, t: Wording, { isBesideAction = false } = {}): Span[] {
+  const words = t.decisions.scope;
+  const where = (sandboxed: boolean): string => ` ${sandboxed ? words.inside : words.outside}`;
+  const exactly = (text: string): Span => code(text, SCOPE_LENGTH);
+  switch (scope.kind) {
+    case 'prefix':
+      return [exactly(`${scope.words.join(' ')} …`), where(scope.sandboxed)];
+    case 'command':
+      return [isBesideAction ? words.exact : exactly(scope.command), where(scope.sandboxed)];
+    case 'host':
+      return [`${words.connections} `, exactly(scope.host), where(true)];
+    case 'write':
+      return [`${words.writes} `, exactly(scope.path), where(false)];
+    case 'tool':
+      return [exactly(scope.tool), where(false)];
+  }
+}

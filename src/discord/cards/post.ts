@@ -1,0 +1,56 @@
+import { WORDING } from '../../language/wording.ts';
+import type { Post } from '../../team/records/post.ts';
+import type { Card } from '../message/card.ts';
+import { boardCard } from './board.ts';
+import { decisionCard, reminderCard } from './decision.ts';
+import {
+  cloneKeptCard,
+  closedCard,
+  cutOffCard,
+  leadCard,
+  modelTroubleCard,
+  scriptCard,
+  welcomeCard,
+} from './notices.ts';
+import { mergeRefusedCard, outcomeCard } from './outcome.ts';
+import { detailsCard, milestoneCard, openerCard, taskCard } from './task.ts';
+
+/** However its view changes, a card keeps its first line or a button with its id: a lost send is recognised by them. */
+export function cardOf(post: Post): Card {
+  const { view } = post;
+  const t = WORDING[post.language];
+  switch (view.kind) {
+    case 'board':
+      return boardCard(post.team?.name ?? '', view, t);
+    case 'opener':
+      return openerCard(view);
+    case 'task':
+      return taskCard(view, t);
+    case 'milestone':
+      return milestoneCard(view, t);
+    case 'decision':
+      return decisionCard(post, view, t);
+    case 'reminder':
+      return reminderCard(post, view, t);
+    case 'outcome':
+      return outcomeCard(post, view, t);
+    case 'details':
+      return detailsCard(view, t);
+    case 'merge-refused':
+      return mergeRefusedCard(post, view, t);
+    case 'cut-off':
+      return cutOffCard(post, view, t);
+    case 'clone-kept':
+      return cloneKeptCard(post, view, t);
+    case 'model-trouble':
+      return modelTroubleCard(view, t);
+    case 'lead':
+      return leadCard(post, view, t);
+    case 'script':
+      return scriptCard(post, view);
+    case 'welcome':
+      return welcomeCard(t);
+    case 'closed':
+      return closedCard(post, view, t);
+  }
+}

@@ -1,0 +1,31 @@
+import type { Wording } from '../../language/wording.ts';
+import type { Receipt } from '../../team/events.ts';
+import { type Card, line, notice } from '../message/card.ts';
+
+/** Tells the user what came of their event. `gist` is for the receipts that carry no news of their own. */
+export function receiptCard(receipt: Receipt, t: Wording, gist = t.replies.toLead): Card {
+  const words = t.replies;
+  switch (receipt.kind) {
+    case 'assigned':
+      return notice(words.assigned(receipt.number, receipt.member), receipt.delay && words.delays[receipt.delay]);
+    case 'relayed': {
+      const { number, member, state } = receipt;
+      const hadStopped = state === 'done' || state === 'cancelled' || state === 'blocked';
+      return notice(hadStopped ? words.reopened(number) : words.relayed(number, member));
+    }
+    case 'cancelled':
+      return notice(words.cancelled(receipt.number), receipt.watched && t.cards.stillRunning([receipt.number]));
+    case 'closing': {
+      const { wrappingUp, watched } = receipt;
+      return notice(
+        gist,
+        wrappingUp.length > 0 && words.wrappingUp(wrappingUp),
+        watched.length > 0 && t.cards.stillRunning(watched),
+      );
+    }
+    case 'details':
+      return { blocks: [line(`${words.details} `, { channelId: receipt.channelId })] };
+    default:
+      return notice(gist);
+  }
+}

@@ -1,0 +1,64 @@
+import { ComponentType } from 'discord.js';
+import { dollars } from '../../language/phrasing.ts';
+import type { Wording } from '../../language/wording.ts';
+import type { Team } from '../../team/records/team.ts';
+import { writeCustomId } from '../custom-id.ts';
+import { bold, type Card, code, type Line, line, type Span, short, small } from '../message/card.ts';
+import { MENU_SIZE } from '../message/compose.ts';
+import { button } from './parts.ts';
+import { scopeSpans } from './permission.ts';
+
+export const LANGUAGE_NAMES = { en: 'English', zh: '简体中文' };
+
+const VALUE_LENGTH = 120;
+
+/** Standing approvals and notes come a page at a time, since a menu holds only so many. */
+export function settingsCard(team: Team, wantedPage: number, t: Wording): Card {
+  const words = t.replies.settings;
+  const items = [
+    ...team.approvals.map(({ id, scope }) => ({ id, spans: ['🔓 ', ...scopeSpans(scope, t)] })),
+    ...team.notes.map(({ id, text }) => ({ id, spans: ['📌 ', short(text, VALUE_LENGTH)] })),
+  ].map(({ id, spans }, index) => ({ id, spans: [`${index + 1}. `, ...spans] }));
+  const settings = [line('⚙️ ', bold(words.title(team.name))), ...settingLines(team, t)];
+  if (items.length === 0) return { blocks: [...settings, small(words.nothingStanding)] };
+
+  const pages = Math.ceil(items.length / MENU_SIZE);
+  const page = Math.min(wantedPage, pages - 1);
+  const shown = items.slice(page * MENU_SIZE, (page + 1) * MENU_SIZE);
+  return {
+    blocks: [...settings, line(bold(words.standing)), ...shown.map(({ spans }) => line(...spans))],
+    footer: [pages > 1 && words.page(page + 1, pages)],
+    menu: {
+      type: ComponentType.StringSelect,
+      custom_id: writeCustomId(['forget', team.id, page]),
+      placeholder: words.remove,
+      options: shown.map(({ id, spans }) => ({ value: id, label: spans.map(textOf).join('') })),
+    },
+    buttons: [
+      page > 0 && button('previous', ['settings', team.id, page - 1], t),
+      page < pages - 1 && button('next', ['settings', team.id, page + 1], t),
+    ],
+  };
+}
+
+/** Each is named as its option is, in any language, because that is what the user types to change it. */
+function settingLines(team: Team, t: Wording): Line[] {
+  const words = t.replies.settings;
+  const exact = (value: string | undefined): Span => (value ? code(value, VALUE_LENGTH) : words.unset);
+  return Object.entries({
+    project: exact(team.project?.name),
+    base: exact(team.base),
+    check: exact(team.check),
+    setup: exact(team.setup),
+    copy: exact(team.copy.join(', ')),
+    budget: words.perDay(dollars(team.budgetUsd)),
+    permissions: team.permissions,
+    model: team.model ?? words.defaultModel,
+    language: LANGUAGE_NAMES[team.language],
+  }).map(([name, value]) => line(`${name}: `, value));
+}
+
+function textOf(span: Span): string {
+  if (typeof span === 'string') return span;
+  return 'text' in span ? span.text : '';
+}

@@ -1,0 +1,76 @@
+import { dollars } from '../../language/phrasing.ts';
+import type { Wording } from '../../language/wording.ts';
+import { MINUTE } from '../../team/limits.ts';
+import type { Milestone, TaskLabel, ViewOf } from '../../team/records/post.ts';
+import { bold, type Card, code, dotted, line, type Maybe, quote, type Span, small } from '../message/card.ts';
+import { button, ROOM, STATE_ICONS, speakerOf, taskName } from './parts.ts';
+
+export function openerCard({ task }: ViewOf<'opener'>): Card {
+  return { blocks: [line('🧵 ', taskName(task, 120))] };
+}
+
+export function taskCard(view: ViewOf<'task'>, t: Wording): Card {
+  const { task, state, after, step, progress, usd } = view;
+  const isOpen = state !== 'done' && state !== 'cancelled';
+  const status = dotted(
+    bold(`#${task.number} ${t.cards.taskStates[state]}`),
+    task.member,
+    isOpen && after.length > 0 && t.cards.after(after),
+  );
+  return {
+    blocks: [
+      line(`${STATE_ICONS[state]} `, ...status),
+      isOpen && progress && quote(progress, { speaker: speakerOf(task.member, t), room: ROOM.glance }),
+      state === 'working' && step && small(code(step, 100)),
+    ],
+    footer: dotted(timing(view, t), usd > 0 && dollars(usd)),
+    buttons: [button('reply', ['reply', task.id], t), isOpen && button('cancel', ['cancel', task.id], t)],
+  };
+}
+
+export function milestoneCard({ task, milestone }: ViewOf<'milestone'>, t: Wording): Card {
+  return { blocks: milestoneBlocks(milestone, task, t) };
+}
+
+export function detailsCard({ reports }: ViewOf<'details'>, t: Wording): Card {
+  // Several reports share one attachment, which the message as a whole gets if it overflows.
+  const fitting = reports.length === 1 ? { room: ROOM.page, fileName: 'report.md' } : { room: UNLIMITED };
+  return {
+    blocks: reports.flatMap((report) => [
+      line('📄 ', bold(`#${report.number} ${report.title}`, 100)),
+      quote(report.summary, { speaker: speakerOf(report.member, t), ...fitting }),
+    ]),
+  };
+}
+
+const UNLIMITED = { characters: Number.POSITIVE_INFINITY, lines: Number.POSITIVE_INFINITY };
+
+/** Discord keeps a relative time up to date by itself, so a running clock costs no edits. */
+function timing({ startedAt, endedAt }: ViewOf<'task'>, t: Wording): Maybe<Span | Span[]> {
+  if (startedAt === undefined) return undefined;
+  if (endedAt === undefined) return [`${t.cards.started} `, { time: startedAt }];
+  return t.cards.took(Math.max(1, Math.round((endedAt - startedAt) / MINUTE)));
+}
+
+function milestoneBlocks(milestone: Milestone, task: TaskLabel, t: Wording): Card['blocks'] {
+  const words = t.cards.milestones;
+  const byLead = { speaker: t.cards.speaker(t.cards.lead), room: ROOM.paragraph };
+  switch (milestone.kind) {
+    case 'check-failed':
+      return [line(`🧪 ${words.checkFailed} `, code(milestone.command, 100))];
+    case 'resumed':
+      return [line(`🔄 ${words.resumed[milestone.after]}`)];
+    case 'merge-returned':
+      return [line(`🔀 ${words.mergeReturned[milestone.cause](milestone.into)}`)];
+    case 'lead-answered':
+      return [
+        line(`💬 ${words.leadAnswered}`),
+        quote(milestone.question, { speaker: speakerOf(task.member, t), room: ROOM.glance, fileName: 'question.md' }),
+        quote(milestone.answer, { ...byLead, fileName: 'answer.md' }),
+      ];
+    case 'digest':
+      return [line(`📝 ${words.digest}`), quote(milestone.text, { ...byLead, fileName: 'digest.md' })];
+    case 'work-saved':
+      return [line(`💾 ${words.workSaved} `, code(milestone.branch))];
+  }
+}

@@ -1,0 +1,104 @@
+import { type APIMessage, MessageType } from 'discord.js';
+import { WORDING, type Wording } from '../../language/wording.ts';
+import type { Receipt, UserEvent } from '../../team/events.ts';
+import { resolveTeam } from '../../team/queries.ts';
+import type { Post } from '../../team/records/post.ts';
+import type { Language } from '../../team/records/values.ts';
+import type { Access } from '../access.ts';
+import { receiptCard } from '../cards/receipt.ts';
+import type { ChannelApi } from '../channel-api.ts';
+import { Complaint, explain } from '../complaint.ts';
+import { reasonOf } from '../failures.ts';
+import type { KeyedQueues } from '../keyed-queues.ts';
+import { type Card, present } from '../message/card.ts';
+import { compose } from '../message/compose.ts';
+import { postAt, replyEvent, type Words } from '../routing.ts';
+import type { Services } from '../services.ts';
+import { withUploads } from '../uploads.ts';
+
+export interface Reception extends Services {
+  api: ChannelApi;
+  channels: KeyedQueues;
+  access: Access;
+  botId: string;
+  canReadMessages: boolean;
+  /** The channel that a thread is in. Any other channel is its own. */
+  homeOf(channelId: string): string;
+}
+
+/** The gateway sends a member's roles with a message; history does not. */
+export type Heard = APIMessage & { member?: { roles: string[] } };
+
+/** Passes on a message that an allowed user meant for the bot, once. Throws only where trying again is safe. */
+export async function takeMessage(message: Heard, reception: Reception): Promise<void> {
+  const { ledger, access, botId, logger } = reception;
+  const { id: messageId, channel_id: channelId, author } = message;
+  if (author.bot || (message.type !== MessageType.Default && message.type !== MessageType.Reply)) return;
+
+  const post = await addressedPost(message, reception);
+  if (!post && !message.mentions.some(({ id }) => id === botId)) return;
+  if (!(await access(author.id, message.member?.roles))) return;
+  if (!isAfter(messageId, (await ledger.find('cursors', channelId))?.messageId)) return;
+
+  const language = languageOf(post, reception.homeOf(channelId), reception);
+  const t = WORDING[language];
+  const answer = await pass(message, post, reception).then(
+    (receipt) => acknowledgement(receipt, t),
+    async (error: unknown) => {
+      // A refusal stores nothing, so without this it would be repeated after every restart.
+      await ledger.submit({ type: 'caught-up', channelId, messageId }).catch(() => undefined);
+      return explain(error, t, logger);
+    },
+  );
+  respond(message, answer, language, reception).catch((error) =>
+    logger.warn({ reason: reasonOf(error) }, 'could not acknowledge a message'),
+  );
+}
+
+export function isAfter(id: string, other: string | undefined): boolean {
+  return other === undefined || BigInt(id) > BigInt(other);
+}
+
+/** The card that the message replies to, or else the opener of the task's thread that it is in. */
+async function addressedPost(message: Heard, { ledger }: Reception): Promise<Post | undefined> {
+  const repliedTo = message.type === MessageType.Reply ? message.message_reference?.message_id : undefined;
+  return (await postAt(ledger, repliedTo)) ?? postAt(ledger, message.channel_id);
+}
+
+async function pass(message: Heard, post: Post | undefined, reception: Reception): Promise<Receipt> {
+  const { ledger, botId, canReadMessages } = reception;
+  const { id: messageId, channel_id: channelId, author, content, attachments } = message;
+  if (!content && attachments.length === 0 && !canReadMessages) throw new Complaint((t) => t.replies.unreadable);
+
+  const eventOf = (words: Words): UserEvent =>
+    post
+      ? replyEvent(ledger.state(), post, words)
+      : { type: 'say', team: resolveTeam(ledger.state(), undefined, reception.homeOf(channelId)).id, ...words };
+  const by = { id: author.id, name: author.global_name ?? author.username };
+  const text = content.replace(new RegExp(`<@!?${botId}>`, 'g'), '').trim();
+  const incoming = attachments.map((attachment) => ({ ...attachment, name: attachment.filename }));
+  return withUploads(incoming, reception, (files) =>
+    ledger.submit({ ...eventOf({ by, text, files }), source: { channelId, messageId } }),
+  );
+}
+
+/** The lead's answer or a card's edit follows any other receipt, so the bot only shows that it is typing. */
+function acknowledgement(receipt: Receipt, t: Wording): Card | undefined {
+  if (receipt.kind !== 'relayed') return undefined;
+  return { blocks: present(receiptCard(receipt, t).blocks).map((block) => ({ ...block, small: true })) };
+}
+
+async function respond(to: Heard, card: Card | undefined, language: Language, reception: Reception): Promise<void> {
+  const { api, channels, mask } = reception;
+  if (!card) return api.showTyping(to.channel_id);
+  const message = await compose(card, { language, mask });
+  const sending = { isSilent: true, nonce: to.id, replyTo: to.id };
+  await channels.add(to.channel_id, () => api.send(to.channel_id, message, sending));
+}
+
+function languageOf(post: Post | undefined, channelId: string, { ledger }: Reception): Language {
+  const team = Object.values(ledger.state().teams).find((candidate) =>
+    post ? candidate.id === post.team?.id : candidate.channelId === channelId,
+  );
+  return team?.language ?? post?.language ?? 'en';
+}

@@ -1,0 +1,53 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import {
+  type BaseMessageOptions,
+  type ChatInputCommandInteraction,
+  type MessageComponentInteraction,
+  MessageFlags,
+  type ModalSubmitInteraction,
+} from 'discord.js';
+import { explain } from '../complaint.ts';
+import type { Card } from '../message/card.ts';
+import { compose } from '../message/compose.ts';
+import type { Exchange } from './exchange.ts';
+
+/** Long enough for a commit, and short enough that the user never waits on git or a download to be acknowledged. */
+const GRACE_MS = 40;
+const PRIVATE = MessageFlags.Ephemeral | MessageFlags.SuppressEmbeds;
+
+type Answerable = ChatInputCommandInteraction | MessageComponentInteraction | ModalSubmitInteraction;
+
+/** Shows the user alone what came of `work`, or why it failed. If that takes any time, it defers first. */
+export async function answer(
+  exchange: Exchange & { interaction: Answerable },
+  work: () => Promise<Card>,
+): Promise<void> {
+  const { interaction } = exchange;
+  const outcome = outcomeOf(exchange, work);
+  const prompt = await Promise.race([outcome, delay(GRACE_MS)]);
+  if (prompt && !prompt.files?.length) {
+    await interaction.reply({ ...prompt, flags: PRIVATE });
+    return;
+  }
+  await interaction.deferReply({ flags: MessageFlags.Ephemeral });
+  await interaction.editReply({ ...(await outcome), flags: MessageFlags.SuppressEmbeds });
+}
+
+/** Replaces the private message that was tapped. */
+export async function update(
+  exchange: Exchange & { interaction: MessageComponentInteraction },
+  card: Card,
+): Promise<void> {
+  await exchange.interaction.update({ ...(await optionsOf(exchange, card)), attachments: [] });
+}
+
+async function outcomeOf(exchange: Exchange, work: () => Promise<Card>): Promise<BaseMessageOptions> {
+  const card = await work().catch((error: unknown) => explain(error, exchange.t, exchange.services.logger));
+  return optionsOf(exchange, card);
+}
+
+async function optionsOf({ language, services: { mask } }: Exchange, card: Card): Promise<BaseMessageOptions> {
+  const { content, components, files } = await compose(card, { language, mask });
+  const attachments = files.map(({ name, data }) => ({ name, attachment: data }));
+  return { content, components, files: attachments, allowedMentions: { parse: [] } };
+}

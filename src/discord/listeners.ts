@@ -1,0 +1,66 @@
+import { ChannelType, type Client, Events, GatewayDispatchEvents, type Guild } from 'discord.js';
+import { languageOfLocale } from '../language/wording.ts';
+import { type Allowed, createAccess } from './access.ts';
+import type { Application } from './application.ts';
+import { ChannelApi } from './channel-api.ts';
+import { reasonOf } from './failures.ts';
+import { Inbox } from './inbox/inbox.ts';
+import { type Commands, createRouter } from './interactions/router.ts';
+import { KeyedQueues } from './keyed-queues.ts';
+import type { PostOffice } from './outbox/delivery.ts';
+import { noticeDeletion } from './outbox/outbox.ts';
+import { Patience } from './patience.ts';
+import type { Services } from './services.ts';
+
+export interface Wiring extends Services {
+  allowed: Allowed;
+  commands: Commands;
+}
+
+/** Connects the gateway's events to what handles them, and gives the outbox what it shares with them. */
+export function listen(client: Client, application: Application, wiring: Wiring, closed: AbortSignal): PostOffice {
+  const { clock, logger, commands } = wiring;
+  const access = createAccess(wiring.allowed, application.ownerId, client);
+  const patience = new Patience(clock, logger);
+  const shared = {
+    ...wiring,
+    api: new ChannelApi(client.rest),
+    channels: new KeyedQueues(),
+    // A bot's user has the id of its application.
+    botId: application.id,
+  };
+  const office: PostOffice = { ...shared, patience, claimed: new Set() };
+  const homeOf = (channelId: string): string => {
+    const channel = client.channels.cache.get(channelId);
+    return (channel?.isThread() && channel.parentId) || channelId;
+  };
+  const inbox = new Inbox({ ...shared, access, homeOf, canReadMessages: application.messageContent }, patience, closed);
+  const route = createRouter(commands, access, wiring);
+  const report = (error: unknown): void => logger.warn({ reason: reasonOf(error) }, 'could not handle a Discord event');
+
+  client.on(Events.Error, report);
+  client.on(Events.InteractionCreate, (interaction) => route(interaction).catch(report));
+  client.on(Events.GuildCreate, (guild) => greet(guild, wiring).catch(report));
+  client.on(Events.ShardReconnecting, () => logger.debug({}, 'reconnecting to Discord'));
+  client.on(Events.ShardReady, () => patience.wake());
+  client.on(Events.ShardResume, () => patience.wake());
+  // These are taken raw: they then have the shape that history has, and need no message cache.
+  client.ws.on(GatewayDispatchEvents.GuildCreate, (guild) => inbox.catchUp(guild));
+  client.ws.on(GatewayDispatchEvents.MessageCreate, (message) => inbox.hear(message));
+  client.ws.on(GatewayDispatchEvents.MessageDelete, ({ id }) => noticeDeletion(office, id).catch(report));
+  client.ws.on(GatewayDispatchEvents.MessageDeleteBulk, ({ ids }: { ids: string[] }) => {
+    for (const id of ids) noticeDeletion(office, id).catch(report);
+  });
+  return office;
+}
+
+async function greet(guild: Guild, { ledger }: Services): Promise<void> {
+  const channel = [guild.systemChannel, ...guild.channels.cache.values()].find(
+    (candidate) =>
+      candidate?.type === ChannelType.GuildText &&
+      guild.members.me?.permissionsIn(candidate).has(['ViewChannel', 'SendMessages']),
+  );
+  if (!channel) return;
+  const venue = { guildId: guild.id, channelId: channel.id, language: languageOfLocale(guild.preferredLocale) };
+  await ledger.submit({ type: 'guild-joined', venue });
+}

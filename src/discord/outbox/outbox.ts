@@ -1,0 +1,47 @@
+import type { JobContext, JobOf } from '../../team/jobs.ts';
+import type { Post } from '../../team/records/post.ts';
+import type { Address } from '../channel-api.ts';
+import { ignoreRefusal, reasonOf } from '../failures.ts';
+import { writeLabel } from '../message/markdown.ts';
+import { postAt } from '../routing.ts';
+import { Delivery, type PostOffice } from './delivery.ts';
+
+const THREAD_NAME_LENGTH = 100;
+
+/** Brings a post's message up to date, and records where it is. */
+export async function showPost(office: PostOffice, context: JobContext<JobOf<'post'>>): Promise<void> {
+  const { api, logger, claimed } = office;
+  const previous = context.current().post.message;
+  const delivery = new Delivery(office, context);
+  const message = await delivery.deliver();
+  const { post } = delivery;
+  if (!message) logger.error({ post: post.id, kind: post.view.kind }, 'gave up on a post that Discord took nowhere');
+
+  try {
+    const threadId = message && (await threadFor(post, message, office, context.signal));
+    await context.submit({ type: 'post-shown', post: post.id, revision: post.revision, message, threadId });
+  } finally {
+    if (message) claimed.delete(message.id);
+  }
+  if (previous && message && previous.id !== message.id) {
+    api.delete(previous).catch((error) => logger.debug({ reason: reasonOf(error) }, 'left an outdated card in place'));
+  }
+}
+
+/** Has a live card posted anew if someone deletes it. */
+export async function noticeDeletion({ ledger }: PostOffice, messageId: string): Promise<void> {
+  const post = await postAt(ledger, messageId);
+  if (post?.pinned && post.message?.id === messageId) await ledger.submit({ type: 'post-lost', post: post.id });
+}
+
+/** Unset if Discord refuses the thread: the task's posts then go to the channel. */
+async function threadFor(
+  { view, channelId }: Post,
+  message: Address,
+  { api, patience, mask }: PostOffice,
+  signal: AbortSignal,
+): Promise<string | undefined> {
+  if (view.kind !== 'opener' || message.channelId !== channelId) return undefined;
+  const name = writeLabel(`#${view.task.number} ${view.task.title}`, THREAD_NAME_LENGTH, mask);
+  return patience.persist(() => api.startThread(message, name), signal).catch(ignoreRefusal);
+}

@@ -1,0 +1,57 @@
+import { RateLimitError } from 'discord.js';
+import pRetry from 'p-retry';
+import { MINUTE, SECOND } from '../team/limits.ts';
+import type { Clock, Logger } from '../team/ports.ts';
+import { isRefusal } from './failures.ts';
+
+export function backOff(failures: number, longest: number): number {
+  return Math.min(SECOND * 2 ** (failures - 1), longest);
+}
+
+/** Waits out Discord's outages and rate limits. */
+export class Patience {
+  readonly #clock: Clock;
+  readonly #logger: Logger;
+  readonly #sleepers = new Set<() => void>();
+
+  constructor(clock: Clock, logger: Logger) {
+    this.#clock = clock;
+    this.#logger = logger;
+  }
+
+  /** Repeats `request` until Discord accepts or refuses it, or until `isHopeless` says to stop. */
+  persist<T>(request: () => Promise<T>, signal: AbortSignal, isHopeless?: (error: Error) => boolean): Promise<T> {
+    return pRetry(request, {
+      retries: Number.POSITIVE_INFINITY,
+      minTimeout: 0,
+      signal,
+      shouldRetry: async ({ error, attemptNumber }) => {
+        if (isRefusal(error) || isHopeless?.(error) || signal.aborted) return false;
+        const isLimited = error instanceof RateLimitError;
+        const waitMs = isLimited ? Math.max(error.retryAfter, error.timeToReset) : backOff(attemptNumber, MINUTE);
+        this.#logger.warn({ reason: error.message || error.name, waitMs }, 'a request to Discord will be tried again');
+        await this.#sleep(waitMs, signal, !isLimited);
+        return true;
+      },
+    });
+  }
+
+  /** Discord is back, so there is no point in sitting out the rest of a back-off. */
+  wake(): void {
+    for (const sleeper of this.#sleepers) sleeper();
+  }
+
+  #sleep(ms: number, signal: AbortSignal, isWakeable: boolean): Promise<void> {
+    return new Promise((resolve) => {
+      const end = (): void => {
+        cancel();
+        this.#sleepers.delete(end);
+        signal.removeEventListener('abort', end);
+        resolve();
+      };
+      const cancel = this.#clock.after(ms, end);
+      signal.addEventListener('abort', end);
+      if (isWakeable) this.#sleepers.add(end);
+    });
+  }
+}
