@@ -20,7 +20,6 @@ export function ensureFormat(database: Database.Database, path: string): void {
   }
   if (format === 0 && count('SELECT count(*) FROM sqlite_schema') > 0) throw new Error('it is not a teamlead database');
 
-  database.exec('PRAGMA journal_mode = WAL');
   if (format === 0) {
     database.exec(
       `BEGIN; CREATE TABLE keyv (key TEXT PRIMARY KEY, value TEXT NOT NULL); PRAGMA user_version = ${FORMAT}; COMMIT`,

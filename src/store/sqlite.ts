@@ -13,6 +13,7 @@ export class SqliteAdapter extends EventEmitter implements KeyvStoreAdapter {
   readonly #range: Database.Statement;
   readonly #upsert: Database.Statement;
   readonly #remove: Database.Statement;
+  #hasWritten = false;
 
   constructor(database: Database.Database) {
     super();
@@ -35,14 +36,14 @@ export class SqliteAdapter extends EventEmitter implements KeyvStoreAdapter {
   }
 
   async setMany(entries: { key: string; value: Entry }[]): Promise<void> {
+    // Not on opening, since it rewrites the header of a file whose records may yet turn out to be damaged.
+    if (!this.#hasWritten) this.#database.exec('PRAGMA journal_mode = WAL');
+    this.#hasWritten = true;
     this.#database.exec('BEGIN');
     try {
-      for (const {
-        key,
-        value: { value },
-      } of entries) {
-        if (value === null) this.#remove.run(key);
-        else this.#upsert.run(key, JSON.stringify(value));
+      for (const { key, value: entry } of entries) {
+        if (entry.value === null) this.#remove.run(key);
+        else this.#upsert.run(key, JSON.stringify(entry.value));
       }
       this.#database.exec('COMMIT');
     } catch (error) {
@@ -66,7 +67,9 @@ export class SqliteAdapter extends EventEmitter implements KeyvStoreAdapter {
 
   async disconnect(): Promise<void> {
     // Leaves everything in the one file, so that copying it is a whole backup.
-    this.#database.exec('PRAGMA wal_checkpoint(TRUNCATE)');
+    if (this.#hasWritten) this.#database.exec('PRAGMA journal_mode = DELETE');
+    // libsql keeps a closed connection until its statements are collected, so the lock is given up by hand.
+    this.#database.exec('PRAGMA locking_mode = NORMAL; PRAGMA user_version');
     this.#database.close();
   }
 }
