@@ -27,7 +27,10 @@ export function presentChanges(turn: Turn, settled: State, changes: Change[], is
   for (const id of boards) {
     const [team, post] = [settled.teams[id], turn.state.posts[id]];
     if (!team || !post) continue;
-    post.language = team.language;
+    if (post.language !== team.language) {
+      post.language = team.language;
+      post.revision++;
+    }
     revise(turn, post, boardOf(settled, team, turn.now), isChatter);
   }
 }

@@ -83,6 +83,8 @@ export function postShown(turn: Turn, { post: id, revision, message, threadId }:
   post.message = message;
   post.shown = Math.max(post.shown, revision);
   post.shownAt = turn.now;
+  // Chatter that came during the edit waits its turn like any other.
+  if (post.dueAt > 0) post.dueAt = turn.now + DELAYS.cardChatter;
   post.sendingSince = undefined;
   return OK;
 }

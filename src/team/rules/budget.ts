@@ -4,8 +4,10 @@ import type { Team } from '../records/team.ts';
 import { refuse } from '../refusals.ts';
 import { find, IGNORED, OK, openTeamOf, type Turn } from '../turn.ts';
 import { openDecision, withdrawDecisions } from './decisions.ts';
+import { interruptMerge, mergesOf } from './merge-queue.ts';
 import { modelAnswered } from './model-trouble.ts';
 import { suspend } from './moves.ts';
+import { advancePlan } from './plans.ts';
 
 export function spent(turn: Turn, event: EventOf<'spent'>): Receipt {
   const team = turn.state.teams[event.team];
@@ -71,13 +73,9 @@ function pauseTeam(turn: Turn, team: Team, cause: NonNullable<Team['paused']>): 
   team.paused = cause;
   for (const task of openTasks(turn.state, team.id)) suspend(turn, task);
   for (const plan of Object.values(turn.state.plans)) {
-    if (plan.team !== team.id || plan.stage !== 'planning') continue;
-    plan.stage = 'cloning';
-    plan.attempt++;
+    if (plan.team === team.id && (plan.stage === 'cloning' || plan.stage === 'planning')) advancePlan(plan, 'cloning');
   }
-  // A check that the user allowed once is not run again on the strength of that.
-  for (const merge of Object.values(turn.state.merges))
-    if (merge.team === team.id && !merge.outcome) merge.consent = false;
+  for (const merge of mergesOf(turn, team)) if (!merge.outcome) interruptMerge(turn, merge);
 }
 
 function startDay({ now }: Turn, { spend }: Team): void {

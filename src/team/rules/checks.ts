@@ -3,7 +3,7 @@ import { markMilestone } from '../filter/posts.ts';
 import { LIMITS } from '../limits.ts';
 import type { Task } from '../records/task.ts';
 import { log, OK, type Turn, teamOf } from '../turn.ts';
-import { hasUnread } from './mail.ts';
+import { hasMoreToDo } from './mail.ts';
 import { queueMerge } from './merge-queue.ts';
 import { block, moveTo, requeue, stopToAsk, tell } from './moves.ts';
 import { finishTask } from './outcomes.ts';
@@ -26,7 +26,7 @@ export function checked(turn: Turn, task: Task, { verdict, changes }: EventOf<'c
   log(turn, task, `check: ${verdict}`);
   task.inFlight = [];
   task.result = { verdict, changes };
-  if (hasUnread(task) || task.pull.length > 0) {
+  if (hasMoreToDo(task)) {
     requeue(turn, task);
   } else if (task.gatherInto && changes.files > 0) {
     moveTo(turn, task, 'gathering');

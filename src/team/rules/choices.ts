@@ -1,3 +1,4 @@
+import { current } from 'immer';
 import type { EventOf, Receipt } from '../events.ts';
 import { openTasks } from '../queries.ts';
 import { CHOICES, type Choice, type Decision, type Proposal } from '../records/decision.ts';
@@ -12,6 +13,7 @@ import { pause, raiseBudget, resume } from './budget.ts';
 import { deleteTeam } from './closing.ts';
 import { closeDecision } from './decisions.ts';
 import { cancelTask, isLanding } from './endings.ts';
+import { hasUnread } from './mail.ts';
 import { advanceMerge } from './merge-queue.ts';
 import { refuseMerge } from './merges.ts';
 import { retryModelNow } from './model-trouble.ts';
@@ -38,11 +40,9 @@ export function decide(turn: Turn, event: EventOf<'decide'>): Receipt {
     : undefined;
   if (!decision || decision.withLead) {
     const view = find(turn, 'posts', event.decision)?.view;
-    refuse(
-      view?.kind === 'decision' && view.resolution
-        ? { code: 'already-decided', resolution: view.resolution }
-        : { code: 'stale-button' },
-    );
+    if (view?.kind !== 'decision' || !view.resolution) refuse({ code: 'stale-button' });
+    // A copy, because the refusal outlives the draft.
+    refuse({ code: 'already-decided', resolution: current(view.resolution) });
   }
   if (!(CHOICES[decision.subject.kind] as readonly Choice[]).includes(choice)) refuse({ code: 'stale-button' });
 
@@ -68,7 +68,9 @@ function decideForTask(turn: Turn, task: Task, tap: Tap): Receipt | undefined {
 
   if (subject.kind === 'permission') {
     decidePermission(turn, task, subject, tap);
-  } else if (subject.kind === 'question') {
+    return undefined;
+  }
+  if (subject.kind === 'question') {
     log(turn, task, `${by.name} answered: ${text}`);
     userAnswered(turn, task, decision.id, subject.question, text);
   } else {
@@ -81,7 +83,8 @@ function decideForTask(turn: Turn, task: Task, tap: Tap): Receipt | undefined {
   return undefined;
 }
 
-function decidePermission(turn: Turn, task: Task, permission: Permission, { decision, choice, by, text }: Tap): void {
+function decidePermission(turn: Turn, task: Task, permission: Permission, tap: Tap): void {
+  const { decision, choice, by, text, files } = tap;
   const { action, scope, purpose } = permission;
   const isApproved = choice === 'approve' || choice === 'always';
   const verb = choice === 'always' ? 'always allowed' : isApproved ? 'approved' : 'denied';
@@ -93,12 +96,16 @@ function decidePermission(turn: Turn, task: Task, permission: Permission, { deci
     merge.consent = isApproved;
     if (isApproved) advanceMerge(merge, 'combining');
     else refuseMerge(turn, merge, { kind: 'check-denied' });
-  } else if (purpose === 'check') {
+    if (choice === 'reply') relay(turn, task, by, text, files);
+    return;
+  }
+  attach(turn, task, files);
+  if (purpose === 'check') {
     // A note is for the member, who then has more to do before anything is checked.
     if (text) tell(turn, task, { kind: 'user', text, files: [] });
-    else task.checkConsent = isApproved ? 'given' : 'refused';
-    requeue(turn, task, text ? 'work' : 'check');
-  } else if (isApproved && task.watch) {
+    if (choice !== 'reply') task.checkConsent = isApproved ? 'given' : 'refused';
+    requeue(turn, task, choice === 'reply' ? 'work' : 'check');
+  } else if (isApproved && task.watch && !hasUnread(task)) {
     grant(task, action);
     moveTo(turn, task, 'watching');
   } else {

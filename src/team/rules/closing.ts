@@ -5,6 +5,7 @@ import type { Team } from '../records/team.ts';
 import { IGNORED, OK, type Turn, teamOf } from '../turn.ts';
 import { openDecision, withdrawDecisions } from './decisions.ts';
 import { cancelTask, isLanding } from './endings.ts';
+import { mergesOf } from './merge-queue.ts';
 import { refuseMerge } from './merges.ts';
 import { tell } from './moves.ts';
 import { dropProposedPlans } from './plans.ts';
@@ -29,8 +30,8 @@ export function deleteTeam(turn: Turn, event: Pick<EventOf<'delete'>, 'team' | '
 export function windDown(turn: Turn, team: Team): void {
   const tasks = openTasks(turn.state, team.id);
   for (const task of tasks) if (task.state !== 'working' && !isLanding(turn, task)) cancelTask(turn, task);
-  for (const merge of Object.values(turn.state.merges)) {
-    if (merge.team === team.id && merge.stage === 'asking') refuseMerge(turn, merge, { kind: 'check-denied' });
+  for (const merge of mergesOf(turn, team)) {
+    if (merge.stage === 'asking') refuseMerge(turn, merge, { kind: 'check-denied' });
   }
   const isAnyoneWorking = tasks.some(({ state }) => state === 'working');
   withdrawDecisions(turn, team, ({ kind }) => kind !== 'force' || !isAnyoneWorking);

@@ -6,6 +6,8 @@ import type { Task } from '../records/task.ts';
 import type { TaskReport } from '../records/team.ts';
 import { find, keepNewest, log, OK, type Turn, teamOf } from '../turn.ts';
 import { headline, named, within } from '../typed.ts';
+import { isWorthKeeping } from './mail.ts';
+import { interruptMerge } from './merge-queue.ts';
 import { moveTo, noStrikes, requeue } from './moves.ts';
 import { asPredecessor, updateDependants } from './predecessors.ts';
 
@@ -31,7 +33,7 @@ export function endTask(turn: Turn, task: Task, state: 'done' | 'cancelled'): vo
   // What the user wrote stays for a retry, and a teammate's note follows the member; the rest has lapsed.
   const member = named(team.members, task.member ?? '');
   for (const message of task.inbox) if (member && message.body.kind === 'teammate') member.mail.push(message);
-  task.inbox = task.inbox.filter(({ body }) => body.kind === 'user');
+  task.inbox = task.inbox.filter(isWorthKeeping);
 
   if (state === 'done') team.doneCount++;
   keepNewest(team.recent, { ...gistOf(task), state }, RECENT_TASKS);
@@ -47,7 +49,10 @@ export function isLanding(turn: Turn, task: Task): boolean {
 
 export function cancelTask(turn: Turn, task: Task): void {
   const merge = gatheringOf(turn, task);
-  if (merge) delete turn.state.merges[merge.id];
+  if (merge) {
+    interruptMerge(turn, merge);
+    delete turn.state.merges[merge.id];
+  }
   turn.state.plans[task.plan ?? '']?.cancelled.push(task.number);
   endTask(turn, task, 'cancelled');
 }

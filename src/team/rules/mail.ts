@@ -30,11 +30,19 @@ export function sent(turn: Turn, task: Task, event: EventOf<'sent'>): Receipt {
 
 export function delivered(_turn: Turn, task: Task, { messages }: EventOf<'delivered'>): Receipt {
   for (const message of task.inbox) {
-    if (messages.includes(message.id) && WORTH_KEEPING.includes(message.body.kind))
-      keepNewest(task.heard, message, HEARD);
+    if (messages.includes(message.id) && isWorthKeeping(message)) keepNewest(task.heard, message, HEARD);
   }
   task.inbox = task.inbox.filter(({ id }) => !messages.includes(id));
   return OK;
+}
+
+export function isWorthKeeping({ body }: Message): boolean {
+  return WORTH_KEEPING.includes(body.kind);
+}
+
+/** Whether work that has been handed in is already out of date. */
+export function hasMoreToDo(task: Task): boolean {
+  return hasUnread(task) || task.pull.length > 0;
 }
 
 export function hasUnread(task: Task): boolean {

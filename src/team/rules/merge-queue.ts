@@ -1,7 +1,10 @@
 import type { Merge, Outcome } from '../records/outcome.ts';
+import type { Team } from '../records/team.ts';
 import type { User } from '../records/values.ts';
 import { refuse } from '../refusals.ts';
-import { newId, type Turn, teamOf } from '../turn.ts';
+import { find, newId, type Turn, teamOf } from '../turn.ts';
+import { reportCutOff } from './moves.ts';
+import { checkAction } from './permissions.ts';
 
 type Request = Pick<Merge, 'team' | 'task' | 'outcome' | 'title' | 'commit' | 'verdict' | 'into'>;
 
@@ -22,6 +25,19 @@ export function mergeOutcome(turn: Turn, outcome: Outcome, by: User): void {
 export function advanceMerge(merge: Merge, stage: Merge['stage']): void {
   merge.stage = stage;
   merge.attempt++;
+}
+
+/** Starts a merge's check afresh. One that the user allowed once is not run again on the strength of that. */
+export function interruptMerge(turn: Turn, merge: Merge): void {
+  if (merge.stage !== 'combining') return;
+  const task = merge.consent ? find(turn, 'tasks', merge.task) : undefined;
+  if (task) reportCutOff(turn, task, checkAction(teamOf(turn, merge)));
+  merge.consent = false;
+  merge.attempt++;
+}
+
+export function mergesOf({ state }: Turn, team: Team): Merge[] {
+  return Object.values(state.merges).filter((merge) => merge.team === team.id);
 }
 
 /** Merges into one branch go one at a time, oldest first, even when they come from different teams. */

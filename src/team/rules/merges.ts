@@ -1,5 +1,6 @@
 import type { EventOf, MergeEvent, Receipt } from '../events.ts';
 import { markMilestone, publish } from '../filter/posts.ts';
+import { takesSlot } from '../queries.ts';
 import type { MessageBody } from '../records/message.ts';
 import type { Merge, MergeObstacle, Outcome } from '../records/outcome.ts';
 import type { Task } from '../records/task.ts';
@@ -9,7 +10,7 @@ import { find, IGNORED, log, newId, OK, openTeamOf, type Turn, teamOf } from '..
 import { sendBack } from './checks.ts';
 import { openDecision } from './decisions.ts';
 import { reopen } from './endings.ts';
-import { hasUnread } from './mail.ts';
+import { hasMoreToDo } from './mail.ts';
 import { advanceMerge, mergeOutcome } from './merge-queue.ts';
 import { block, requeue, suspend, tell } from './moves.ts';
 import { finishTask } from './outcomes.ts';
@@ -93,7 +94,9 @@ export function refuseMerge(turn: Turn, merge: Merge, obstacle: MergeObstacle): 
 
 function mergeable(turn: Turn, id: string): Outcome {
   const outcome = find(turn, 'outcomes', id);
-  return outcome?.work?.project ? outcome : refuse({ code: 'stale-button' });
+  // In the bot's own repository a merge needs no tap, unless it was refused.
+  const isOffered = outcome?.work?.project || outcome?.merge?.status === 'refused';
+  return outcome && isOffered ? outcome : refuse({ code: 'stale-button' });
 }
 
 function askConsent(turn: Turn, merge: Merge, task: Task): void {
@@ -110,7 +113,7 @@ function landed(turn: Turn, merge: Merge, task: Task): void {
   if (outcome?.merge?.status === 'merging') {
     outcome.merge = { status: 'merged', by: outcome.merge.by, verdict: merge.candidate?.verdict ?? merge.verdict };
   } else if (!outcome) {
-    if (hasUnread(task)) requeue(turn, task);
+    if (hasMoreToDo(task)) requeue(turn, task);
     else finishTask(turn, task, merge.candidate);
   }
 }
@@ -123,6 +126,7 @@ function returnToMember(turn: Turn, merge: Merge, task: Task, failure?: MessageB
 
   if (!outcome) sendBack(turn, task, cause, failure?.output ?? merge.into);
   else if (isFinished(task)) reopen(turn, task);
+  else if (task.state === 'queued' || takesSlot(task)) requeue(turn, task);
   else suspend(turn, task);
   task.pull.push(merge.into);
   if (task.clone === 'ready') task.clone = 'unready';

@@ -5,8 +5,11 @@ import { takesSlot } from '../queries.ts';
 import type { BlockCause, Subject } from '../records/decision.ts';
 import type { MessageBody } from '../records/message.ts';
 import type { Task, TaskState } from '../records/task.ts';
+import type { Action } from '../records/values.ts';
 import { log, newId, type Turn, teamOf } from '../turn.ts';
 import { closeDecision, openDecision } from './decisions.ts';
+
+const ON_THE_WAY_TO_A_CHECK: readonly TaskState[] = ['queued', 'preparing', 'checking'];
 
 export function noStrikes(): Task['strikes'] {
   return { crashes: 0, checks: 0, silences: 0, sends: 0 };
@@ -21,7 +24,8 @@ export function moveTo(turn: Turn, task: Task, state: TaskState): void {
   endAttempt(turn, task);
   const decision = turn.state.decisions[task.decision ?? ''];
   if (decision) closeDecision(turn, decision);
-  if (task.state === 'checking') task.checkConsent = undefined;
+  // Consent is for one check, of the work as it stood when the user was asked.
+  if (task.state === 'checking' || !ON_THE_WAY_TO_A_CHECK.includes(state)) task.checkConsent = undefined;
   task.state = state;
 }
 
@@ -69,6 +73,10 @@ export function carryOn(turn: Turn, task: Task): void {
   task.parkAt = undefined;
 }
 
+export function reportCutOff(turn: Turn, task: Task, action: Action): void {
+  publish(turn, teamOf(turn, task), { kind: 'cut-off', task: labelOf(task), action }, { task });
+}
+
 function ask(turn: Turn, task: Task, subject: Subject): Receipt {
   task.decision = openDecision(turn, teamOf(turn, task), subject, task.askedBy, task).id;
   return { kind: 'asking', decision: task.decision };
@@ -80,7 +88,7 @@ function endAttempt(turn: Turn, task: Task): void {
   task.step = undefined;
   // An approved action starts at most once, so one that is cut off is reported and never run again unasked.
   for (const action of task.inFlight.splice(0)) {
-    publish(turn, teamOf(turn, task), { kind: 'cut-off', task: labelOf(task), action }, { task });
+    reportCutOff(turn, task, action);
     if (task.state !== 'checking') tell(turn, task, { kind: 'cut-off', action });
   }
 }

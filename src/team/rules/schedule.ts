@@ -21,8 +21,8 @@ export function schedule(turn: Turn): void {
   }
   reviewHold(turn);
   startQueuedTasks(turn);
-  startMerges(turn);
   for (const plan of Object.values(state.plans)) concludePlan(turn, plan);
+  startMerges(turn);
   for (const team of Object.values(state.teams)) wrapUp(turn, team);
 }
 

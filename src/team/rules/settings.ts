@@ -1,20 +1,21 @@
 import type { EventOf, Receipt, SettingsChange } from '../events.ts';
-import { hasProcess, isLooser, openTasks } from '../queries.ts';
+import { isLooser, openTasks } from '../queries.ts';
 import type { Team } from '../records/team.ts';
 import { refuse } from '../refusals.ts';
 import { find, openTeamOf, type Turn } from '../turn.ts';
 import { readModel, readText } from '../typed.ts';
 import { liftBudgetPause } from './budget.ts';
+import { withdrawDecisions } from './decisions.ts';
+import { advanceMerge, interruptMerge, mergesOf } from './merge-queue.ts';
 import { requeue, suspend } from './moves.ts';
 
 export function configure(turn: Turn, event: EventOf<'configure'>): Receipt {
   const team = openTeamOf(turn, event);
-  const { permissions, check } = team;
+  const { permissions } = team;
+  const { check } = event.settings;
+  if (check !== undefined && check.trim() !== (team.check ?? '')) abandonChecks(turn, team);
   changeSettings(turn, team, event.settings);
   if (team.permissions !== permissions) restartUnderNewRules(turn, team);
-  // An outcome must not credit a new check with what the old one found.
-  for (const task of openTasks(turn.state, team.id))
-    if (team.check !== check && task.state === 'checking') suspend(turn, task);
   liftBudgetPause(turn, team);
   return { kind: 'team', team: team.id };
 }
@@ -56,10 +57,26 @@ function changeProjectSettings(turn: Turn, team: Team, { check, setup, copy, bas
     turn.state.projects[team.project.path] = { copy: [], ...find(turn, 'projects', team.project.path), ...changed };
 }
 
-/** A process and a `wait` keep the permissions that they started with, so they have to start again. */
+/** A process, a check and a `wait` keep the permissions that they started with, so they have to start again. */
 export function restartUnderNewRules(turn: Turn, team: Team): void {
   for (const task of openTasks(turn.state, team.id)) {
-    if (hasProcess(task)) suspend(turn, task);
-    else if (task.watch) requeue(turn, task);
+    if (task.watch) requeue(turn, task);
+    else suspend(turn, task);
+  }
+  for (const merge of mergesOf(turn, team)) interruptMerge(turn, merge);
+}
+
+/** A new check must inherit neither what the old one found nor the consent that the user gave to it. */
+function abandonChecks(turn: Turn, team: Team): void {
+  for (const task of openTasks(turn.state, team.id)) {
+    const subject = turn.state.decisions[task.decision ?? '']?.subject;
+    const isAsking = subject?.kind === 'permission' && subject.purpose === 'check';
+    if (isAsking || task.state === 'checking') requeue(turn, task, 'check');
+    task.checkConsent = undefined;
+  }
+  withdrawDecisions(turn, team, (subject) => subject.kind === 'permission' && subject.purpose === 'merge');
+  for (const merge of mergesOf(turn, team)) {
+    if (merge.stage === 'asking') advanceMerge(merge, 'combining');
+    else interruptMerge(turn, merge);
   }
 }
