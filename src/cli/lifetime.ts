@@ -10,6 +10,7 @@ export interface Lifetime {
   onStop(step: () => unknown): void;
   /** Closes everything and exits. */
   stop(exitCode: number): Promise<never>;
+  isStopping(): boolean;
 }
 
 /** Takes charge of how the process ends: on a signal, on a crash, or on request. */
@@ -42,5 +43,5 @@ export function superviseProcess(logger: Logger): Lifetime {
     void stop(EXIT.failed);
     logger.fatal({ error }, 'crashed');
   });
-  return { onStop: (step) => void steps.push(step), stop };
+  return { onStop: (step) => void steps.push(step), stop, isStopping: () => stopping !== undefined };
 }

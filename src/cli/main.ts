@@ -1,12 +1,9 @@
 #!/usr/bin/env node
-import { Command } from 'commander';
 import { exitCodeOf, messageOf } from './failure.ts';
-
-const program = new Command('teamlead');
-program.command('start').action(async () => (await import('./start.ts')).start());
+import { createProgram } from './program.ts';
 
 try {
-  await program.parseAsync();
+  await createProgram().parseAsync();
 } catch (error) {
   console.error(messageOf(error));
   process.exitCode = exitCodeOf(error);

@@ -25,7 +25,8 @@ export async function start(clock: Clock = systemClock): Promise<never> {
     return await runBot({ ...configuration, token, provider, secrets, logger, clock, lifetime, dispatcher });
   } catch (error) {
     logger.debug({ error }, 'cannot go on');
-    console.error(secrets.mask(messageOf(error)));
+    // A stop that comes while connecting breaks the connection, which is no news.
+    if (!lifetime.isStopping()) console.error(secrets.mask(messageOf(error)));
     return lifetime.stop(exitCodeOf(error));
   }
 }

@@ -4,18 +4,24 @@ import { commands } from '../../commands/index.ts';
 import type { Crew } from '../claude/crew.ts';
 import type { Provider } from '../claude/provider.ts';
 import { createDiscord } from '../discord/bot.ts';
-import { createEngine } from '../engine/engine.ts';
+import { ConnectionFailure } from '../discord/failures.ts';
+import { createEngine, type Engine } from '../engine/engine.ts';
 import { createMemberLogs } from '../members/log.ts';
 import { endStrays } from '../sandbox/guard.ts';
 import { probeSandbox } from '../sandbox/probe.ts';
 import type { Secrets } from '../sandbox/secrets.ts';
 import { openStore } from '../store/store.ts';
-import type { Handlers } from '../team/jobs.ts';
-import type { Clock } from '../team/ports.ts';
+import type { DiscordHandlers, Handlers } from '../team/jobs.ts';
+import type { Clock, MemberLogs } from '../team/ports.ts';
 import { createProjects } from '../workspace/projects.ts';
+import { serveControl } from './control/server.ts';
 import { prepareDataFolder } from './data-folder.ts';
+import { isFailure } from './doctor/finding.ts';
+import { checkGit } from './doctor/machine.ts';
+import { Misconfigured } from './failure.ts';
 import type { Lifetime } from './lifetime.ts';
 import type { Configuration } from './settings/load.ts';
+import { words } from './words.ts';
 
 export interface Surroundings extends Configuration {
   token: string;
@@ -29,8 +35,8 @@ export interface Surroundings extends Configuration {
 
 /** Builds the parts, joins them and connects. It settles only by throwing why the bot cannot go on. */
 export async function runBot(surroundings: Surroundings): Promise<never> {
-  const { settings, places, env, token, provider, secrets, logger, clock, lifetime, dispatcher } = surroundings;
-  const probing = probeSandbox(env);
+  const { settings, places, env, token, secrets, logger, clock, lifetime, dispatcher } = surroundings;
+  const git = checkGit(env);
   prepareDataFolder(places.data);
   const store = await openStore(places.database);
   lifetime.onStop(() => store.close());
@@ -40,6 +46,7 @@ export async function runBot(surroundings: Surroundings): Promise<never> {
   const { ledger } = engine;
   const projects = createProjects({ places, secrets, env });
   await Promise.all(Object.values(ledger.state().teams).map((team) => projects.learnSecrets(team)));
+  if (isFailure(await git)) throw new Misconfigured((await git).text);
 
   const discord = createDiscord({
     token,
@@ -58,39 +65,62 @@ export async function runBot(surroundings: Surroundings): Promise<never> {
   lifetime.onStop(() => discord.close());
   lifetime.onStop(() => engine.stop());
 
-  async function startEngine(): Promise<void> {
-    // Holding the store's lock proves that whatever still runs at the desks belongs to no living bot.
-    const [sandbox] = await Promise.all([probing, endStrays(places)]);
-    const workers = await loadWorkers({
-      ...{ places, secrets, env, provider, clock, logger, logs, ledger },
-      sandboxed: sandbox.works,
-      model: settings.TEAMLEAD_MODEL,
-      leadModel: settings.TEAMLEAD_LEAD_MODEL,
-      inherit: settings.TEAMLEAD_INHERIT,
-    });
-    await engine.start(
-      { ...workers, ...discord.handlers },
-      {
-        maxRunning: settings.TEAMLEAD_MAX_RUNNING,
-        budgetUsd: settings.TEAMLEAD_BUDGET_USD,
-        loosestMode: settings.TEAMLEAD_PERMISSIONS,
-        sandbox: sandbox.works,
-        credentials: provider.hasCredentials,
-      },
-    );
-  }
-
-  await Promise.all([discord.connect(), startEngine()]);
+  await Promise.all([discord.connect().catch(explain), startEngine(surroundings, engine, logs, discord.handlers)]);
+  lifetime.onStop(await serveControl({ ledger, places, clock }, secrets));
   logger.info('ready');
-  throw await discord.failed;
+  return discord.failed.catch(explain);
 }
 
-/** Loaded while Discord is being waited for. */
-async function loadWorkers(crew: Crew): Promise<Omit<Handlers, 'post'>> {
+async function startEngine(
+  { settings, places, env, provider, secrets, logger, clock }: Surroundings,
+  { ledger, start }: Engine,
+  logs: MemberLogs,
+  posting: DiscordHandlers,
+): Promise<void> {
+  // Holding the store's lock proves that whatever still runs at the desks belongs to no living bot.
+  const [sandbox, createWorkers] = await Promise.all([probeSandbox(env), loadWorkers(), endStrays(places)]);
+  if (!sandbox.works) logger.warn(words.doctor.noSandbox(sandbox.reason));
+  if (!provider.hasCredentials) logger.warn(words.doctor.noCredentials);
+
+  const workers = createWorkers({
+    places,
+    secrets,
+    env,
+    provider,
+    clock,
+    logger,
+    logs,
+    ledger,
+    sandboxed: sandbox.works,
+    model: settings.TEAMLEAD_MODEL,
+    leadModel: settings.TEAMLEAD_LEAD_MODEL,
+    inherit: settings.TEAMLEAD_INHERIT,
+  });
+  await start(
+    { ...workers, ...posting },
+    {
+      maxRunning: settings.TEAMLEAD_MAX_RUNNING,
+      budgetUsd: settings.TEAMLEAD_BUDGET_USD,
+      loosestMode: settings.TEAMLEAD_PERMISSIONS,
+      sandbox: sandbox.works,
+      credentials: provider.hasCredentials,
+    },
+  );
+}
+
+/** These load while Discord is being waited for, not before it is asked. */
+async function loadWorkers(): Promise<(crew: Crew) => Omit<Handlers, keyof DiscordHandlers>> {
   const [{ createWorkspaceHandlers }, { createMemberHandlers }, { createLeadHandlers }] = await Promise.all([
     import('../workspace/handlers.ts'),
     import('../members/handlers.ts'),
     import('../lead/handlers.ts'),
   ]);
-  return { ...createWorkspaceHandlers(crew), ...createMemberHandlers(crew), ...createLeadHandlers(crew) };
+  return (crew) => ({ ...createWorkspaceHandlers(crew), ...createMemberHandlers(crew), ...createLeadHandlers(crew) });
+}
+
+/** Trying a rejected token again is of no use, so it counts as a wrong setting. */
+function explain(error: unknown): never {
+  if (!(error instanceof ConnectionFailure)) throw error;
+  const Failure = error.kind === 'token' ? Misconfigured : Error;
+  throw new Failure(words.doctor.cannotConnect(error.kind, error.message), { cause: error.cause });
 }

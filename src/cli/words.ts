@@ -1,4 +1,9 @@
-import { terminalWords } from '../language/terminal/index.ts';
+import { TERMINAL } from '../language/terminal/index.ts';
+import { languageOfLocale } from '../language/wording.ts';
 
-/** All that the terminal says, in the language of the system's locale. */
-export const words = terminalWords(process.env.LC_ALL || process.env.LC_MESSAGES || process.env.LANG);
+const { LC_ALL, LC_MESSAGES, LANG } = process.env;
+
+/** That of the system's locale. */
+export const language = languageOfLocale(LC_ALL || LC_MESSAGES || LANG || '');
+
+export const words = TERMINAL[language];

@@ -1,0 +1,60 @@
+import {
+  type Account,
+  type Application,
+  inspectApplication,
+  inspectServers,
+  type Server,
+} from '../../discord/application.ts';
+import { ConnectionFailure } from '../../discord/failures.ts';
+import { messageOf } from '../failure.ts';
+import { useProxy } from '../proxy.ts';
+import { requireToken } from '../settings/load.ts';
+import type { Settings } from '../settings/schema.ts';
+import { words } from '../words.ts';
+import { type Finding, failed, passed, warned } from './finding.ts';
+
+const { doctor } = words;
+
+export function accountOf(settings: Settings): Account {
+  const dispatcher = settings.HTTPS_PROXY ? useProxy(settings) : undefined;
+  return { token: requireToken(settings), apiUrl: settings.DISCORD_API_URL, dispatcher };
+}
+
+export async function checkDiscord(settings: Settings): Promise<Finding[]> {
+  try {
+    const account = accountOf(settings);
+    // One after the other, since Discord counts each request with a wrong token towards a ban.
+    const application = await inspectApplication(account);
+    const servers = await inspectServers(account);
+    if (servers.length === 0)
+      return [...judgeApplication(application), failed(doctor.noServer(application.inviteLink))];
+    return [...judgeApplication(application), ...servers.flatMap(judgeServer)];
+  } catch (error) {
+    const isDiscords = error instanceof ConnectionFailure;
+    return [failed(isDiscords ? doctor.cannotConnect(error.kind, error.message) : messageOf(error))];
+  }
+}
+
+function judgeApplication({ id, name, messageContent, hasInteractionsEndpoint }: Application): Finding[] {
+  const portal = `https://discord.com/developers/applications/${id}`;
+  return [
+    passed(doctor.signedIn(name)),
+    messageContent ? passed(doctor.intentOn) : warned(doctor.intentOff(`${portal}/bot`)),
+    ...(hasInteractionsEndpoint ? [failed(doctor.endpointSet(`${portal}/information`))] : []),
+  ];
+}
+
+/** Most servers keep some channels from a bot on purpose, so only having none to work in is a failure. */
+function judgeServer({ name: server, channels }: Server): Finding[] {
+  if (channels.length === 0) return [failed(doctor.noChannel(server))];
+  const usable = channels.filter(({ missing }) => missing.length === 0).length;
+  const gaps = new Map(
+    channels.filter(({ missing }) => missing.length > 0).map(({ missing }) => [`${missing}`, missing]),
+  );
+  const complaints = [...gaps].map(([gap, missing]) => {
+    const alike = channels.filter((channel) => `${channel.missing}` === gap).map(({ name }) => `#${name}`);
+    return doctor.permissionsMissing(server, alike, missing);
+  });
+  if (usable === 0) return complaints.map(failed);
+  return [passed(doctor.channelsUsable(server, usable)), ...complaints.map(warned)];
+}

@@ -1,0 +1,21 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+export const BINARY = fileURLToPath(new URL('main.js', import.meta.url));
+
+/** The build is at `dist/src/cli` in the package. */
+export const PACKAGE_FOLDER = fileURLToPath(new URL('../../..', import.meta.url));
+
+export function version(): string {
+  return JSON.parse(readFileSync(join(PACKAGE_FOLDER, 'package.json'), 'utf8')).version;
+}
+
+/** The demo is part of the test rig, which only a checkout has. */
+export function hasDemo(): boolean {
+  return existsSync(join(PACKAGE_FOLDER, 'test/rig/demo/main.ts'));
+}
+
+export function isInteractive(): boolean {
+  return Boolean(process.stdin.isTTY && process.stdout.isTTY);
+}

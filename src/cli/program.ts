@@ -1,0 +1,51 @@
+import { Command } from 'commander';
+import { version } from './installation.ts';
+import { words } from './words.ts';
+
+/** Each subcommand is loaded when it is run, so that a quick one does not pay for discord.js. */
+export function createProgram(): Command {
+  const { help } = words;
+  const program = new Command('teamlead')
+    .description(help.about)
+    .option('-V, --version', help.version)
+    .on('option:version', () => {
+      console.log(version());
+      process.exit();
+    })
+    .addHelpText('after', `\n${help.settings}`)
+    .showHelpAfterError();
+
+  program
+    .command('start')
+    .description(help.start)
+    .action(async () => (await import('./subcommands/start.ts')).startOrSetUp());
+  program
+    .command('setup')
+    .description(help.setup)
+    .action(async () => (await import('./subcommands/setup.ts')).setup());
+  program
+    .command('doctor')
+    .description(help.doctor)
+    .action(async () => (await import('./subcommands/doctor.ts')).doctor());
+  program
+    .command('status')
+    .description(help.status)
+    .option('--json', help.json)
+    .action(async (options) => (await import('./subcommands/status.ts')).status(options));
+  program
+    .command('logs <team> [member]')
+    .description(help.logs)
+    .option('-f, --follow', help.follow)
+    .action(async (team, member, options) => (await import('./subcommands/logs.ts')).logs(team, member, options));
+  program
+    .command('notify <text>')
+    .description(help.notify)
+    .option('--team <team>', help.team)
+    .option('--file <path>', help.file)
+    .action(async (text, options) => (await import('./subcommands/notify.ts')).notify(text, options));
+  program
+    .command('service')
+    .description(help.service)
+    .action(async () => (await import('./subcommands/service.ts')).service());
+  return program;
+}

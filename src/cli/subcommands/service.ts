@@ -1,0 +1,38 @@
+import { searchPath } from '../../sandbox/environment.ts';
+import { BINARY } from '../installation.ts';
+import { launchdUnit } from '../service/launchd.ts';
+import { systemdUnit } from '../service/systemd.ts';
+import { readEnvFile } from '../settings/env-file.ts';
+import { loadConfiguration, readVariables } from '../settings/load.ts';
+import { isSettingName } from '../settings/schema.ts';
+import { words } from '../words.ts';
+
+/** The unit goes to standard output and the advice to standard error, so that the first can be redirected to a file. */
+export function service(): void {
+  const { places, env } = loadConfiguration();
+  const teamlead = [process.execPath, BINARY];
+  const unit = (process.platform === 'darwin' ? launchdUnit : systemdUnit)({
+    command: [...teamlead, 'start'],
+    workingFolder: process.cwd(),
+    searchPath: searchPath(env),
+    home: places.home,
+  });
+  console.log(unit.text);
+
+  const steps = unit.enable([...teamlead, 'service'].map(forShell).join(' '));
+  console.error(`\n${[words.service.howToEnable, ...steps].join('\n  ')}`);
+  const missing = setOnlyInThisShell();
+  if (missing.length > 0) console.error(`\n${words.service.notInFile(missing)}`);
+}
+
+/** A unit can be read by other users, so no setting is copied into it. */
+function setOnlyInThisShell(): string[] {
+  const inFile = Object.keys(readEnvFile()).map((name) => name.toUpperCase());
+  return Object.keys(readVariables())
+    .filter((name) => isSettingName(name) || /^(ANTHROPIC_|CLAUDE_CODE_(USE_|OAUTH_))/.test(name))
+    .filter((name) => !inFile.includes(name));
+}
+
+function forShell(word: string): string {
+  return /^[\w./@-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+}
