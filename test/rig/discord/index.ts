@@ -5,6 +5,7 @@ import { serve } from '../serve.ts';
 import { announce, deleteChannel, joinGuild, updateThread } from './channels.ts';
 import type { Fault, RequestMatch } from './faults.ts';
 import { deleteMessage } from './messages.ts';
+import { rolePayload } from './payloads.ts';
 import type { Account } from './records.ts';
 import { Rest } from './rest.ts';
 import { type DiscordOptions, State } from './state.ts';
@@ -32,7 +33,12 @@ export async function startDiscord(options: DiscordOptions = {}) {
     guildId,
     channelId,
     owner: new User(state, state.owner, channelId),
-    user: (account: Partial<Account> = {}) => new User(state, state.addAccount(account), channelId),
+    user(account: Partial<Account> = {}) {
+      for (const id of account.roles ?? []) {
+        state.gateway.dispatch('GUILD_ROLE_CREATE', { guild_id: guildId, role: rolePayload(id) });
+      }
+      return new User(state, state.addAccount(account), channelId);
+    },
     joinGuild: (name = 'Annex') => joinGuild(state, name),
     addChannel(name: string, guild = guildId) {
       const channel = state.addChannel({ name, guildId: guild });

@@ -17,9 +17,13 @@ export function memberPayload(account: Account) {
   return { user: userPayload(account), roles, joined_at: createdAt(id), deaf: false, mute: false, flags: 0 };
 }
 
-export function guildPayload(state: State, { id, name }: Guild) {
+export function rolePayload(id: string, name = 'role', permissions = 0n) {
   const colors = { primary_color: 0, secondary_color: null, tertiary_color: null };
-  const everyone = { id, name: '@everyone', permissions: String(INVITED), position: 0, color: 0, colors, flags: 0 };
+  return { id, name, permissions: String(permissions), position: 0, color: 0, colors, flags: 0 };
+}
+
+export function guildPayload(state: State, { id, name }: Guild) {
+  const held = new Set([...state.accounts.values()].flatMap(({ roles }) => roles));
   return {
     id,
     name,
@@ -27,7 +31,7 @@ export function guildPayload(state: State, { id, name }: Guild) {
     owner_id: state.owner.id,
     preferred_locale: 'en-US',
     system_channel_id: state.channelsOf(id)[0]?.id ?? null,
-    roles: [everyone],
+    roles: [rolePayload(id, '@everyone', INVITED), ...[...held].map((role) => rolePayload(role))],
     features: [],
     emojis: [],
     stickers: [],
