@@ -18,8 +18,11 @@ import { isRefusal } from './failures.ts';
 import type { Message } from './message/compose.ts';
 
 const PAGE_SIZE = 100;
-/** Discord allows 50. discord.js counts in fixed windows, which let twice that through where two of them meet. */
-const REQUESTS_PER_SECOND = 45;
+/**
+ * Discord allows 50 requests a second. discord.js spends them in one burst, and two bursts can land in one of Discord's
+ * windows. Small ones stay under the limit even if the network bunches them up.
+ */
+const PACE = { interval: SECOND / 5, intervalCap: 8, strict: true };
 const RESET_MARGIN_MS = 50;
 
 export interface Address {
@@ -37,7 +40,7 @@ interface Sending {
 /** The requests that the bot makes of channels, paced so that Discord has no cause to answer 429. */
 export class ChannelApi {
   readonly #rest: REST;
-  readonly #pace = new PQueue({ interval: SECOND, intervalCap: REQUESTS_PER_SECOND, strict: true });
+  readonly #pace = new PQueue(PACE);
   /** By channel, while it is nearly out of writes. Discord's windows run in real time, whatever the bot's clock says. */
   readonly #scarce = new Map<string, { remaining: number; renewed: Promise<void> }>();
 

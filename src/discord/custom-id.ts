@@ -1,3 +1,4 @@
+import { type APIMessage, ComponentType } from 'discord.js';
 import { z } from 'zod';
 import { choice } from '../team/records/decision.ts';
 import { refuse } from '../team/refusals.ts';
@@ -28,6 +29,11 @@ export function writeCustomId(wanted: Tap, unique?: string): string {
 
 export function readCustomId(customId: string): Tap | undefined {
   return tap.safeParse(customId.replace(/\/\d+$/, '').split(':')).data;
+}
+
+export function postIdInButtons({ components: [row] = [] }: APIMessage): string | undefined {
+  const button = row?.type === ComponentType.ActionRow ? row.components[0] : undefined;
+  return button && 'custom_id' in button ? readCustomId(button.custom_id)?.[1] : undefined;
 }
 
 export function readRecordId(value: unknown): string {

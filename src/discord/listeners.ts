@@ -10,6 +10,7 @@ import { KeyedQueues } from './keyed-queues.ts';
 import type { PostOffice } from './outbox/delivery.ts';
 import { noticeDeletion } from './outbox/outbox.ts';
 import { Patience } from './patience.ts';
+import { RecentIds } from './recent-ids.ts';
 import type { Services } from './services.ts';
 
 export interface Wiring extends Services {
@@ -29,7 +30,7 @@ export function listen(client: Client, application: Application, wiring: Wiring,
     // A bot's user has the id of its application.
     botId: application.id,
   };
-  const office: PostOffice = { ...shared, patience, claimed: new Set() };
+  const office: PostOffice = { ...shared, patience, claimed: new Set(), deleted: new RecentIds() };
   const homeOf = (channelId: string): string => {
     const channel = client.channels.cache.get(channelId);
     return (channel?.isThread() && channel.parentId) || channelId;

@@ -8,6 +8,7 @@ import type { Access } from '../access.ts';
 import { receiptCard } from '../cards/receipt.ts';
 import type { ChannelApi } from '../channel-api.ts';
 import { Complaint, explain } from '../complaint.ts';
+import { postIdInButtons } from '../custom-id.ts';
 import { reasonOf } from '../failures.ts';
 import type { KeyedQueues } from '../keyed-queues.ts';
 import { type Card, present } from '../message/card.ts';
@@ -60,9 +61,12 @@ export function isAfter(id: string, other: string | undefined): boolean {
 }
 
 /** The card that the message replies to, or else the opener of the task's thread that it is in. */
-async function addressedPost(message: Heard, { ledger }: Reception): Promise<Post | undefined> {
-  const repliedTo = message.type === MessageType.Reply ? message.message_reference?.message_id : undefined;
-  return (await postAt(ledger, repliedTo)) ?? postAt(ledger, message.channel_id);
+async function addressedPost(message: Heard, { ledger, botId }: Reception): Promise<Post | undefined> {
+  const card = message.referenced_message?.author.id === botId ? message.referenced_message : undefined;
+  // A card's buttons name its post even if the bot died before it could record the card's message.
+  const named = card && postIdInButtons(card);
+  const repliedTo = await (named ? ledger.find('posts', named) : postAt(ledger, card?.id));
+  return repliedTo ?? postAt(ledger, message.channel_id);
 }
 
 async function pass(message: Heard, post: Post | undefined, reception: Reception): Promise<Receipt> {

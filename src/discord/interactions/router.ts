@@ -9,13 +9,13 @@ import type { Access } from '../access.ts';
 import { reasonOf } from '../failures.ts';
 import { type Card, notice } from '../message/card.ts';
 import { writeLabel } from '../message/markdown.ts';
+import { RecentIds } from '../recent-ids.ts';
 import type { Services } from '../services.ts';
 import { answer } from './answer.ts';
 import { Exchange } from './exchange.ts';
 import { submitForm } from './form.ts';
 import { handleTap } from './taps.ts';
 
-const REMEMBERED = 500;
 const CHOICE_COUNT = 25;
 const CHOICE_LENGTH = 100;
 
@@ -36,10 +36,11 @@ export function createRouter(
   access: Access,
   services: Services,
 ): (interaction: Interaction) => Promise<void> {
-  const isFirstSight = createMemory();
+  // Discord may deliver an interaction twice, and a slow phone may send a form twice.
+  const seen = new RecentIds();
 
   return async (interaction) => {
-    if (!isFirstSight(interaction.id)) return;
+    if (!seen.add(interaction.id)) return;
     const isAllowed = await access(interaction.user.id, rolesOf(interaction));
     if (!isAllowed) services.logger.info({ user: interaction.user.id }, 'turned away a user who is not allowed');
 
@@ -57,7 +58,7 @@ export function createRouter(
     }
     if (interaction.isModalSubmit()) {
       const exchange = new Exchange(interaction, services);
-      const isNew = isFirstSight(interaction.customId);
+      const isNew = seen.add(interaction.customId);
       return answer(exchange, async () => (isNew ? submitForm(exchange) : refuse({ code: 'stale-button' })));
     }
     return handleTap(new Exchange(interaction, services));
@@ -79,16 +80,4 @@ async function choicesFor(exchange: Exchange<AutocompleteInteraction>, commands:
 function rolesOf({ member }: Interaction): string[] | undefined {
   if (!member) return undefined;
   return Array.isArray(member.roles) ? member.roles : [...member.roles.cache.keys()];
-}
-
-/** Discord may deliver an event twice, but only close together, so the latest few are enough to remember. */
-function createMemory(): (key: string) => boolean {
-  const seen = new Set<string>();
-  return (key) => {
-    if (seen.has(key)) return false;
-    seen.add(key);
-    const [oldest = key] = seen;
-    if (seen.size > REMEMBERED) seen.delete(oldest);
-    return true;
-  };
 }

@@ -9,6 +9,7 @@ import { ignoreRefusal, isRefusal } from '../failures.ts';
 import type { KeyedQueues } from '../keyed-queues.ts';
 import { compose, type Message } from '../message/compose.ts';
 import type { Patience } from '../patience.ts';
+import type { RecentIds } from '../recent-ids.ts';
 import type { Services } from '../services.ts';
 import { isSendOf } from './recognise.ts';
 
@@ -26,6 +27,7 @@ export interface PostOffice extends Pick<Services, 'ledger' | 'clock' | 'logger'
   botId: string;
   /** Messages that belong to a post, though the store does not say so yet. */
   claimed: Set<string>;
+  deleted: RecentIds;
 }
 
 /** One revision of one post, on its way to Discord. */

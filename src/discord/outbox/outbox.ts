@@ -23,13 +23,16 @@ export async function showPost(office: PostOffice, context: JobContext<JobOf<'po
   } finally {
     if (message) claimed.delete(message.id);
   }
+  // News of a deletion can overtake the record of the message.
+  if (message && office.deleted.has(message.id)) await noticeDeletion(office, message.id);
   if (previous && message && previous.id !== message.id) {
     api.delete(previous).catch((error) => logger.debug({ reason: reasonOf(error) }, 'left an outdated card in place'));
   }
 }
 
 /** Has a live card posted anew if someone deletes it. */
-export async function noticeDeletion({ ledger }: PostOffice, messageId: string): Promise<void> {
+export async function noticeDeletion({ ledger, deleted }: PostOffice, messageId: string): Promise<void> {
+  deleted.add(messageId);
   const post = await postAt(ledger, messageId);
   if (post?.pinned && post.message?.id === messageId) await ledger.submit({ type: 'post-lost', post: post.id });
 }

@@ -1,0 +1,134 @@
+import { cardOf } from '../../src/discord/cards/post.ts';
+import { compose, type Delivery, type Message } from '../../src/discord/message/compose.ts';
+import { createSecrets } from '../../src/sandbox/secrets.ts';
+import type { Subject } from '../../src/team/records/decision.ts';
+import type { Outcome } from '../../src/team/records/outcome.ts';
+import type { Milestone, Post, View } from '../../src/team/records/post.ts';
+import type { Action, Scope } from '../../src/team/records/values.ts';
+
+export const ASKER = '100000000000000001';
+export const SECRET = 'hunter2_*is*_a-secret';
+
+const secrets = createSecrets();
+secrets.add(SECRET);
+export const { mask } = secrets;
+
+const by = { id: ASKER, name: 'Sam' };
+export const task = { id: 't1-3', number: 3, title: 'Fix the login', member: 'felix', threadId: '300' };
+
+export function postOf(view: View, fields: Partial<Post> = {}): Post {
+  const progress = { sequence: 1, revision: 1, shown: 0, shownAt: 0, dueAt: 0, pinned: false };
+  const place = { team: { id: 't1', name: 'web' }, guildId: '100', channelId: '200' };
+  return { id: 'p1', ...progress, ...place, language: 'en', userId: ASKER, notifies: true, view, ...fields };
+}
+
+export function show(view: View, delivery: Partial<Delivery> = {}): Promise<Message> {
+  const { language = 'en' } = delivery;
+  return compose(cardOf(postOf(view, { language })), { language, mask, mention: ASKER, ...delivery });
+}
+
+export function labelsOf({ components }: Message): (string | undefined)[] {
+  return components.flatMap((row) => row.components).map((item) => ('label' in item ? item.label : undefined));
+}
+
+export function permission(action: Action, scope: Scope = { kind: 'host', host: 'example.com' }): Subject {
+  return { kind: 'permission', action, scope, purpose: 'member' };
+}
+
+export function outcomeOf(fields: Partial<Outcome> = {}): Outcome {
+  const changes = { start: 'a', commit: 'b', files: 2, added: 10, removed: 3, hasRemote: true };
+  return {
+    id: 'o1',
+    kind: 'task',
+    team: 't1',
+    task: task.id,
+    title: task.title,
+    askedBy: by,
+    count: 1,
+    reports: [{ ...task, summary: 'Sessions now survive a refresh.' }],
+    cancelled: [],
+    summarised: true,
+    check: { verdict: 'passed', command: 'npm test' },
+    usd: 0.42,
+    artifacts: [],
+    work: { ...changes, project: '/projects/web', base: 'main', branch: 'team/web/3', tasks: [3] },
+    ...fields,
+  };
+}
+
+/** Every kind of view, with `text` wherever a user or a model chooses the words. */
+export function everyView(text: string): View[] {
+  const label = { ...task, title: text };
+  const reports = [1, 2].map((number) => ({ number, title: text, member: 'felix', summary: text }));
+  const command = { kind: 'command', command: text, sandboxed: false } as const;
+  const planned = Array.from({ length: 12 }, (_, key) => ({ key: `${key}`, title: text, brief: text, after: ['0'] }));
+  const subjects: Subject[] = [
+    permission(command, { kind: 'prefix', words: [text], sandboxed: false }),
+    permission({ kind: 'fetch', host: text, url: text }, { kind: 'host', host: text }),
+    permission({ kind: 'write', tool: 'Write', path: text, input: text }, { kind: 'write', path: text }),
+    permission({ kind: 'tool', tool: text, input: text }, { kind: 'tool', tool: text }),
+    { kind: 'question', question: text, options: [text, text, text, text, text] },
+    { kind: 'plan-first', plan: text },
+    { kind: 'blocked', cause: 'failed', detail: text },
+    { kind: 'blocked', cause: 'check', detail: text },
+    { kind: 'budget', spentUsd: 25.1, raiseUsd: 25 },
+    { kind: 'force', members: ['felix'] },
+    { kind: 'plan', plan: 'n1', goal: text, tasks: planned },
+    { kind: 'plan-failed', plan: 'n1', goal: text, detail: text },
+    { kind: 'proposal', text, proposals: [{ do: 'assign', text }, { do: 'pause' }], files: [] },
+    { kind: 'model', cause: 'credit', detail: text },
+  ];
+  const milestones: Milestone[] = [
+    { kind: 'check-failed', command: text },
+    { kind: 'resumed', after: 'crash' },
+    { kind: 'merge-returned', into: text, cause: 'conflict' },
+    { kind: 'lead-answered', question: text, answer: text },
+    { kind: 'digest', text },
+    { kind: 'work-saved', branch: text },
+  ];
+  const obstacle = { kind: 'error', detail: text } as const;
+  const outcomes = [
+    outcomeOf({ title: text, summary: text, artifacts: [{ url: text }] }),
+    outcomeOf({ kind: 'plan', reports, merge: { status: 'refused', obstacle } }),
+    outcomeOf({ kind: 'wrap-up', reports, work: undefined, pullRequest: { status: 'failed', detail: text } }),
+  ];
+  const resolution = { choice: 'reply', by: { id: ASKER, name: text }, text } as const;
+  return [
+    {
+      kind: 'board',
+      description: text,
+      project: text,
+      base: text,
+      check: text,
+      permissions: 'guarded',
+      state: 'paused',
+      members: [
+        { name: 'felix', task: { ...label, state: 'working' } },
+        { name: 'chris', role: text },
+      ],
+      counts: { queued: 1, blocked: 1, done: 4 },
+      spentUsd: 1.2,
+      budgetUsd: 25,
+      warnings: ['no-sandbox'],
+    },
+    { kind: 'opener', task: label },
+    { kind: 'task', task: label, state: 'working', after: [], step: text, progress: text, startedAt: 0, usd: 0.1 },
+    ...milestones.map((milestone): View => ({ kind: 'milestone', task: label, milestone })),
+    ...subjects.flatMap((subject): View[] => [
+      { kind: 'decision', subject, task: { ...label, threadId: undefined } },
+      { kind: 'decision', subject, task: label, resolution },
+      { kind: 'reminder', subject, task: label, cardId: '400' },
+    ]),
+    ...outcomes.map((outcome): View => ({ kind: 'outcome', outcome, task: label })),
+    { kind: 'details', reports },
+    { kind: 'details', reports: reports.slice(1) },
+    { kind: 'merge-refused', title: text, obstacle, cardId: '400' },
+    { kind: 'cut-off', task: label, action: command },
+    { kind: 'clone-kept', task: label, detail: text },
+    { kind: 'model-trouble', cause: 'limit', retryAt: 0 },
+    { kind: 'lead', text, remembered: [text] },
+    { kind: 'script', text, files: [] },
+    { kind: 'welcome' },
+    { kind: 'closed', doneCount: 1, usd: 1, lastWords: reports, watched: [3], branches: [text], repository: text },
+  ];
+}
