@@ -16,7 +16,7 @@ export const { mask } = secrets;
 const by = { id: ASKER, name: 'Sam' };
 export const task = { id: 't1-3', number: 3, title: 'Fix the login', member: 'felix', threadId: '300' };
 
-export function postOf(view: View, fields: Partial<Post> = {}): Post {
+function postOf(view: View, fields: Partial<Post> = {}): Post {
   const progress = { sequence: 1, revision: 1, shown: 0, shownAt: 0, dueAt: 0, pinned: false };
   const place = { team: { id: 't1', name: 'web' }, guildId: '100', channelId: '200' };
   return { id: 'p1', ...progress, ...place, language: 'en', userId: ASKER, notifies: true, view, ...fields };

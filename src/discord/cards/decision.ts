@@ -46,7 +46,7 @@ export function decisionCard(post: Post, view: ViewOf<'decision'>, t: Wording): 
       line(`${ICONS[subject.kind]} `, bold(headlineOf(post, view, t))),
       ...body.blocks,
       (isOpen || resolution.choice === 'always') && consequenceOf(subject, t),
-      ...(resolution ? verdictOf(resolution, t) : []),
+      ...(resolution ? verdictOf(subject, resolution, t) : []),
     ],
     footer: origin(post, task),
     buttons: isOpen ? buttonsOf(post.id, subject, t) : [],
@@ -147,7 +147,9 @@ function consequenceOf(subject: Subject, t: Wording): Maybe<Block> {
   }
 }
 
-function verdictOf({ choice, by, text }: Resolution, t: Wording): Maybe<Block>[] {
+function verdictOf(subject: Subject, { by, text, ...chosen }: Resolution, t: Wording): Maybe<Block>[] {
+  // A reply to a request for permission is a denial with a note.
+  const choice = subject.kind === 'permission' && chosen.choice === 'reply' ? 'deny' : chosen.choice;
   const sentence = choice && by ? t.decisions.chosen[choice](by.name) : t.decisions.withdrawn;
   return [line('↳ ', bold(sentence)), text && quote(text, { room: { characters: 200, lines: 2 } })];
 }

@@ -35,10 +35,10 @@ export function outcomeCard(post: Post, { outcome, task }: ViewOf<'outcome'>, t:
     blocks: [
       line(`${icon} `, ...dotted(bold(heading), kind !== 'wrap-up' && short(title, 40))),
       ...summaryOf(outcome, t),
-      ...artifacts.map((artifact) => 'url' in artifact && line('🔗 ', artifact)),
       factsOf(outcome, t),
       mergeStatusOf(outcome, t),
       pullRequestOf(outcome, t),
+      ...artifacts.map((artifact) => 'url' in artifact && line('🔗 ', artifact)),
     ],
     footer: origin(post, kind === 'task' ? task : undefined),
     buttons: kind === 'wrap-up' ? [] : buttonsOf(outcome, t),
