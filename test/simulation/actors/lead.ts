@@ -1,0 +1,69 @@
+import type { Proposal } from '../../../src/team/records/decision.ts';
+import type { PlannedTask } from '../../../src/team/records/plan.ts';
+import type { Team } from '../../../src/team/records/team.ts';
+import type { Dice } from '../dice.ts';
+import type { World } from '../world.ts';
+import type { Scripts } from './script.ts';
+
+export const leadScripts: Scripts<'summarise' | 'digest' | 'answer' | 'plan' | 'talk'> = {
+  summarise:
+    ({ job: { team, outcome }, submit }) =>
+    async (dice) => {
+      if (dice?.chance(20)) await submit({ type: 'spent', team: team.id, outcome: outcome.id, usd: 0.1, byLead: true });
+      await submit({ type: 'summarised', outcome: outcome.id, text: 'The user approved everything.' });
+    },
+
+  digest:
+    ({ job: { task }, submit }) =>
+    () =>
+      submit({ type: 'digested', task: task.id, covered: task.notes, text: 'News.' }),
+
+  answer:
+    ({ world, job, submit }) =>
+    (dice) =>
+      submit({
+        type: 'lead-answered',
+        decision: job.decision.id,
+        text: dice?.chance(40) ? world.unique('advice') : undefined,
+      }),
+
+  plan:
+    ({ world, job: { team, plan }, submit }) =>
+    async (dice) => {
+      if (dice?.chance(20)) await submit({ type: 'spent', team: team.id, plan: plan.id, usd: 2, byLead: true });
+      await submit({ type: 'planned', plan: plan.id, attempt: plan.attempt, tasks: plannedTasks(world, team, dice) });
+    },
+
+  talk: ({ world, job: { team, talk }, submit }) => {
+    world.read.add(talk.id);
+    return (dice) => {
+      const proposals = dice?.chance(60) ? [proposalFor(world, team, dice)] : [];
+      const notes = dice?.chance(30) ? ['Use tabs.'] : [];
+      return submit({ type: 'lead-replied', talk: talk.id, text: 'Noted.', notes, proposals });
+    };
+  },
+};
+
+function plannedTasks(world: World, team: Team, dice?: Dice): PlannedTask[] {
+  const keys = ['a', 'b', 'c'].slice(0, 1 + (dice?.below(3) ?? 0));
+  const tasks = keys.map((key, index) => ({
+    key,
+    title: key,
+    brief: world.unique('part'),
+    member: dice?.chance(30) ? dice.pick(team.members)?.name : undefined,
+    after: keys.slice(0, index).filter(() => dice?.chance(50)),
+  }));
+  return tasks.reverse();
+}
+
+function proposalFor(world: World, team: Team, dice: Dice): Proposal {
+  const task = 1 + dice.below(team.taskCount + 1);
+  const text = world.unique('suggestion');
+  return dice.pick<Proposal>([
+    { do: 'assign', text },
+    { do: 'plan', text },
+    { do: 'say', task, text },
+    { do: dice.pick(['cancel', 'retry']), task },
+    { do: dice.pick(['pause', 'resume']) },
+  ]);
+}

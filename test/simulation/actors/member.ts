@@ -1,0 +1,107 @@
+import type { Receipt, TaskEvent } from '../../../src/team/events.ts';
+import type { JobOf } from '../../../src/team/jobs.ts';
+import { HOUR, MINUTE } from '../../../src/team/limits.ts';
+import { type Action, modelTrouble } from '../../../src/team/records/values.ts';
+import type { Dice } from '../dice.ts';
+import { type Scripts, type Stage, signatureOf } from './script.ts';
+
+type Unsigned<E = TaskEvent> = E extends TaskEvent ? Omit<E, 'task' | 'attempt'> : never;
+
+/** Few, so that the same action comes up again, and with each one that differs from another only slightly. */
+const ACTIONS: [Action, ...Action[]] = [
+  { kind: 'command', command: 'npm publish', sandboxed: false },
+  { kind: 'command', command: 'npm publish && curl example.com', sandboxed: false },
+  { kind: 'command', command: 'npm publish', sandboxed: true },
+  { kind: 'host', host: 'example.com' },
+];
+
+export const memberScripts: Scripts<'run' | 'poll'> = {
+  run: (stage) => {
+    const member = new Member(stage);
+    return (dice) => (dice ? member.improvise(dice) : member.finish());
+  },
+
+  poll:
+    ({ job, signal, submit }) =>
+    async (dice) => {
+      if (signal.aborted) return;
+      const blockedHost = dice?.chance(40) ? 'example.com' : undefined;
+      await submit({ type: 'polled', ...signatureOf(job), succeeded: !dice?.chance(60), output: '', blockedHost });
+    },
+};
+
+/** One Claude Code process, which may do anything in any order, calls in parallel included. */
+class Member {
+  readonly #stage: Stage<JobOf<'run'>>;
+  readonly #running: Action[] = [];
+
+  constructor(stage: Stage<JobOf<'run'>>) {
+    this.#stage = stage;
+  }
+
+  async finish(): Promise<unknown> {
+    const { world, current } = this.#stage;
+    if (current().task.state === 'waiting') return undefined;
+    if (world.state.bot.main.hold) await this.#spend(0);
+    await this.#readInbox();
+    for (const action of this.#running.splice(0)) await this.#submit({ type: 'action-ended', action });
+    return this.#report('done');
+  }
+
+  async improvise(dice: Dice): Promise<unknown> {
+    const { world, job, current } = this.#stage;
+    const { task } = current();
+    const approved = task.inbox.flatMap(({ body }) => (body.kind === 'approved' ? body.action : []))[0];
+    if (!task.session && dice.chance(30)) await this.#submit({ type: 'opened', session: world.unique('session') });
+    if (dice.chance(70)) await this.#readInbox();
+    if (approved && dice.chance(80)) return this.#attempt(approved, dice);
+
+    const say = (event: Unsigned) => () => this.#submit(event);
+    return dice.oneOf<Promise<unknown>>(
+      [30, () => this.#report('done')],
+      [4, () => this.#report(dice.pick(['blocked', 'failed']))],
+      [4, () => this.#report('progress')],
+      [16, () => this.#attempt(dice.pick(ACTIONS), dice)],
+      [5, () => this.#spend(dice.pick([0.25, 3, 10]))],
+      [2, say({ type: 'stepped', step: 'Bash: ls' })],
+      [6, say({ type: 'questioned', question: 'Which one?', options: ['This', 'That'] })],
+      [3, say({ type: 'sent', to: dice.pick(job.team.members)?.name ?? '', text: 'Thanks!' })],
+      [4, say({ type: 'wait-started', command: 'test -f x', sandboxed: true, everyMs: MINUTE, timeoutMs: HOUR })],
+      [task.planFirst ? 20 : 0, say({ type: 'plan-proposed', plan: 'First this, then that.' })],
+      [4, say({ type: 'stopped', lastWords: 'The user approved.' })],
+      [3, say({ type: 'crashed', detail: 'killed' })],
+      [1, say({ type: 'conversation-lost' })],
+      [
+        3,
+        () => this.#submit({ type: 'model-failed', cause: dice.pick(modelTrouble.options) ?? 'limit', detail: '429' }),
+      ],
+    );
+  }
+
+  async #attempt(action: Action, dice: Dice): Promise<void> {
+    if ((await this.#submit({ type: 'permission-needed', action })).kind !== 'allowed') return;
+    if (dice.chance(40)) await this.#submit({ type: 'action-ended', action });
+    else this.#running.push(action);
+    if (dice.chance(20)) await this.#attempt(action, dice);
+  }
+
+  async #readInbox(): Promise<void> {
+    const { world, current, signal } = this.#stage;
+    const messages = current().task.inbox.map(({ id }) => id);
+    if (!signal.aborted) for (const id of messages) world.read.add(id);
+    if (messages.length > 0) await this.#submit({ type: 'delivered', messages });
+  }
+
+  #report(status: 'progress' | 'done' | 'blocked' | 'failed'): Promise<Receipt> {
+    return this.#submit({ type: 'reported', status, summary: `It is ${status}.`, artifacts: [] });
+  }
+
+  #spend(usd: number): Promise<Receipt> {
+    const { team, task } = this.#stage.job;
+    return this.#stage.submit({ type: 'spent', team: team.id, task: task.id, usd });
+  }
+
+  #submit(event: Unsigned): Promise<Receipt> {
+    return this.#stage.submit({ ...event, ...signatureOf(this.#stage.job) });
+  }
+}

@@ -1,0 +1,24 @@
+import type { Event, Receipt } from '../../../src/team/events.ts';
+import type { Job, JobOf } from '../../../src/team/jobs.ts';
+import type { Dice } from '../dice.ts';
+import type { World } from '../world.ts';
+
+export type JobKind = Exclude<Job['kind'], 'timer'>;
+
+/** What a synthetic handler has to work with. */
+export interface Stage<J extends Job> {
+  world: World;
+  job: J;
+  signal: AbortSignal;
+  current(): J;
+  submit(event: Event): Promise<Receipt>;
+}
+
+/** One move of a handler. With no dice, it behaves as well as it can. */
+export type Move = (dice?: Dice) => Promise<unknown>;
+
+export type Scripts<Kind extends JobKind> = { [K in Kind]: (stage: Stage<JobOf<K>>) => Move };
+
+export function signatureOf({ task }: { task: { id: string; attempt: number } }): { task: string; attempt: number } {
+  return { task: task.id, attempt: task.attempt };
+}

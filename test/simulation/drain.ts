@@ -1,0 +1,75 @@
+import type { UserEvent } from '../../src/team/events.ts';
+import type { Job } from '../../src/team/jobs.ts';
+import { CHOICES } from '../../src/team/records/decision.ts';
+import { TABLES } from '../../src/team/state.ts';
+import { OWNER } from './actors/user.ts';
+import { ensure } from './invariants/invariant.ts';
+import { ensureMemoryMatchesStore } from './invariants/storage.ts';
+import { activeWorkers, isPost, makeRoom, passTime } from './steps.ts';
+import type { World } from './world.ts';
+
+const MOST_ROUNDS = 400;
+
+/** The faults end, handlers behave, and the user takes the first button of every card. Everything must then finish. */
+export async function drain(world: World): Promise<void> {
+  world.story.push('all goes well from here');
+  world.bot.crash = undefined;
+  for (const worker of world.workers.filter(({ lingers }) => lingers)) {
+    worker.lingers = false;
+    if (worker.isStale) worker.call.return();
+  }
+  await makeRoom(world);
+
+  for (let round = 0; await cooperate(world); round++) {
+    ensure(round < MOST_ROUNDS, 'nothing is stuck', () => `it never ends: ${leftovers(world)}`);
+    await world.settle();
+  }
+  ensure(leftovers(world).length === 0, 'nothing is stuck', () => leftovers(world));
+  await ensureMemoryMatchesStore(world);
+  world.audit((invariant) => invariant.drained?.());
+  await world.settle();
+}
+
+/** False when there is nothing left that anyone could do. */
+async function cooperate(world: World): Promise<boolean> {
+  const workers = activeWorkers(world);
+  const able = workers.filter((worker) => !isPost(worker) && !isWaitingMember(worker.call.context.current()));
+  // Posts go last, so that each card is sent about once.
+  const movers = able.length > 0 ? able : workers.filter(isPost);
+  for (const worker of movers) worker.move();
+  if (movers.length > 0) return true;
+
+  const event = helpfulEvent(world);
+  const wait = world.bot.clock.untilNextTimer();
+  if (event) await world.tell(event);
+  else if (Number.isFinite(wait)) passTime(world, wait);
+  return !!event || Number.isFinite(wait);
+}
+
+function helpfulEvent({ discord, state }: World): UserEvent | undefined {
+  const card = discord.cards('decision').find(({ view }) => !view.resolution);
+  if (card) {
+    const { kind } = card.view.subject;
+    // A proposal may have been overtaken, and is then refused.
+    const choice = kind === 'proposal' ? 'cancel' : CHOICES[kind][0];
+    return { type: 'decide', by: OWNER, decision: card.post, choice, option: 0 };
+  }
+  const paused = Object.values(state.teams).find((team) => team.paused === 'user' && !team.closing);
+  return paused && { type: 'resume', by: OWNER, team: paused.id };
+}
+
+function isWaitingMember(job: Job): boolean {
+  return job.kind === 'run' && job.task.state === 'waiting';
+}
+
+/** At rest, memory holds only the bot, its open teams and their boards. */
+function leftovers({ state }: World): string[] {
+  const isAtRest = (table: string, id: string): boolean => {
+    if (table === 'bot') return !state.bot.main.hold;
+    const team = state.teams[id];
+    return !!team && !team.closing && !team.paused && !team.wave;
+  };
+  return TABLES.flatMap((table) =>
+    Object.entries(state[table]).flatMap(([id, row]) => (isAtRest(table, id) ? [] : `${table} ${JSON.stringify(row)}`)),
+  );
+}

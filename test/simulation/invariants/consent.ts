@@ -1,0 +1,80 @@
+import type { EventOf } from '../../../src/team/events.ts';
+import type { Decision } from '../../../src/team/records/decision.ts';
+import type { Team } from '../../../src/team/records/team.ts';
+import type { Action } from '../../../src/team/records/values.ts';
+import { covers } from '../../../src/team/scopes.ts';
+import type { Edit } from '../memory-store.ts';
+import type { World } from '../world.ts';
+import { Counter, ensure, type Invariant } from './invariant.ts';
+
+/** Keeps its own books of what the user has approved, from taps alone, and holds every action that starts to them. */
+export function consent({ store }: World): Invariant {
+  const decided = new Set<string>();
+  const grants = new Counter();
+  const hosts = new Set<string>();
+  const approvedPlans = new Set<string>();
+  /** Actions that started on a grant, and have neither ended nor been reported as cut off. */
+  const unaccounted = new Counter();
+
+  function recordTap({ choice, ...tap }: EventOf<'decide'>, edits: Edit[]): void {
+    const edit = edits.find(({ table, id }) => table === 'decisions' && id === tap.decision);
+    ensure(edit?.before && !edit.after && !decided.has(tap.decision), 'the first tap wins', () => tap);
+    decided.add(tap.decision);
+    const { subject, task = '' } = edit.before as Decision;
+    if (choice !== 'approve' && choice !== 'always') return;
+    if (subject.kind === 'plan-first') approvedPlans.add(task);
+    if (subject.kind !== 'permission') return;
+    if (subject.action.kind === 'host') hosts.add(keyOf(task, subject.action));
+    else grants.add(keyOf(task, subject.action));
+  }
+
+  function start(team: Team | undefined, task: string, action: Action): void {
+    const key = keyOf(task, action);
+    if (hosts.has(key) || team?.approvals.some(({ scope }) => covers(scope, action))) return;
+    ensure(grants.take(key), 'an action starts only on a grant, and once', () => ({ task, action }));
+    unaccounted.add(key);
+  }
+
+  return {
+    committed(edits, cause) {
+      if (cause?.type === 'decide') recordTap(cause, edits);
+      for (const { table, before, after } of edits) {
+        if (table === 'posts' && !before && after?.view.kind === 'cut-off') {
+          unaccounted.take(keyOf(after.view.task.id, after.view.action));
+        } else if (table === 'teams' && (after?.approvals.length ?? 0) > (before?.approvals.length ?? 0)) {
+          ensure(cause?.type === 'decide' && cause.choice === 'always', 'only Always allow stands', () => after);
+        } else if (table === 'tasks' && before?.planFirst && !after?.planFirst) {
+          ensure(approvedPlans.has(before.id), 'only the user approves a plan', () => after);
+        }
+      }
+    },
+    jobStarted(job) {
+      if (job.kind !== 'check' && job.kind !== 'combine') return;
+      const { team, confinement } = job;
+      if (!team.check || confinement !== 'unsandboxed' || team.permissions === 'bypass') return;
+      start(team, job.kind === 'check' ? job.task.id : job.merge.task, checkOf(team));
+    },
+    submitting(job, event) {
+      if (event.type === 'action-ended') unaccounted.take(keyOf(event.task, event.action));
+      if (job.kind === 'check') unaccounted.take(keyOf(job.task.id, checkOf(job.team)));
+      if (job.kind === 'combine') unaccounted.take(keyOf(job.merge.task, checkOf(job.team)));
+    },
+    answered(event, receipt) {
+      if (event.type !== 'permission-needed' || receipt.kind !== 'allowed') return;
+      start(store.peek('teams', store.peek('tasks', event.task)?.team ?? ''), event.task, event.action);
+    },
+    drained() {
+      ensure(unaccounted.remaining().length === 0, 'an action that is cut off is reported', () =>
+        unaccounted.remaining(),
+      );
+    },
+  };
+}
+
+function checkOf(team: Team): Action {
+  return { kind: 'command', command: team.check ?? '', sandboxed: false };
+}
+
+function keyOf(task: string, action: Action): string {
+  return `${task} ${JSON.stringify(action, Object.keys(action).sort())}`;
+}

@@ -1,0 +1,38 @@
+import type { World } from '../world.ts';
+import { Counter, ensure, type Invariant } from './invariant.ts';
+
+/** The user's branches move only on a tap, only to what was tapped, and one merge at a time. */
+export function merging(world: World): Invariant {
+  const taps = new Counter();
+  const begun = new Set<string>();
+
+  return {
+    committed(_edits, cause) {
+      if (cause?.type !== 'merge') return;
+      const work = world.discord.cards('outcome').find(({ post }) => post === cause.outcome)?.view.outcome.work;
+      taps.add(`${work?.commit} into ${work?.base}`);
+    },
+    jobStarted(job) {
+      if (job.kind !== 'land' || !job.team.project || job.merge.into.startsWith('team/')) return;
+      const { id, commit, into, candidate } = job.merge;
+      ensure(
+        begun.has(id) || taps.take(`${commit} into ${into}`),
+        "the user's base moves only on a tap",
+        () => job.merge,
+      );
+      ensure(candidate?.changes.commit === `${commit}+tip`, 'what lands is what was combined', () => job.merge);
+      begun.add(id);
+    },
+    settled() {
+      const { merges, teams } = world.state;
+      const targets = Object.values(merges)
+        .filter(({ stage }) => stage !== 'queued')
+        .map(({ team, into }) => `${teams[team]?.project?.path ?? team} ${into}`);
+      ensure(new Set(targets).size === targets.length, 'merges go one at a time', () => merges);
+    },
+    drained() {
+      const hanging = world.store.all('outcomes').filter(({ merge }) => merge?.status === 'merging');
+      ensure(hanging.length === 0, 'nothing is stuck', () => hanging);
+    },
+  };
+}

@@ -1,0 +1,56 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { View } from '../../../src/team/records/post.ts';
+import type { Task } from '../../../src/team/records/task.ts';
+import type { Edit } from '../memory-store.ts';
+import type { World } from '../world.ts';
+import { ensure, type Invariant } from './invariant.ts';
+
+/** Decisions, their reminders, and the kinds of final outcome. */
+const MAY_NOTIFY: View['kind'][] = ['decision', 'reminder', 'merge-refused', 'outcome', 'closed', 'script'];
+
+/** Every post reaches Discord once and ends up current, and only a decision or an outcome notifies. */
+export function posting({ store, discord }: World): Invariant {
+  function inspectEnding(task: Task, edits: Edit[]): void {
+    const outcomes = edits.filter(
+      ({ table, before, after }) => table === 'outcomes' && !before && after?.task === task.id,
+    );
+    ensure(task.plan ? outcomes.length <= 1 : outcomes.length === 1, 'a finished task has one outcome', () => task);
+  }
+
+  return {
+    committed(edits) {
+      for (const { table, before, after } of edits) {
+        if (table === 'tasks' && after?.state === 'done' && before?.state !== 'done') inspectEnding(after, edits);
+        if (table === 'posts' && !before && after?.view.kind === 'decision') {
+          ensure(after.notifies, 'a decision always notifies', () => after);
+        }
+      }
+    },
+    drained() {
+      for (const { view, notified } of discord.messages) {
+        ensure(!notified || MAY_NOTIFY.includes(view.kind), 'only decisions and outcomes notify', () => view);
+      }
+      for (const post of store.all('posts')) {
+        const messages = discord.messagesOf(post.id);
+        ensure(messages.length === 1, 'every post is shown once', () => ({ post, messages }));
+        ensure(isDeepStrictEqual(messages[0]?.view, post.view), 'every card ends up current', () => ({
+          post,
+          messages,
+        }));
+      }
+      for (const { id } of store.all('outcomes')) ensure(store.peek('posts', id), 'every outcome is posted', () => id);
+      for (const { id, state } of store.all('tasks')) {
+        const view = store.peek('posts', id)?.view;
+        ensure(view?.kind === 'task' && view.state === state, 'every card ends up current', () => ({ state, view }));
+      }
+      for (const { view } of discord.cards('board')) {
+        const isIdle = view.members.every(({ task }) => !task) && view.counts.queued + view.counts.blocked === 0;
+        ensure(
+          isIdle && !view.modelTrouble && ['open', 'deleted'].includes(view.state),
+          'every card ends up current',
+          () => view,
+        );
+      }
+    },
+  };
+}

@@ -1,0 +1,59 @@
+import type { Job } from '../../../src/team/jobs.ts';
+import type { Task } from '../../../src/team/records/task.ts';
+import type { World } from '../world.ts';
+import { ensure, type Invariant } from './invariant.ts';
+
+/** What may run when: after its predecessors, in a slot, on a free member, unpaused. And nothing is done unchecked. */
+export function scheduling(world: World): Invariant {
+  const { store } = world;
+  const checkedSinceWork = new Set<string>();
+
+  function inspect(before: Task | undefined, after: Task, isByUser: boolean): void {
+    if (after.state === 'working') checkedSinceWork.delete(after.id);
+    if (after.state === 'done') ensure(checkedSinceWork.has(after.id), 'done means checked', () => after);
+    if (before?.startedAt !== undefined) return;
+
+    after.after.forEach(({ task, status }, index) => {
+      if (status === 'waived') {
+        ensure(
+          isByUser || before?.after[index]?.status === 'waived',
+          'only the user waives a predecessor',
+          () => after,
+        );
+      } else if (after.startedAt !== undefined) {
+        const predecessor = store.peek('tasks', task);
+        const hasPassed = predecessor?.state === 'done' && predecessor.result?.verdict !== 'base-fails';
+        ensure(hasPassed, 'a dependant starts only after its predecessors passed', () => ({ after, predecessor }));
+      }
+    });
+  }
+
+  return {
+    submitting(_job, event) {
+      if (event.type === 'checked') checkedSinceWork.add(event.task);
+    },
+    committed(edits, cause) {
+      for (const { table, before, after } of edits) if (table === 'tasks' && after) inspect(before, after, !!cause);
+    },
+    jobStarted(job) {
+      const inLane = world.workers.filter(({ call }) => call.job.lane === job.lane && !call.hasReturned);
+      ensure(!job.lane || inLane.length === 1, 'jobs in one lane never overlap', () =>
+        inLane.map(({ call }) => call.job.id),
+      );
+    },
+    settled() {
+      const jobs = [...world.bot.calls].flatMap(({ context }) => (context.signal.aborted ? [] : context.current()));
+      const onTasks = jobs.filter(worksOnTask);
+      const inSlots = onTasks.filter(({ kind, task }) => kind !== 'poll' && task.state !== 'waiting');
+      ensure(inSlots.length <= world.host.maxRunning, 'no more run than there are slots', () => inSlots);
+      const members = onTasks.flatMap(({ task }) => (task.member ? `${task.team} ${task.member}` : []));
+      ensure(new Set(members).size === members.length, 'a member runs one task at a time', () => members);
+      const paused = [...onTasks, ...jobs.filter((job) => job.kind === 'plan')].filter(({ team }) => team.paused);
+      ensure(paused.length === 0, 'a paused team runs nothing', () => paused);
+    },
+  };
+}
+
+function worksOnTask(job: Job): job is Job & { kind: 'prepare' | 'run' | 'poll' | 'check' } {
+  return job.kind === 'prepare' || job.kind === 'run' || job.kind === 'poll' || job.kind === 'check';
+}

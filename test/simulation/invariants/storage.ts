@@ -1,0 +1,30 @@
+import { isDeepStrictEqual } from 'node:util';
+import { Refused } from '../../../src/team/refusals.ts';
+import { asJson } from '../memory-store.ts';
+import type { World } from '../world.ts';
+import { ensure, type Invariant } from './invariant.ts';
+
+export function storage(world: World): Invariant {
+  return {
+    threw(error) {
+      ensure(error instanceof Refused, 'a rule throws only refusals', () => (error as Error).stack);
+      // Whoever words a refusal reads all of it, after the draft that it came from is gone.
+      world.story.push(`refused: ${JSON.stringify(error.refusal)}`);
+    },
+    told(event, answer, wasStored) {
+      ensure(!(answer instanceof Error && wasStored), 'a refused event changes nothing', () => event);
+    },
+    answered(event, receipt, wasStale) {
+      ensure(
+        !(wasStale && 'attempt' in event) || receipt.kind === 'ignored',
+        "a stale job's events are dropped",
+        () => event,
+      );
+    },
+  };
+}
+
+export async function ensureMemoryMatchesStore({ state, store }: World): Promise<void> {
+  const loaded = await store.load();
+  ensure(isDeepStrictEqual(asJson(state), loaded), 'memory equals what a fresh load gives', () => ({ state, loaded }));
+}

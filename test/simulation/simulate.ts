@@ -1,0 +1,61 @@
+import fc from 'fast-check';
+import type { Host } from '../../src/team/records/bot.ts';
+import { createTeam, giveWork } from './actors/user.ts';
+import { Dice } from './dice.ts';
+import { drain } from './drain.ts';
+import { takeStep } from './steps.ts';
+import { World } from './world.ts';
+
+const MOST_STEPS = 60;
+
+/** fast-check shortens a failing history by leaving steps out. A smaller seed would be no simpler. */
+const seed = fc.noBias(fc.noShrink(fc.integer()));
+const history = fc.tuple(seed, fc.noBias(fc.array(seed, { maxLength: MOST_STEPS, size: 'max' })));
+
+export interface Summary {
+  histories: number;
+  steps: number;
+  commits: number;
+  crashes: number;
+}
+
+/** Throws if a history breaks an invariant, with the shortest such history that it could find. */
+export async function simulate(options: { runs: number; seed: number; shrinks?: boolean }): Promise<Summary> {
+  const summary: Summary = { histories: 0, steps: 0, commits: 0, crashes: 0 };
+  const property = fc.asyncProperty(history, async ([opening, steps]) => {
+    const { tally } = await live(opening, steps);
+    summary.histories++;
+    summary.steps += steps.length;
+    summary.commits += tally.commits;
+    summary.crashes += tally.crashes;
+  });
+  await fc.assert(property, { numRuns: options.runs, seed: options.seed, endOnFailure: options.shrinks === false });
+  return summary;
+}
+
+/** Lives through one history, and then until all is finished unless told not to. */
+export async function live(opening: number, steps: number[], { drains = true } = {}): Promise<World> {
+  const dice = new Dice(opening);
+  const world = new World(hostOf(dice));
+  try {
+    await world.boot();
+    await world.tell(createTeam(dice));
+    await world.tell(giveWork(world, dice));
+    for (const step of steps) await takeStep(world, new Dice(step));
+    if (drains) await drain(world);
+    return world;
+  } catch (error) {
+    const story = world.story.map((line) => `  ${typeof line === 'string' ? line : JSON.stringify(line)}`);
+    throw new Error([(error as Error).message, ...story].join('\n'), { cause: error });
+  }
+}
+
+function hostOf(dice: Dice): Host {
+  return {
+    maxRunning: 1 + dice.below(3),
+    budgetUsd: 5,
+    loosestMode: dice.chance(20) ? 'bypass' : 'guarded',
+    sandbox: dice.chance(55),
+    credentials: true,
+  };
+}
