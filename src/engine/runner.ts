@@ -28,6 +28,9 @@ interface Dependencies {
   logger: Logger;
 }
 
+/** Shared, because nearly every event ends a job and a new error costs a stack trace. */
+const NOT_CALLED_FOR = new DOMException('The job is no longer called for', 'AbortError');
+
 export function createRunner(dependencies: Dependencies): Runner {
   const { clock } = dependencies;
   const entries = new Map<string, Entry>();
@@ -64,7 +67,7 @@ export function createRunner(dependencies: Dependencies): Runner {
         if (wanted.has(id)) continue;
         entries.delete(id);
         entry.cancelTimer?.();
-        entry.controller.abort();
+        entry.controller.abort(NOT_CALLED_FOR);
       }
       for (const job of jobs) {
         const known = entries.get(job.id);

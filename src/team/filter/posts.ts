@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { current, isDraft } from 'immer';
 import type { EventOf, Receipt, Venue } from '../events.ts';
 import { DELAYS } from '../limits.ts';
 import type { Milestone, Post, TaskLabel, View } from '../records/post.ts';
@@ -49,7 +50,7 @@ export function publish(turn: Turn, where: Team | Venue, view: View, placement: 
 /** Edits a card, if what it shows has changed. Chatter waits, so that a busy member costs few edits. */
 export function revise(turn: Turn, post: Post, view: View, isChatter = false): void {
   const next = snapshot(view);
-  if (isDeepStrictEqual(snapshot(post.view), next)) return;
+  if (isDeepStrictEqual(isDraft(post.view) ? current(post.view) : post.view, next)) return;
   if (!isChatter) post.dueAt = 0;
   else if (post.shown === post.revision) post.dueAt = Math.min(post.shownAt, turn.now) + DELAYS.cardChatter;
   post.view = next;

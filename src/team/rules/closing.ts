@@ -53,7 +53,7 @@ export function teamClosed(turn: Turn, { team: id, branches, repository }: Event
   const board = turn.state.posts[id];
   if (board?.view.kind === 'board') {
     board.pinned = false;
-    revise(turn, board, { ...board.view, state: 'deleted' });
+    revise(turn, board, { ...board.view, state: 'deleted', modelTrouble: undefined });
   }
   const { by, lastWords, watched } = team.closing;
   const facts = { doneCount: team.doneCount, usd: team.spend.total, lastWords, watched, branches, repository };
