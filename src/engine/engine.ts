@@ -9,6 +9,7 @@ import type { Clock, Ledger, Logger, MemberLogs } from '../team/ports.ts';
 import type { Host } from '../team/records/bot.ts';
 import { Refused } from '../team/refusals.ts';
 import type { Row, Table } from '../team/state.ts';
+import { IGNORED } from '../team/turn.ts';
 import { commit } from './commit.ts';
 import { createRunner, type Runner } from './runner.ts';
 
@@ -67,11 +68,16 @@ export async function createEngine({ store, clock, logger, logs }: Dependencies)
     },
   };
 
+  /** A job that is killed by a shutdown has not failed, and an action that dies with it has not ended. */
+  async function submitForJob(event: Event): Promise<Receipt> {
+    return !runner && 'attempt' in event ? IGNORED : ledger.submit(event);
+  }
+
   return {
     ledger,
     async start(handlers, host) {
       await process({ type: 'started', host });
-      runner = createRunner({ handlers, submit: ledger.submit, clock, logger });
+      runner = createRunner({ handlers, submit: submitForJob, clock, logger });
       runner.reconcile(owed(state));
       queue.start();
     },
