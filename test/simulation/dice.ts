@@ -1,9 +1,14 @@
+const FAVOUR = 5;
+
 /** Every choice in a step comes from that step's seed, so a history still makes sense with other steps taken out. */
 export class Dice {
   #state: number;
+  readonly #temperament: number;
 
-  constructor(seed: number) {
+  /** Dice of one temperament favour the same options throughout, so that some histories pile up what is rare. */
+  constructor(seed: number, temperament = 0) {
     this.#state = seed;
+    this.#temperament = temperament;
   }
 
   below(limit: number): number {
@@ -26,9 +31,11 @@ export class Dice {
 
   /** Runs one of the options, each as often as its weight says. */
   oneOf<T>(...options: [weight: number, run: () => T][]): T {
-    let roll = this.below(options.reduce((sum, [weight]) => sum + weight, 0));
-    for (const [weight, run] of options) {
-      roll -= weight;
+    const taste = new Dice(this.#temperament + options.length);
+    const weights = options.map(([weight]) => weight * (taste.chance(15) ? FAVOUR : 1));
+    let roll = this.below(weights.reduce((sum, weight) => sum + weight));
+    for (const [index, [, run]] of options.entries()) {
+      roll -= weights[index] ?? 0;
       if (roll < 0) return run();
     }
     throw new Error('No option has any weight');

@@ -6,11 +6,8 @@ import { drain } from './drain.ts';
 import { takeStep } from './steps.ts';
 import { World } from './world.ts';
 
-const MOST_STEPS = 60;
-
 /** fast-check shortens a failing history by leaving steps out. A smaller seed would be no simpler. */
 const seed = fc.noBias(fc.noShrink(fc.integer()));
-const history = fc.tuple(seed, fc.noBias(fc.array(seed, { maxLength: MOST_STEPS, size: 'max' })));
 
 export interface Summary {
   histories: number;
@@ -20,7 +17,8 @@ export interface Summary {
 }
 
 /** Throws if a history breaks an invariant, with the shortest such history that it could find. */
-export async function simulate(options: { runs: number; seed: number; shrinks?: boolean }): Promise<Summary> {
+export async function simulate(options: { runs: number; seed: number; mostSteps: number }): Promise<Summary> {
+  const history = fc.tuple(seed, fc.noBias(fc.array(seed, { maxLength: options.mostSteps, size: 'max' })));
   const summary: Summary = { histories: 0, steps: 0, commits: 0, crashes: 0 };
   const property = fc.asyncProperty(history, async ([opening, steps]) => {
     const { tally } = await live(opening, steps);
@@ -29,20 +27,20 @@ export async function simulate(options: { runs: number; seed: number; shrinks?: 
     summary.commits += tally.commits;
     summary.crashes += tally.crashes;
   });
-  await fc.assert(property, { numRuns: options.runs, seed: options.seed, endOnFailure: options.shrinks === false });
+  await fc.assert(property, { numRuns: options.runs, seed: options.seed });
   return summary;
 }
 
-/** Lives through one history, and then until all is finished unless told not to. */
-export async function live(opening: number, steps: number[], { drains = true } = {}): Promise<World> {
+/** Lives through one history, and on until all is finished. */
+export async function live(opening: number, steps: number[]): Promise<World> {
   const dice = new Dice(opening);
   const world = new World(hostOf(dice));
   try {
     await world.boot();
     await world.tell(createTeam(dice));
     await world.tell(giveWork(world, dice));
-    for (const step of steps) await takeStep(world, new Dice(step));
-    if (drains) await drain(world);
+    for (const step of steps) await takeStep(world, new Dice(step, opening));
+    await drain(world);
     return world;
   } catch (error) {
     const story = world.story.map((line) => `  ${typeof line === 'string' ? line : JSON.stringify(line)}`);

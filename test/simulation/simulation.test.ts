@@ -1,11 +1,12 @@
 import { expect, test } from 'vitest';
 import { simulate } from './simulate.ts';
 
-const runs = Number(process.env.SIMULATION_RUNS ?? 200);
+const runs = Number(process.env.SIMULATION_RUNS ?? 250);
 const seed = Number(process.env.SIMULATION_SEED ?? 1);
+const mostSteps = Number(process.env.SIMULATION_STEPS ?? 50);
 
 test('every invariant holds under random commands, taps, faults and crashes', { timeout: 0 }, async () => {
-  const summary = await simulate({ runs, seed });
+  const summary = await simulate({ runs, seed, mostSteps });
   if (process.env.SIMULATION_RUNS) console.log(summary);
   expect(summary.histories).toBe(runs);
 });

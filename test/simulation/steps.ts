@@ -9,10 +9,11 @@ import type { World } from './world.ts';
 
 /** One thing happens. The weights favour what there is to do, so that short histories reach deep states. */
 export async function takeStep(world: World, dice: Dice): Promise<void> {
-  const { tasks, plans, decisions } = world.state;
+  const { teams, tasks, plans, decisions } = world.state;
   const workers = activeWorkers(world).filter((worker) => !isPost(worker));
   const hasWork = Object.keys(tasks).length + Object.keys(plans).length > 0;
   const hasOutcome = world.store.all('outcomes').some(({ summarised }) => summarised);
+  const isClosing = Object.values(teams).some(({ closing }) => closing);
   if (world.store.isFull && dice.chance(40)) await makeRoom(world);
 
   await dice.oneOf<unknown>(
@@ -22,7 +23,7 @@ export async function takeStep(world: World, dice: Dice): Promise<void> {
     [Object.keys(decisions).length > 0 ? 35 : 2, () => lookAndTap(world, dice, 'decision')],
     [hasOutcome ? 18 : 0, () => lookAndTap(world, dice, 'outcome')],
     [4, () => dice.pick(activeWorkers(world).filter(isPost))?.move(dice)],
-    [7, () => passTime(world, dice.pick([SECOND, 20 * SECOND, MINUTE, 11 * MINUTE, HOUR, 8 * HOUR]))],
+    [isClosing ? 50 : 7, () => passTime(world, dice.pick([SECOND, 20 * SECOND, MINUTE, 11 * MINUTE, HOUR, 8 * HOUR]))],
     [18, () => injectFault(world, dice)],
   );
   await world.settle();
