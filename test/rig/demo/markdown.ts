@@ -1,5 +1,5 @@
 // Discord's Markdown as a tree, for the terminal and the page alike.
-import { parse } from 'discord-markdown-parser';
+import { rulesExtended, SimpleMarkdown } from 'discord-markdown-parser';
 
 /** What a mention of each user or channel shows, by id. */
 export type Names = Record<string, string>;
@@ -15,7 +15,17 @@ export interface MarkdownNode {
   timestamp?: string;
 }
 
-export const parseMarkdown = (source: string): MarkdownNode[] => parse(source, 'extended');
+const parse = SimpleMarkdown.parserFor({
+  ...rulesExtended,
+  // The library's own rule misses small print that follows a quote, as most of a card's does.
+  subtext: {
+    order: SimpleMarkdown.defaultRules.heading.order,
+    parse: ([, text = ''], parseInner, state) => ({ content: parseInner(text, state) }),
+    match: (source, _state, before) => (/(^|\n)$/.test(before) ? /^-# +(.+)\n?/.exec(source) : null),
+  },
+});
+
+export const parseMarkdown = (source: string): MarkdownNode[] => parse(source, { inline: true });
 
 /** A message with its formatting taken off, as a notification shows it. */
 export const plainText = (source: string, names: Names) =>

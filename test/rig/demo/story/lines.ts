@@ -24,6 +24,7 @@ const en = {
     report: 'Wrote README.md: what the project does, what it needs and how to run the tests.',
     summary: 'A short README says what the project does and how to test it.',
   },
+  goal: 'Get the shop ready for launch',
   wrapUp: 'The cart total is fixed, large orders ship free, and there is a README. Check the $4.90 shipping rate.',
   improvised: {
     progress: 'Writing the request down.',
@@ -59,6 +60,7 @@ const zh: Lines = {
     report: '已写好 README.md：项目用途、运行环境，以及如何运行测试。',
     summary: '新增简短的 README，说明项目用途和测试方法。',
   },
+  goal: '为商店上线做好准备',
   wrapUp: '总价已修复，满额包邮已加上，README 也写好了。请确认 $4.90 的运费。',
   improvised: {
     progress: '正在记录需求。',

@@ -1,0 +1,116 @@
+// The cards that the story does not bring about, filled with what a real team might have to say.
+import type { Subject } from '../../../../src/team/records/decision.ts';
+import type { Outcome } from '../../../../src/team/records/outcome.ts';
+import type { Milestone, View } from '../../../../src/team/records/post.ts';
+import { outcomeOf, permission } from '../../../discord/samples.ts';
+import type { Lines } from '../story/lines.ts';
+
+const FAILURE = '✖ counts every unit\n  AssertionError: 5 == 15\nℹ pass 1\nℹ fail 1';
+const PUSH = { kind: 'command', command: 'ssh gpu1 ./deploy.sh --staging', sandboxed: false } as const;
+
+export function sampleViews(lines: Lines, threadId: string): View[] {
+  const { cart, shipping, readme } = lines;
+  const by = { id: '1', name: lines.user };
+  const [member = '', second = '', third = ''] = lines.members.split(/[,，] ?/).map((entry) => entry.split(/[:：]/)[0]);
+  const task = { id: 't1', number: 1, title: cart.task, member, threadId };
+  const reports = [cart, shipping].map(({ task: title, report }, index) => {
+    return { number: index + 1, title, member, summary: report };
+  });
+  const planned = [cart, shipping, readme].map(({ task: title, report }, index) => {
+    return { key: title, title, brief: report, member, after: index === 2 ? [cart.task, shipping.task] : [] };
+  });
+  const deploy = permission(PUSH, { kind: 'prefix', words: ['ssh', 'gpu1'], sandboxed: false });
+  const edit = JSON.stringify({ file_path: '/etc/shop.conf', old_string: 'rate=5', new_string: 'rate=4.9' });
+  const aboutTask: Subject[] = [
+    deploy,
+    permission({ kind: 'host', host: 'api.example.com' }, { kind: 'host', host: 'api.example.com' }),
+    permission({ kind: 'fetch', host: 'example.com', url: 'https://example.com/rates' }),
+    permission({ kind: 'write', tool: 'Edit', path: '/etc/shop.conf', input: edit }, { kind: 'write', path: '/etc' }),
+    permission(
+      { kind: 'tool', tool: 'mcp__db__query', input: '{"sql":"select 1"}' },
+      { kind: 'tool', tool: 'mcp__db__query' },
+    ),
+    {
+      kind: 'permission',
+      purpose: 'check',
+      action: { ...PUSH, command: 'node --test' },
+      scope: { kind: 'command', command: 'node --test', sandboxed: false },
+    },
+    { kind: 'question', question: shipping.question, options: [...shipping.options] },
+    { kind: 'plan-first', plan: planned.map(({ title }, index) => `${index + 1}. ${title}`).join('\n') },
+    { kind: 'blocked', cause: 'blocked', detail: cart.progress },
+    { kind: 'blocked', cause: 'check', detail: FAILURE },
+    { kind: 'blocked', cause: 'predecessor', detail: '#2' },
+  ];
+  const aboutTeam: Subject[] = [
+    { kind: 'budget', spentUsd: 25.1, raiseUsd: 25 },
+    { kind: 'force', members: [member, second] },
+    { kind: 'plan', plan: 'n1', goal: lines.goal, tasks: planned },
+    { kind: 'plan-failed', plan: 'n1', goal: lines.goal, detail: 'Timed out' },
+    { kind: 'proposal', text: cart.progress, proposals: [{ do: 'assign', text: cart.task, member }], files: [] },
+    { kind: 'model', cause: 'credentials', detail: '401 invalid x-api-key' },
+  ];
+  const obstacle = { kind: 'uncommitted' as const, files: ['src/cart.js'] };
+  const { work } = outcomeOf();
+  const plan = { kind: 'plan', title: lines.goal, summary: lines.wrapUp, reports } as const;
+  const outcomes: Partial<Outcome>[] = [
+    { summary: undefined, check: { verdict: 'base-fails' }, artifacts: [{ url: 'https://example.com/run/1' }] },
+    { merge: { status: 'refused', obstacle }, pullRequest: { status: 'opened', url: 'https://example.com/pull/7' } },
+    { merge: { status: 'returned', cause: 'conflict' } },
+    { work: undefined, check: { verdict: 'unchecked' } },
+    { ...plan, work: work && { ...work, tasks: [1, 2, 3] } },
+    // With no project, a plan's work is merged without a tap.
+    { ...plan, work: work && { ...work, project: undefined }, merge: { status: 'merged', by, verdict: 'passed' } },
+    { ...plan, work: work && { ...work, project: undefined }, merge: { status: 'returned', cause: 'conflict' } },
+  ];
+  const milestones: Milestone[] = [
+    { kind: 'check-failed', command: 'node --test' },
+    { kind: 'resumed', after: 'restart' },
+    { kind: 'merge-returned', into: 'main', cause: 'conflict' },
+    { kind: 'lead-answered', question: shipping.question, answer: shipping.options[0] },
+    { kind: 'digest', text: cart.progress },
+    { kind: 'work-saved', branch: 'team/web/1' },
+  ];
+  const running = { step: 'Bash: node --test', progress: cart.progress, startedAt: Date.now() - 240_000, usd: 0.12 };
+  const finished = {
+    title: cart.task,
+    summary: cart.summary,
+    reports: reports.slice(0, 1),
+    work: work && { ...work, tasks: [1] },
+  };
+
+  return [
+    { kind: 'welcome' },
+    {
+      kind: 'board',
+      base: 'main',
+      permissions: 'guarded',
+      state: 'paused',
+      members: [
+        { name: member, task: { ...task, state: 'working' } },
+        { name: second, task: { ...task, number: 2, title: shipping.task, state: 'waiting' } },
+        { name: third },
+      ],
+      counts: { queued: 1, blocked: 1, done: 4 },
+      spentUsd: 1.2,
+      budgetUsd: 25,
+      warnings: ['no-sandbox'],
+    },
+    { kind: 'task', task, state: 'queued', after: [2, 3], usd: 0 },
+    { kind: 'task', task, state: 'working', after: [], ...running },
+    ...milestones.map((milestone): View => ({ kind: 'milestone', task, milestone })),
+    ...aboutTask.map((subject): View => ({ kind: 'decision', subject, task })),
+    { kind: 'decision', subject: deploy, task, resolution: { choice: 'always', by } },
+    ...aboutTeam.map((subject): View => ({ kind: 'decision', subject })),
+    { kind: 'reminder', subject: deploy, task, cardId: threadId },
+    ...outcomes.map((fields): View => ({ kind: 'outcome', outcome: outcomeOf({ ...finished, ...fields }), task })),
+    { kind: 'details', reports },
+    { kind: 'merge-refused', title: cart.task, obstacle, cardId: threadId },
+    { kind: 'cut-off', task, action: PUSH },
+    { kind: 'clone-kept', task, detail: 'fatal: No space left on device' },
+    { kind: 'model-trouble', cause: 'limit', retryAt: Date.now() + 1_800_000 },
+    { kind: 'lead', text: lines.wrapUp, remembered: [shipping.summary] },
+    { kind: 'script', text: readme.summary, files: [] },
+    { kind: 'closed', doneCount: 4, usd: 1.2, lastWords: reports.slice(1), watched: [], branches: ['team/web/2'] },
+  ];
+}

@@ -1,0 +1,83 @@
+import { useEffect, useRef } from 'preact/hooks';
+import type { Component } from '../../discord/records.ts';
+import type { Names } from '../markdown.ts';
+import type { ShownMessage } from '../preview/protocol.ts';
+import type { Act } from './connection.tsx';
+import { Markdown } from './markdown.tsx';
+
+/** By Discord's number for each. */
+const BUTTON_STYLES: Record<number, string> = { 1: 'primary', 3: 'success', 4: 'danger' };
+
+interface Props {
+  message: ShownMessage;
+  names: Names;
+  opensThread: boolean;
+  isLinkedTo: boolean;
+  act: Act;
+}
+
+export function Message({ message, names, opensThread, isLinkedTo, act }: Props) {
+  const { id, author, fromBot, content, files, components, notifies, ephemeral, silent } = message;
+  const element = useRef<HTMLElement>(null);
+  useEffect(() => {
+    if (isLinkedTo) element.current?.scrollIntoView({ block: 'center' });
+  }, [isLinkedTo]);
+
+  return (
+    <article ref={element} class={notifies ? 'notifies' : ephemeral ? 'private' : undefined}>
+      <div class={fromBot ? 'avatar bot' : 'avatar'}>{[...author][0]}</div>
+      <div class="body">
+        <div class="author">
+          <b>{author}</b>
+          <small>{notifies ? '🔔 notifies' : ephemeral ? 'only you can see this' : silent && 'silent'}</small>
+        </div>
+        <Markdown source={content} names={names} />
+        {files.map(({ name, bytes }, index) => (
+          <a key={name} class="attachment" href={`files/${id}/${index}`} target="_blank" rel="noreferrer">
+            📎 {name} <small>{bytes < 1024 ? `${bytes} B` : `${Math.round(bytes / 1024)} KB`}</small>
+          </a>
+        ))}
+        <div class="controls">
+          {components
+            .flatMap((row) => row.components ?? [])
+            .map((control) => (
+              <Control key={control.custom_id} control={control} message={id} act={act} />
+            ))}
+        </div>
+        {opensThread && (
+          <a class="thread" href={`#${id}`}>
+            Open thread ›
+          </a>
+        )}
+      </div>
+    </article>
+  );
+}
+
+function Control({ control, message, act }: { control: Component; message: string; act: Act }) {
+  const { custom_id: customId = '', label, style = 0, disabled, placeholder, options } = control;
+  if (!options) {
+    const tap = () => act({ type: 'tap', message, customId });
+    return (
+      <button type="button" class={BUTTON_STYLES[style]} disabled={disabled} onClick={tap}>
+        {label}
+      </button>
+    );
+  }
+  return (
+    <select
+      aria-label={placeholder}
+      value=""
+      onChange={({ currentTarget: { value } }) => act({ type: 'select', message, value })}
+    >
+      <option value="" disabled>
+        {placeholder}
+      </option>
+      {options.map((option) => (
+        <option key={option.value} value={option.value}>
+          {option.label}
+        </option>
+      ))}
+    </select>
+  );
+}

@@ -1,0 +1,105 @@
+import type { Page } from 'playwright-core';
+import { request } from 'undici';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { tool } from '../model/index.ts';
+import { chromiumPath, openPhone } from './browser.ts';
+import { type Demo, setUpDemo } from './demo.ts';
+import { servePreview } from './preview/server.ts';
+
+let demo: Demo;
+let preview: Awaited<ReturnType<typeof servePreview>>;
+
+beforeAll(async () => {
+  demo = await setUpDemo('en');
+  [preview] = await Promise.all([servePreview(demo), demo.world.bot.start()]);
+  await demo.user.command('create', { name: 'web', members: 'ann, bob', project: 'shop' });
+});
+
+afterAll(async () => {
+  preview.close();
+  await demo.close();
+  expect([...demo.world.discord.violations, ...demo.world.model.errors]).toEqual([]);
+});
+
+test('the preview answers only under its token and its own host name', async () => {
+  const { origin, port } = new URL(preview.url);
+  const statusOf = async (url: string, options = {}) => (await request(url, options)).statusCode;
+
+  expect(await statusOf(preview.url)).toBe(200);
+  expect(await statusOf(preview.url, { headers: { host: `rebound.example:${port}` } })).toBe(403);
+  expect(await statusOf(`${preview.url}actions`, { method: 'POST', body: '{"type":"tap"}' })).toBe(400);
+  for (const path of ['/', '/events', '/guess/', '/guess/events']) expect(await statusOf(origin + path)).toBe(404);
+});
+
+describe('in Chromium', () => {
+  let phone: Awaited<ReturnType<typeof openPhone>> | undefined;
+  afterAll(() => phone?.close());
+
+  /** `test`, on the preview's channel. CI never skips, so that a broken runner cannot pass unseen. */
+  const visit = test.extend<{ page: Page }>({
+    async page({ skip }, use) {
+      skip(!chromiumPath && !process.env.CI, 'needs chromium on PATH');
+      phone ??= await openPhone();
+      await phone.page.goto(`${preview.url}#`);
+      await use(phone.page);
+    },
+  });
+
+  const card = (page: Page, text: string | RegExp) => page.getByRole('article').filter({ hasText: text }).last();
+  const button = (scope: Pick<Page, 'getByRole'>, name: string) => scope.getByRole('button', { name });
+
+  async function send(page: Page, line: string) {
+    await page.getByLabel('Message', { exact: true }).fill(line);
+    await button(page, 'Send').click();
+  }
+
+  visit('a visitor gives a task with the help on offer, follows it up and merges it', async ({ page }) => {
+    const input = page.getByLabel('Message', { exact: true });
+    await input.fill('/team as');
+    for (const suggestion of ['/team assign', 'member:', 'bob', 'task:']) await button(page, suggestion).click();
+    await input.pressSequentially('Paint it\n');
+
+    const outcome = card(page, /#1 done.*scripted/s);
+    await button(outcome, 'Reply').click();
+    await page.getByLabel('Your message').fill('In blue');
+    await button(page, 'Submit').click();
+    expect((await demo.world.model.request('In blue')).firstPrompt).toContain('You are bob');
+
+    await button(card(page, /#1 done.*2 files changed/s), 'Merge').click();
+    await card(page, 'Merged into main by Sam').waitFor();
+    expect(demo.project.git('grep', '--count', 'Paint it', 'main').split('\n')).toHaveLength(2);
+
+    await page.getByRole('link', { name: 'Open thread' }).click();
+    await page.getByRole('heading', { name: '#1 Paint it' }).waitFor();
+    await card(page, '#1 done').waitFor();
+  });
+
+  visit('a visitor talks to the lead, and removes its note with the menu', async ({ page }) => {
+    demo.world.model.lead('Use tabs', [tool('mcp__lead__answer', { text: 'Noted.', remember: ['Tabs'] })]);
+    await send(page, '@teamlead Use tabs');
+    await card(page, 'Noted.').waitFor();
+    await send(page, '/team settings');
+    await page.getByRole('combobox').selectOption({ index: 1 });
+    await card(page, 'No standing approvals').waitFor();
+  });
+
+  visit('what a user writes or attaches stays text', async ({ page }) => {
+    const markup = '<img src=x onerror="document.title=1">';
+    await page.getByLabel('Attach a file').setInputFiles({ name: 'a.html', mimeType: '', buffer: Buffer.from(markup) });
+    await button(page, 'a.html').waitFor();
+    await send(page, `**bold** ${markup} [trap](javascript:alert)`);
+
+    const message = card(page, markup);
+    expect(await message.locator('strong').innerText()).toBe('bold');
+    expect(await message.locator('.markdown :is(img, a)').count()).toBe(0);
+    const [tab] = await Promise.all([page.waitForEvent('popup'), message.getByRole('link').click()]);
+    expect(await tab.locator('body').innerText()).toBe(markup);
+    await tab.close();
+  });
+
+  visit('a command that Discord would not send is explained, and kept for mending', async ({ page }) => {
+    await send(page, '/team assign member: ann');
+    expect(await page.getByRole('alert').innerText()).toContain('needs its option "task"');
+    await expect.poll(() => page.getByLabel('Message', { exact: true }).inputValue()).toBe('/team assign member: ann');
+  });
+});
