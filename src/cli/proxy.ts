@@ -1,24 +1,25 @@
 import { createRequire } from 'node:module';
 import { HttpsProxyAgent } from 'https-proxy-agent';
 import { getProxyForUrl } from 'proxy-from-env';
-import { Agent, type Dispatcher, Pool, ProxyAgent, setGlobalDispatcher } from 'undici';
+import { Agent, type Dispatcher, Pool, ProxyAgent } from 'undici';
 import type { ClientOptions, WebSocket } from 'ws';
 import { proxyVariables } from './settings/load.ts';
 import type { Settings } from './settings/schema.ts';
 
-/** Sends REST, downloads and the gateway through `HTTPS_PROXY`. It must run before discord.js is imported. */
+/**
+ * Gives the dispatcher that sends REST and downloads through `HTTPS_PROXY`. The gateway goes that way too, provided
+ * that discord.js has not been imported yet.
+ */
 export function useProxy(settings: Settings): Dispatcher {
   // proxy-from-env reads the process's own environment, and the settings may have come from `.env`.
   Object.assign(process.env, proxyVariables(settings));
   proxyGateway();
-  const dispatcher = new Agent({
+  return new Agent({
     factory(origin, options) {
       const proxy = proxyFor(origin);
       return proxy ? new ProxyAgent(proxy) : new Pool(origin, options);
     },
   });
-  setGlobalDispatcher(dispatcher);
-  return dispatcher;
 }
 
 /** The gateway client has no option for a proxy, but it takes its WebSocket class from `ws` as it loads. */
