@@ -1,4 +1,5 @@
-import { randomUUID } from 'node:crypto';
+import { createHash, randomUUID } from 'node:crypto';
+import { rmSync, symlinkSync } from 'node:fs';
 import { PassThrough } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Query, query, type SDKUserMessage, type SpawnedProcess } from '@anthropic-ai/claude-agent-sdk/core';
@@ -30,12 +31,16 @@ export function startSession(conversation: Conversation, { onEvent, onActivity }
   let child: { end(): Promise<void>; stderr: Promise<string> } | undefined;
   let isEnding = false;
 
+  const shortTmp = linkShortly(conversation.env.CLAUDE_CODE_TMPDIR);
   const stream = query({
     prompt: input,
     options: {
       ...optionsOf(conversation),
       spawnClaudeCodeProcess({ command, args, env }): SpawnedProcess {
-        const { process, end } = spawnGuarded(command, args, { cwd: conversation.cwd, env });
+        const { process, end } = spawnGuarded(command, args, {
+          cwd: conversation.cwd,
+          env: { ...env, CLAUDE_CODE_TMPDIR: shortTmp },
+        });
         child = { end, stderr: readBounded(process.stderr) };
         return process as SpawnedProcess;
       },
@@ -78,8 +83,19 @@ export function startSession(conversation: Conversation, { onEvent, onActivity }
       await child?.end();
       input.end();
       stream.close();
+      if (shortTmp) rmSync(shortTmp, { force: true });
     },
   };
+}
+
+/** Given a temporary folder whose path is too long for a socket, Claude Code falls back on one that all its sessions share. */
+function linkShortly(folder: string | undefined): string | undefined {
+  if (!folder) return undefined;
+  // Named after the folder, so that a link left by a bot that was killed is the one that the next run replaces.
+  const link = `/tmp/teamlead-${createHash('sha256').update(folder).digest('hex').slice(0, 12)}`;
+  rmSync(link, { force: true });
+  symlinkSync(folder, link);
+  return link;
 }
 
 /** Reports what each response cost. Only Claude Code knows the prices, and only this call gives dollars in mid-turn. */

@@ -1,3 +1,4 @@
+import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { execa, type Options, type ResultPromise } from 'execa';
@@ -42,17 +43,22 @@ export function spawnGuarded<const Given extends GuardedOptions>(
   if (pid === undefined) return { process, exited: Promise.resolve(), end: async () => {} };
 
   const start = processTable.startOf(pid);
-  const guard = execa('/bin/sh', ['-c', GUARD, 'teamlead-guard', String(pid)], {
-    ...FIXED,
+  // The guard also holds the program's input open. Claude Code takes its end as a failure of the call that it is
+  // waiting on, and would tell the model so before the signal arrived.
+  const heldOpen = program.stdin && !program.stdin.destroyed ? [program.stdin] : [];
+  const guard = spawn('/bin/sh', ['-c', GUARD, 'teamlead-guard', String(pid)], {
+    detached: true,
     cwd: '/',
     env: { PATH: '/usr/bin:/bin' },
-    stdio: ['pipe', 'ignore', 'ignore'],
+    stdio: ['pipe', 'ignore', 'ignore', ...heldOpen],
   });
+  // It can only fail by being gone, which is what the last line asks of it.
+  for (const emitter of [guard, guard.stdin]) emitter?.on('error', () => {});
   let running = true;
   const exited = new Promise<void>((resolve) => {
     program.once('exit', () => {
       running = false;
-      guard.stdin.end('\n');
+      guard.stdin?.end('\n');
       resolve();
     });
   });

@@ -20,7 +20,7 @@ function relay(name: string, port: string): string {
   return `(
   login=\${HTTP_PROXY#*//}; login=\${login%@*}
   socat TCP-LISTEN:${port},bind=${address},fork,reuseaddr \\
-    "PROXY:127.0.0.1:${name}:${port},proxyport=\${HTTP_PROXY##*:},proxyauth=srt:\${login##*:}" &
+    "PROXY:127.0.0.1:${name}:${port},proxyport=\${HTTP_PROXY##*:},proxyauth=\${login//%3D/=}" &
   until : </dev/tcp/${address}/${port} || ! kill -0 $!; do sleep 0.01; done
 ) >/dev/null 2>&1`;
 }

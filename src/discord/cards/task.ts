@@ -21,7 +21,7 @@ export function taskCard(view: ViewOf<'task'>, t: Wording): Card {
     blocks: [
       line(`${STATE_ICONS[state]} `, ...status),
       isOpen && progress && quote(progress, { speaker: speakerOf(task.member, t), room: ROOM.glance }),
-      state === 'working' && step && small(code(step, 100)),
+      (state === 'working' || state === 'watching') && step && small(code(step, 100)),
     ],
     footer: dotted(timing(view, t), usd > 0 && dollars(usd)),
     buttons: [button('reply', ['reply', task.id], t), isOpen && button('cancel', ['cancel', task.id], t)],
