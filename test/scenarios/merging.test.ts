@@ -1,0 +1,177 @@
+import { join } from 'node:path';
+import { expect } from 'vitest';
+import { bash, needsSandbox, report, test, tool, write } from '../rig/setup.ts';
+import { contentOf, done, held, stage } from './stage.ts';
+
+const files = { 'a.txt': 'original\n' };
+
+needsSandbox(
+  'a failing check goes back to the member twice, is never done, and holds up dependants',
+  async ({ world }) => {
+    const team = await stage(world, { files, check: '! grep broken a.txt' });
+    await team.assign('Break it', [
+      write('b.txt', ''),
+      bash('echo broken > a.txt'),
+      done,
+      done,
+      done,
+      bash('echo mended > a.txt'),
+      report('done', 'Mended a.txt.'),
+    ]);
+    await team.assign('Build on it', [bash('cat a.txt'), write('c.txt', ''), done], { after: '#1' });
+
+    const blocked = await team.card('Retry', 'the check still fails');
+    expect(
+      team
+        .requestsOf('Break it')
+        .at(-1)
+        ?.text.match(/fails on your work[^<]*<output>\s*broken/g),
+    ).toHaveLength(2);
+    expect(team.requestsOf('Build on it')).toEqual([]);
+    expect(world.discord.notifications()).toHaveLength(1);
+
+    await team.me.tap(blocked, 'Retry');
+    expect((await team.outcome(2)).content).toMatch(/check passed[\s\S]*#1.*#2 into main/);
+    expect(team.requestsOf('Build on it')[1]).toMatchObject({
+      lastResult: 'mended',
+      firstPrompt: expect.stringContaining('Mended a.txt.'),
+    });
+  },
+);
+
+needsSandbox('a base that fails the check too is said to, and dependants become a decision', async ({ world }) => {
+  const team = await stage(world, { files, check: 'false' });
+  await team.assign('Do no harm', [write('b.txt', ''), done]);
+  await team.assign('Follow', [done], { after: '1' });
+
+  expect((await team.outcome(1)).content).toContain('fails on the base too');
+  expect(team.requestsOf('Do no harm')).toHaveLength(2);
+  await team.tap('Retry', '#2');
+  await team.heard('Follow', 'did not pass');
+});
+
+test('dependants of a cancelled task become a decision', async ({ world }) => {
+  const team = await stage(world);
+  await team.assign('Go first', [held(done).step]);
+  await team.assign('Follow', [done], { after: '1' });
+  await team.me.command('cancel', { task: '1' });
+  await team.tap('Cancel', /#2.*blocked/);
+  await world.discord.message('cancelled', { channel: await team.thread(2) });
+  expect(team.requestsOf('Follow')).toEqual([]);
+});
+
+test('of two changes to the same lines, the second goes back to its member and needs a new tap', async ({ world }) => {
+  const team = await stage(world, { files });
+  const read = tool('Read', { file_path: 'a.txt' });
+  await team.assign('Say red', [read, write('a.txt', 'red\n'), done]);
+  await team.assign('Say blue', [read, write('a.txt', 'blue\n'), done, read, write('a.txt', 'red and blue\n'), done]);
+  const [red, blue] = await Promise.all([team.outcome(1), team.outcome(2)]);
+  expect(String((await team.me.tap(red, 'Diff')).files[0].data)).toContain('-original\n+red');
+
+  await team.me.tap(red, 'Merge');
+  await team.me.tap(blue, 'Merge');
+  const mended = await world.discord.message(
+    ({ id, buttons, content }) => id !== blue.id && buttons.includes('Merge') && content.includes('#2 done'),
+  );
+  expect(team.requestsOf('Say blue')[4].lastResult).toContain('<<<<<<<');
+  expect(contentOf(join(team.project.path, 'a.txt'))).toBe('red\n');
+
+  await team.me.tap(mended, 'Merge');
+  await world.discord.message(({ id, content }) => id === mended.id && content.includes('Merged'));
+  expect(contentOf(join(team.project.path, 'a.txt'))).toBe('red and blue\n');
+});
+
+test("a merge is refused over the user's uncommitted edits, which stay intact", async ({ world }) => {
+  const team = await stage(world, { files });
+  await team.assign('Edit', [tool('Read', { file_path: 'a.txt' }), write('a.txt', 'theirs\n'), done]);
+  await team.outcome(1);
+  const tip = team.project.git('rev-parse', 'main');
+  team.project.write({ 'a.txt': 'mine\n' });
+
+  await team.tap('Merge');
+  await team.card('Merge', /uncommitted changes in a\.txt/);
+  expect(contentOf(join(team.project.path, 'a.txt'))).toBe('mine\n');
+  expect(team.project.git('rev-parse', 'main')).toBe(tip);
+
+  team.project.git('stash');
+  await team.tap('Merge');
+  await world.discord.message('Merged into main');
+  expect(contentOf(join(team.project.path, 'a.txt'))).toBe('theirs\n');
+});
+
+needsSandbox(
+  'a merge is checked on the combined result, and one that is cut off by kill -9 lands once',
+  async ({ world }) => {
+    const team = await stage(world, { files, check: 'sleep 0.3; ! test -e old.txt -a -e rival.txt' });
+    await team.assign('Add old', [write('old.txt', ''), done, bash('mv old.txt new.txt'), done]);
+    const first = await team.outcome(1);
+    const tip = team.project.commit({ 'rival.txt': '' });
+
+    await team.me.tap(first, 'Merge');
+    await team.heard('Add old', 'fails on your work');
+    const second = await world.discord.message(({ id, buttons }) => id !== first.id && buttons.includes('Merge'));
+    expect(team.project.git('rev-parse', 'main')).toBe(tip);
+
+    team.project.commit({ 'later.txt': '' });
+    await team.me.tap(second, 'Merge');
+    await world.eventually(() => world.bot.processes().some(({ command }) => command === 'sleep 0.3'));
+    await world.bot.restart();
+    await world.discord.message('Merged into main');
+    expect(team.project.git('ls-files').split('\n')).toEqual(['a.txt', 'later.txt', 'new.txt', 'rival.txt']);
+    expect(team.project.git('status', '--porcelain')).toBe('');
+  },
+);
+
+needsSandbox(
+  'setup, copy, check and base are used, remembered for the project, and copied secrets are masked',
+  async ({ world }) => {
+    const team = await stage(world, { files: { '.gitignore': '.env\nbuilt\n' } });
+    team.project.git('branch', 'develop');
+    team.project.write({ '.env': 'DB_PASSWORD=correct-horse-battery\n' });
+    await team.me.command('settings', {
+      setup: 'cp .env built',
+      copy: '.env',
+      check: 'test -s built',
+      base: 'develop',
+    });
+    await team.me.command('delete');
+    await world.discord.message('web is deleted');
+
+    await team.me.command('create', { name: 'again', project: 'shop' });
+    await team.assign('Use it', [
+      bash('cat built; touch b.txt'),
+      report('done', 'It is correct-horse-battery.', ['built']),
+    ]);
+    const outcome = await team.outcome(1);
+    expect(outcome.content).toMatch(/check passed[\s\S]*into develop/);
+    expect(team.requestsOf('Use it')[1].lastResult).toContain('correct-horse-battery');
+    expect(String(outcome.files[0].data) + world.memberLog('again', 'ada')).not.toContain('correct-horse');
+    expect(team.project.git('ls-tree', '--name-only', 'team/again/1')).toBe('.gitignore\nb.txt');
+  },
+);
+
+needsSandbox('a setup that fails is a decision before any token is spent', async ({ world }) => {
+  const team = await stage(world, { files });
+  await team.me.command('settings', { setup: 'echo no such package; exit 1' });
+  await team.assign('Never start', [done]);
+  await team.card('Retry', 'no such package');
+  expect(world.model.requests).toEqual([]);
+});
+
+test('Open PR pushes the branch and opens a pull request with gh', async ({ setUp }) => {
+  const world = await setUp({ start: false });
+  const tools = world.project('tools', {
+    gh: '#!/bin/sh\ncase "$2" in create) echo https://example.com/shop/pull/7;; *) exit 1;; esac\n',
+  });
+  world.env.PATH = `${tools.path}:${world.env.PATH}`;
+  await world.bot.start();
+  const team = await stage(world, { files });
+  const remote = join(world.paths.root, 'remote.git');
+  team.project.git('init', '--bare', remote);
+  team.project.git('remote', 'add', 'origin', remote);
+
+  await team.assign('Add a file', [write('b.txt', 'b'), done]);
+  await team.tap('Open PR');
+  await world.discord.message('https://example.com/shop/pull/7');
+  expect(team.project.git('--git-dir', remote, 'show', 'team/web/1:b.txt')).toBe('b');
+});
