@@ -98,7 +98,9 @@ function factsOf({ kind, check, work, cancelled, usd }: Outcome, t: Wording): Bl
 }
 
 function mergeStatusOf({ work, merge, check }: Outcome, t: Wording): Maybe<Block> {
-  if (!work?.project) return undefined;
+  // In the bot's own repository nobody taps, so a merge is news only when it did not happen.
+  const hasFailed = merge?.status === 'refused' || merge?.status === 'returned';
+  if (!work || !(work.project || hasFailed)) return undefined;
   const words = t.outcomes;
   switch (merge?.status) {
     case undefined:
@@ -135,7 +137,7 @@ function pullRequestOf({ pullRequest, work }: Outcome, t: Wording): Maybe<Block>
 }
 
 function buttonsOf({ id, work, merge, pullRequest }: Outcome, t: Wording): Maybe<Button>[] {
-  const isOnOffer = Boolean(work?.project) && (!merge || merge.status === 'refused');
+  const isOnOffer = merge ? merge.status === 'refused' : Boolean(work?.project);
   const canOpen = isOnOffer && work?.hasRemote && (!pullRequest || pullRequest.status === 'failed');
   const names = [isOnOffer && 'merge', work && 'diff', canOpen && 'open-pr', 'details', 'reply'] as const;
   return names.map((name) => name && button(name, [name, id], t));

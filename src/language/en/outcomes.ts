@@ -20,8 +20,9 @@ export const outcomes = {
   merging: (base: string, by: string) => `Merging into ${base} for ${by}…`,
   merged: (base: string, by: string) => `Merged into ${base} by ${by}`,
   returned: {
-    conflict: 'Not merged: it conflicts with newer work. It went back for a fix, which needs a new tap.',
-    check: 'Not merged: the check fails together with newer work. It went back for a fix, which needs a new tap.',
+    conflict: 'Not merged: it conflicts with newer work. It went back for a fix, and a new result will follow.',
+    check:
+      'Not merged: the check fails together with newer work. It went back for a fix, and a new result will follow.',
   },
   notMerged: 'Not merged',
   obstacles: {

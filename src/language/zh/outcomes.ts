@@ -15,8 +15,8 @@ export const outcomes: typeof english = {
   merging: (base, by) => `正在为 ${by} 合并到 ${base}…`,
   merged: (base, by) => `${by} 已合并到 ${base}`,
   returned: {
-    conflict: '未合并：与较新的工作有冲突。已退回修改，改好后需再次点“合并”。',
-    check: '未合并：与较新的工作合在一起后检查未通过。已退回修改，改好后需再次点“合并”。',
+    conflict: '未合并：与较新的工作有冲突。已退回修改，改好后会发来新的结果。',
+    check: '未合并：与较新的工作合在一起后检查未通过。已退回修改，改好后会发来新的结果。',
   },
   notMerged: '未合并',
   obstacles: {
