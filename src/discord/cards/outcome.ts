@@ -30,17 +30,20 @@ export function outcomeCard(post: Post, { outcome, task }: ViewOf<'outcome'>, t:
     plan: t.outcomes.planDone,
     'wrap-up': t.outcomes.wrapUp(outcome.count),
   }[kind];
-  const icon = check?.verdict === 'base-fails' ? '⚠️' : kind === 'wrap-up' ? '🏁' : '✅';
+  const failsCheck = check?.verdict === 'base-fails';
+  const icon = failsCheck ? '⚠️' : kind === 'wrap-up' ? '🏁' : '✅';
   return {
     blocks: [
       line(`${icon} `, ...dotted(bold(heading), kind !== 'wrap-up' && short(title, 40))),
+      // Ahead of the summary, or a lock screen would show only the good news.
+      failsCheck && line(bold(t.outcomes.verdicts['base-fails'])),
       ...summaryOf(outcome, t),
-      factsOf(outcome, t),
+      kind !== 'wrap-up' && factsOf(outcome, t),
       mergeStatusOf(outcome, t),
       pullRequestOf(outcome, t),
       ...artifacts.map((artifact) => 'url' in artifact && line('🔗 ', artifact)),
     ],
-    footer: origin(post, kind === 'task' ? task : undefined),
+    footer: dotted(origin(post, kind === 'task' ? task : undefined), kind === 'wrap-up' && dollars(outcome.usd)),
     buttons: kind === 'wrap-up' ? [] : buttonsOf(outcome, t),
     files: artifacts.filter((artifact) => 'path' in artifact),
   };
@@ -84,13 +87,13 @@ function summaryOf({ summary, reports }: Outcome, t: Wording): Block[] {
     .map((report) => quote(report.summary, { speaker: speakerOf(report.member, t), room }));
 }
 
-function factsOf({ kind, check, work, cancelled, usd }: Outcome, t: Wording): Block {
+function factsOf({ check, work, cancelled, usd }: Outcome, t: Wording): Block {
   const words = t.outcomes;
   const changed = work ? `${words.filesChanged(work.files)} (+${work.added} −${work.removed})` : words.noChanges;
   return small(
     ...dotted(
-      check && words.verdicts[check.verdict],
-      kind !== 'wrap-up' && changed,
+      check && check.verdict !== 'base-fails' && words.verdicts[check.verdict],
+      changed,
       cancelled.length > 0 && words.cancelled(cancelled),
       dollars(usd),
     ),

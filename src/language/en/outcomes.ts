@@ -10,7 +10,7 @@ export const outcomes = {
   verdicts: {
     passed: 'check passed',
     unchecked: 'not checked',
-    'base-fails': 'the check fails, but it fails on the base too',
+    'base-fails': 'The check fails, but it fails on the base too',
   } satisfies Record<Verdict, string>,
   filesChanged: (count: number) => `${counted(count, 'file')} changed`,
   noChanges: 'no changes',
