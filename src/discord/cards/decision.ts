@@ -41,9 +41,11 @@ export function decisionCard(post: Post, view: ViewOf<'decision'>, t: Wording): 
   const { subject, task, resolution } = view;
   const body = bodyOf(view, t);
   const isOpen = !resolution;
+  // A lock screen does not reach the footer, and a number alone does not say what is stuck.
+  const title = subject.kind === 'blocked' && task && short(task.title, 30);
   return {
     blocks: [
-      line(`${ICONS[subject.kind]} `, bold(headlineOf(post, view, t))),
+      line(`${ICONS[subject.kind]} `, ...dotted(bold(headlineOf(post, view, t)), title)),
       ...body.blocks,
       (isOpen || resolution.choice === 'always') && consequenceOf(subject, t),
       ...(resolution ? verdictOf(subject, resolution, t) : []),
@@ -80,7 +82,7 @@ export function headlineOf({ team }: Pick<Post, 'team'>, { subject, task }: Aske
     case 'budget':
       return words.budget(team?.name ?? '', subject.spentUsd);
     case 'force':
-      return words.force(subject.members);
+      return words.force(team?.name ?? '', subject.members);
     case 'plan':
       return words.plan(subject.tasks.length);
     case 'plan-failed':
@@ -108,6 +110,7 @@ function bodyOf({ subject, task }: Asked, t: Wording): Card {
     case 'plan-first':
       return { blocks: [quote(subject.plan, { room: { characters: 1200, lines: 20 }, fileName: 'plan.md' })] };
     case 'blocked': {
+      if (subject.cause === 'predecessor') return { blocks: [line(t.decisions.needed(subject.detail))] };
       const speaker = speakerOf(task?.member, t);
       const detail = IN_THE_MEMBERS_WORDS.includes(subject.cause)
         ? quote(subject.detail, { speaker, room: ROOM.glance, fileName: 'report.md' })

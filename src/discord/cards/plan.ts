@@ -2,7 +2,7 @@ import { phrase } from '../../language/phrasing.ts';
 import type { Wording } from '../../language/wording.ts';
 import type { Proposal } from '../../team/records/decision.ts';
 import type { PlannedTask } from '../../team/records/plan.ts';
-import { type Card, dotted, line, present, quote, short, textFile } from '../message/card.ts';
+import { type Card, dotted, line, present, quote, short, small, textFile } from '../message/card.ts';
 import { ROOM } from './parts.ts';
 
 /** One short line for each task, so that twelve fit a phone's screen. The briefs are attached. */
@@ -27,7 +27,8 @@ export function proposalBody(text: string, proposals: Proposal[], t: Wording): C
     line(`➡️ ${phrase(t.decisions.proposals, 'do', proposal)}`),
     'text' in proposal && quote(proposal.text, { room: ROOM.glance, fileName: `proposal-${index + 1}.md` }),
   ]);
-  const reasoning = { speaker: t.cards.speaker(t.cards.lead), room: ROOM.paragraph, fileName: 'lead.md' };
+  // Discord joins adjacent quotes, so the speaker's own line keeps these words apart from a task's.
+  const reasoning = [small(t.cards.speaker(t.cards.lead)), quote(text, { room: ROOM.paragraph, fileName: 'lead.md' })];
   // What a tap would do comes first: the lead's account of it is only words.
-  return { blocks: [...deeds, text && quote(text, reasoning)] };
+  return { blocks: [...deeds, ...(text ? reasoning : [])] };
 }
