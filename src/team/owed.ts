@@ -56,6 +56,8 @@ export function owed(state: State): Job[] {
     if (outcome.pullRequest?.status === 'opening') jobs.push({ kind: 'open-pr', id: outcome.pullRequest.tap, outcome });
     if (outcome.summarised || !team) continue;
     occupied.add(team.id);
+    // Work that merges with no tap is not announced until the next task would start from it.
+    if (outcome.merge?.status === 'merging') continue;
     jobs.push({ kind: 'summarise', id: `summarise:${outcome.id}`, team, outcome });
   }
   for (const team of Object.values(state.teams)) {

@@ -110,7 +110,10 @@ function askConsent(turn: Turn, merge: Merge, task: Task): void {
 function landed(turn: Turn, merge: Merge, task: Task): void {
   const outcome = end(turn, merge);
   log(turn, task, `merged into ${merge.into}`);
-  if (outcome?.merge?.status === 'merging') {
+  if (outcome && !outcome.work?.project) {
+    // Nobody tapped, so there is no merge to speak of.
+    outcome.merge = undefined;
+  } else if (outcome?.merge?.status === 'merging') {
     outcome.merge = { status: 'merged', by: outcome.merge.by, verdict: merge.candidate?.verdict ?? merge.verdict };
   } else if (!outcome) {
     if (hasMoreToDo(task)) requeue(turn, task);
