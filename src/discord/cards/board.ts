@@ -5,7 +5,8 @@ import { STATE_ICONS, taskName } from './parts.ts';
 
 type Board = ViewOf<'board'>;
 
-export function boardCard(name: string, board: Board, t: Wording): Card {
+/** `more` goes between the members and the totals. */
+export function boardCard(name: string, board: Board, t: Wording, more: Card['blocks'] = []): Card {
   const { description, project, base, check, permissions, state, counts, modelTrouble } = board;
   const words = t.cards.board;
   const title = line('👥 ', bold(name));
@@ -18,6 +19,7 @@ export function boardCard(name: string, board: Board, t: Wording): Card {
       modelTrouble && line(`⚠️ ${words.trouble[modelTrouble]}`),
       ...board.warnings.map((warning) => line(`⚠️ ${words.warnings[warning]}`)),
       ...board.members.map((member) => memberLine(member, t)),
+      ...more,
       small(
         ...dotted(
           counts.queued > 0 && words.queued(counts.queued),
@@ -27,11 +29,13 @@ export function boardCard(name: string, board: Board, t: Wording): Card {
         ),
       ),
     ],
-    footer: dotted(project && short(`${project} (${base})`, 80), check && code(check, 60), permissions),
+    footer: dotted(project && short(`${project} (${base})`, 80), check && code(check, 60), words.mode(permissions)),
   };
 }
 
 function memberLine({ name, role, task }: Board['members'][number], t: Wording): Line {
   if (!task) return line('💤 ', ...dotted(bold(name), role && short(role, 30), t.cards.board.idle));
-  return line(`${STATE_ICONS[task.state]} `, ...dotted(bold(name), t.cards.taskStates[task.state], taskName(task, 36)));
+  // Working is what a member on a task usually does, and without the word the line fits a phone.
+  const state = task.state !== 'working' && t.cards.taskStates[task.state];
+  return line(`${STATE_ICONS[task.state]} `, ...dotted(bold(name), taskName(task, 36), state));
 }

@@ -2,7 +2,7 @@ import { messageLink } from 'discord.js';
 import type { Wording } from '../../language/wording.ts';
 import { boardOf } from '../../team/filter/cards.ts';
 import { openDecisions, openTasks } from '../../team/queries.ts';
-import type { Post } from '../../team/records/post.ts';
+import type { Post, ViewOf } from '../../team/records/post.ts';
 import type { Task } from '../../team/records/task.ts';
 import type { Team } from '../../team/records/team.ts';
 import type { State } from '../../team/state.ts';
@@ -11,22 +11,14 @@ import { boardCard } from './board.ts';
 import { headlineOf } from './decision.ts';
 import { STATE_ICONS, taskName } from './parts.ts';
 
-/** The board, led by the decisions that wait, and followed by the tasks that no member is on. */
+/** The board, led by the decisions that wait, with the tasks that no member is on. */
 export function statusCard(state: State, team: Team, now: number, t: Wording): Card {
   const view = boardOf(state, team, now);
-  const { blocks, footer } = boardCard(team.name, view, t);
   const decisions = present(openDecisions(state, team.id).map(({ id }) => decisionLine(state.posts[id], t)));
   const others = openTasks(state, team.id).filter(({ id }) => !view.members.some(({ task }) => task?.id === id));
-  return {
-    blocks: [
-      decisions.length > 0 && line('✋ ', bold(t.replies.status.decisions)),
-      ...decisions,
-      ...blocks,
-      others.length > 0 && line(bold(t.replies.status.tasks)),
-      ...others.map((task) => taskLine(task, t)),
-    ],
-    footer,
-  };
+  const tasks = others.map((task) => taskLine(task, t));
+  const { blocks, footer } = boardCard(team.name, view, t, tasks);
+  return { blocks: [decisions.length > 0 && line(bold(t.replies.status.decisions)), ...decisions, ...blocks], footer };
 }
 
 /** A question that is still with the lead has no post, and is not the user's to decide. */
@@ -35,7 +27,14 @@ function decisionLine(post: Post | undefined, t: Wording): Maybe<Line> {
   const { message, guildId, channelId } = post;
   const server = message?.channelId === channelId ? guildId : '@me';
   const link = message && { url: messageLink(message.channelId, message.id, server), label: t.cards.open };
-  return line(...dotted(short(headlineOf(post, post.view, t), 70), link));
+  const gist = gistOf(post.view);
+  return line('✋ ', ...dotted(short(headlineOf(post, post.view, t), 70), gist && short(gist, 40), link));
+}
+
+/** What a headline such as "ann asks" leaves to the rest of its card. */
+function gistOf({ subject, task }: ViewOf<'decision'>): string | undefined {
+  if (subject.kind === 'question') return subject.question;
+  return subject.kind === 'plan' || subject.kind === 'plan-failed' ? subject.goal : task?.title;
 }
 
 function taskLine(task: Task, t: Wording): Line {

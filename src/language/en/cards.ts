@@ -51,6 +51,7 @@ export const cards = {
 
   board: {
     idle: 'idle',
+    mode: (permissions: string) => `${permissions} mode`,
     states: {
       paused: 'Paused. /team resume carries on.',
       'over-budget': "Paused at today's budget.",

@@ -48,7 +48,7 @@ export const replies = {
   emptyLog: (member: string) => `The log of ${member} is empty.`,
 
   form: { text: 'Your message', files: 'Files' },
-  status: { decisions: 'Waiting for you', tasks: 'Tasks' },
+  status: { decisions: 'Waiting for you' },
   settings: {
     title: (team: string) => `Settings of ${team}`,
     unset: 'none',

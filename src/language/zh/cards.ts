@@ -50,6 +50,7 @@ export const cards: typeof english = {
 
   board: {
     idle: '空闲',
+    mode: (permissions) => `${permissions} 模式`,
     states: {
       paused: '已暂停。用 /team resume 继续。',
       'over-budget': '今日预算已用完，团队已暂停。',

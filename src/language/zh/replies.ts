@@ -46,7 +46,7 @@ export const replies: typeof english = {
   emptyLog: (member) => `${member} 的日志是空的。`,
 
   form: { text: '你的消息', files: '文件' },
-  status: { decisions: '等你决定', tasks: '任务' },
+  status: { decisions: '等你决定' },
   settings: {
     title: (team) => `${team} 的设置`,
     unset: '无',
