@@ -55,7 +55,7 @@ function settingLines(team: Team, t: Wording): Line[] {
     permissions: team.permissions,
     model: team.model ?? words.defaultModel,
     language: LANGUAGE_NAMES[team.language],
-  }).map(([name, value]) => line(`${name}: `, value));
+  }).map(([name, value]) => line(words.label(name), value));
 }
 
 function textOf(span: Span): string {

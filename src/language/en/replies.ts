@@ -51,6 +51,7 @@ export const replies = {
   status: { decisions: 'Waiting for you' },
   settings: {
     title: (team: string) => `Settings of ${team}`,
+    label: (option: string) => `${option}: `,
     unset: 'none',
     defaultModel: 'default',
     perDay: (amount: string) => `${amount} a day`,

@@ -3,7 +3,7 @@ import { dollars, listOf } from '../phrasing.ts';
 
 export const decisions: typeof english = {
   asks: (who, deed) => `${who} 请求${deed}`,
-  askers: { check: '检查', merge: '合并前的检查' },
+  askers: { check: '检查命令', merge: '合并前的检查命令' },
   deeds: {
     command: ({ sandboxed }) => (sandboxed ? '运行' : '在沙箱外运行'),
     host: () => '连接',
@@ -17,8 +17,8 @@ export const decisions: typeof english = {
     exact: '与此完全相同的命令',
     connections: '连接',
     writes: '写入',
-    inside: '在沙箱内',
-    outside: '在沙箱外',
+    inside: '（沙箱内）',
+    outside: '（沙箱外）',
   },
 
   question: (who) => `${who} 提问`,
@@ -71,9 +71,9 @@ export const decisions: typeof english = {
     retry: (by) => `${by} 已重试`,
     cancel: (by) => `${by} 已取消`,
     raise: (by) => `${by} 已提高预算`,
-    stop: (by) => `${by} 已停止`,
-    force: (by) => `${by} 已强制删除`,
-    start: (by) => `${by} 已开始执行`,
+    stop: (by) => `已由 ${by} 停止`,
+    force: (by) => `已由 ${by} 强制删除`,
+    start: (by) => `${by} 已同意开始`,
     revise: (by) => `${by} 已要求修改`,
     confirm: (by) => `${by} 已确认`,
   },

@@ -12,8 +12,8 @@ export const outcomes: typeof english = {
   binary: '二进制',
   moreFiles: (count) => `另有 ${count} 个文件`,
   mergeable: (numbers, base) => `“合并”会把 ${taskNumbers(numbers)} 并入 ${base}`,
-  merging: (base, by) => `正在为 ${by} 合并到 ${base}…`,
-  merged: (base, by) => `${by} 已合并到 ${base}`,
+  merging: (base, by) => `正在合并到 ${base}（${by} 发起）…`,
+  merged: (base, by) => `已由 ${by} 合并到 ${base}`,
   returned: {
     conflict: '未合并：与较新的工作有冲突。已退回修改，改好后会发来新的结果。',
     check: '未合并：与较新的工作合在一起后检查未通过。已退回修改，改好后会发来新的结果。',

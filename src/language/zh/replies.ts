@@ -1,6 +1,18 @@
 import type { replies as english } from '../en/replies.ts';
 import { listOf } from '../phrasing.ts';
 
+const SETTING_NAMES: Record<string, string> = {
+  project: '项目',
+  base: '基础分支',
+  check: '检查命令',
+  setup: '准备命令',
+  copy: '复制文件',
+  budget: '预算',
+  permissions: '权限',
+  model: '模型',
+  language: '语言',
+};
+
 export const replies: typeof english = {
   notAllowed: '你没有使用此机器人的权限。',
   unexpected: '出错了，请重试。如果反复出现，可在机器人的日志中查看原因。',
@@ -20,7 +32,7 @@ export const replies: typeof english = {
   },
 
   created: (team) => `团队 ${team} 已就绪。用 /team assign 或 /team plan 安排工作。`,
-  assigned: (number, member) => (member ? `#${number} 已交给 ${member}。` : `已接受 #${number}。`),
+  assigned: (number, member) => (member ? `#${number} 已交给 ${member}。` : `已创建任务 #${number}。`),
   delays: {
     predecessors: '前置任务完成后开始。',
     'member-busy': '正在排队，等成员空闲后开始。',
@@ -49,6 +61,7 @@ export const replies: typeof english = {
   status: { decisions: '等你决定' },
   settings: {
     title: (team) => `${team} 的设置`,
+    label: (option) => `${SETTING_NAMES[option] ?? ''} ${option}：`,
     unset: '无',
     defaultModel: '默认',
     perDay: (amount) => `每天 ${amount}`,
