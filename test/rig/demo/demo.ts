@@ -25,6 +25,7 @@ export async function setUpDemo(language: Language, options: Pick<WorldOptions, 
     return {
       world,
       user,
+      language,
       lines,
       t: WORDING[language],
       project: world.project('shop', SHOP),

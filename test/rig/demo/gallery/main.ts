@@ -28,7 +28,7 @@ async function photograph(language: Language) {
     await bot.start();
     await playStory(demo);
     await askForPrivateCards(demo);
-    await postSamples(demo, language);
+    await postSamples(demo);
     await phone.page.goto(preview.url);
     await saveScreens(phone.page, join(folder, language));
     for (const { content } of discord.notifications()) {
@@ -43,14 +43,14 @@ async function photograph(language: Language) {
 async function askForPrivateCards({ world: { discord }, user, lines, t }: Demo) {
   await user.tap(await discord.message(t.outcomes.taskDone(2), { channel: discord.channelId }), t.cards.buttons.diff);
   await user.command('assign', { task: lines.shipping.task });
-  await user.command('assign', { task: lines.readme.task, after: '4' });
   await discord.message(({ buttons }) => buttons.includes(lines.shipping.options[0]));
+  await user.command('assign', { task: lines.readme.task, after: '4' });
   for (const name of ['status', 'settings']) await user.command(name);
   await user.command('cancel', { task: '9' });
 }
 
 /** Through the real renderer and the stand-in's REST, so that Discord's limits apply. */
-async function postSamples({ world: { discord }, user, lines }: Demo, language: Language) {
+async function postSamples({ world: { discord }, user, lines, language }: Demo) {
   const rest = new REST({ api: discord.apiUrl }).setToken(discord.token);
   for (const view of sampleViews(lines, discord.threads()[0]?.id ?? '')) {
     const mention = NOTIFYING.includes(view.kind) ? user.id : undefined;

@@ -61,7 +61,11 @@ export function sampleViews(lines: Lines, threadId: string): View[] {
     { ...plan, work: work && { ...work, tasks: [1, 2, 3] } },
     // With no project, a plan's work is merged without a tap.
     { ...plan, work: work && { ...work, project: undefined }, merge: { status: 'merged', by, verdict: 'passed' } },
-    { ...plan, work: work && { ...work, project: undefined }, merge: { status: 'returned', cause: 'conflict' } },
+    {
+      ...plan,
+      work: work && { ...work, project: undefined },
+      merge: { status: 'refused', obstacle: { kind: 'check-denied' } },
+    },
   ];
   const milestones: Milestone[] = [
     { kind: 'check-failed', command: 'node --test' },

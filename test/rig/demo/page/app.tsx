@@ -12,7 +12,7 @@ function App() {
   const [{ modal, error }, setReaction] = useState<Reaction>({});
   if (!snapshot) return null;
 
-  const { names, threadIds, channelId, messages } = snapshot;
+  const { names, captions, threadIds, channelId, messages } = snapshot;
   const channel = place.channel in names ? place.channel : channelId;
   const act: Act = async (action) => {
     const reaction = await post(action);
@@ -28,7 +28,7 @@ function App() {
           </a>
         )}
         <h1>{channel === channelId ? `# ${names[channel]}` : names[channel]}</h1>
-        <small>local preview</small>
+        <small>{captions.preview}</small>
       </header>
       <main key={channel}>
         <div>
@@ -39,6 +39,7 @@ function App() {
                 key={message.id}
                 message={message}
                 names={names}
+                captions={captions}
                 opensThread={threadIds.includes(message.id)}
                 isLinkedTo={message.id === place.message}
                 act={act}
@@ -47,8 +48,8 @@ function App() {
         </div>
       </main>
       {(hasEnded || error) && <p role="alert">{hasEnded ? ENDED : error}</p>}
-      <Composer channel={channel} isThread={channel !== channelId} act={act} />
-      {modal && <Form modal={modal} act={act} onClose={() => setReaction({})} />}
+      <Composer channel={channel} hint={channel === channelId ? captions.inChannel : captions.inThread} act={act} />
+      {modal && <Form modal={modal} captions={captions} act={act} onClose={() => setReaction({})} />}
     </>
   );
 }

@@ -2,7 +2,7 @@ import { useEffect, useRef, useState } from 'preact/hooks';
 import type { Suggestion, Upload } from '../preview/protocol.ts';
 import { type Act, post } from './connection.tsx';
 
-export function Composer({ channel, isThread, act }: { channel: string; isThread: boolean; act: Act }) {
+export function Composer({ channel, hint, act }: { channel: string; hint: string; act: Act }) {
   const input = useRef<HTMLInputElement>(null);
   const [line, setLine] = useState('');
   const [file, setFile] = useState<Upload>();
@@ -57,7 +57,7 @@ export function Composer({ channel, isThread, act }: { channel: string; isThread
           type="text"
           aria-label="Message"
           autocomplete="off"
-          placeholder={isThread ? 'Write to this task' : 'Type /team, or @teamlead'}
+          placeholder={hint}
           value={line}
           onInput={({ currentTarget }) => setLine(currentTarget.value)}
           onKeyDown={completeOnTab}

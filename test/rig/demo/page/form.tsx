@@ -1,9 +1,17 @@
 import { useEffect, useRef, useState } from 'preact/hooks';
 import type { Modal } from '../../discord/records.ts';
+import type { Captions } from '../preview/captions.ts';
 import type { Act } from './connection.tsx';
 
+interface Props {
+  modal: Modal;
+  captions: Captions;
+  act: Act;
+  onClose: () => void;
+}
+
 /** A modal's text input, which is the one field that the stand-in can fill in. */
-export function Form({ modal, act, onClose }: { modal: Modal; act: Act; onClose: () => void }) {
+export function Form({ modal, captions, act, onClose }: Props) {
   const dialog = useRef<HTMLDialogElement>(null);
   const [text, setText] = useState('');
   useEffect(() => dialog.current?.showModal(), []);
@@ -18,10 +26,10 @@ export function Form({ modal, act, onClose }: { modal: Modal; act: Act; onClose:
         </label>
         <div class="controls">
           <button type="button" onClick={onClose}>
-            Close
+            {captions.close}
           </button>
           <button type="submit" class="primary">
-            Submit
+            {captions.submit}
           </button>
         </div>
       </form>

@@ -1,6 +1,7 @@
 import { useEffect, useRef } from 'preact/hooks';
 import type { Component } from '../../discord/records.ts';
 import type { Names } from '../markdown.ts';
+import type { Captions } from '../preview/captions.ts';
 import type { ShownMessage } from '../preview/protocol.ts';
 import type { Act } from './connection.tsx';
 import { Markdown } from './markdown.tsx';
@@ -11,12 +12,13 @@ const BUTTON_STYLES: Record<number, string> = { 1: 'primary', 3: 'success', 4: '
 interface Props {
   message: ShownMessage;
   names: Names;
+  captions: Captions;
   opensThread: boolean;
   isLinkedTo: boolean;
   act: Act;
 }
 
-export function Message({ message, names, opensThread, isLinkedTo, act }: Props) {
+export function Message({ message, names, captions, opensThread, isLinkedTo, act }: Props) {
   const { id, author, fromBot, content, files, components, notifies, ephemeral, silent } = message;
   const element = useRef<HTMLElement>(null);
   useEffect(() => {
@@ -29,7 +31,7 @@ export function Message({ message, names, opensThread, isLinkedTo, act }: Props)
       <div class="body">
         <div class="author">
           <b>{author}</b>
-          <small>{notifies ? '🔔 notifies' : ephemeral ? 'only you can see this' : silent && 'silent'}</small>
+          <small>{notifies ? captions.notifies : ephemeral ? captions.private : silent && captions.silent}</small>
         </div>
         <Markdown source={content} names={names} />
         {files.map(({ name, bytes }, index) => (
@@ -46,7 +48,7 @@ export function Message({ message, names, opensThread, isLinkedTo, act }: Props)
         </div>
         {opensThread && (
           <a class="thread" href={`#${id}`}>
-            Open thread ›
+            {captions.openThread}
           </a>
         )}
       </div>

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import type { Modal } from '../../discord/records.ts';
 import type { MessageView } from '../../discord/views.ts';
 import type { Names } from '../markdown.ts';
+import type { Captions } from './captions.ts';
 
 export type ShownMessage = Omit<MessageView, 'files'> & { files: { name: string; bytes: number }[] };
 
@@ -11,6 +12,7 @@ export interface Snapshot {
   channelId: string;
   threadIds: string[];
   names: Names;
+  captions: Captions;
   messages: ShownMessage[];
 }
 

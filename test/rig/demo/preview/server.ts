@@ -10,6 +10,7 @@ import { secureHeaders } from 'hono/secure-headers';
 import { streamSSE } from 'hono/streaming';
 import { getMimeType } from 'hono/utils/mime';
 import type { Demo } from '../demo.ts';
+import { CAPTIONS } from './captions.ts';
 import { action, type Snapshot } from './protocol.ts';
 import { act } from './visitor.ts';
 
@@ -76,11 +77,12 @@ function routesOf(demo: Demo, assets: Map<string, string>) {
     .onError((error, c) => c.json({ error: error.message }, 400));
 }
 
-function snapshotOf({ world: { discord }, names }: Demo): Snapshot {
+function snapshotOf({ world: { discord }, names, language }: Demo): Snapshot {
   return {
     channelId: discord.channelId,
     threadIds: discord.threads().map(({ id }) => id),
     names: names(),
+    captions: CAPTIONS[language],
     messages: discord.history().map((message) => ({
       ...message,
       files: message.files.map(({ name, data }) => ({ name, bytes: data.length })),
