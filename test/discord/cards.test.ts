@@ -67,6 +67,11 @@ describe('an outcome', () => {
       { merge: { status: 'refused', obstacle: { kind: 'check-denied' } } },
       'Merge, Diff, Open PR, Details, Reply',
     ],
+    [
+      'a refused merge with no project',
+      { work: { ...work, project: undefined }, merge: { status: 'refused', obstacle: { kind: 'check-denied' } } },
+      'Merge, Diff, Details, Reply',
+    ],
     ['a wrap-up', { kind: 'wrap-up' }, ''],
   ])('offers what applies to %s', async (_, fields, labels) => {
     expect(labelsOf(await card(fields)).join(', ')).toBe(labels);

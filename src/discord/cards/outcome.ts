@@ -141,7 +141,7 @@ function pullRequestOf({ pullRequest, work }: Outcome, t: Wording): Maybe<Block>
 
 function buttonsOf({ id, work, merge, pullRequest }: Outcome, t: Wording): Maybe<Button>[] {
   const isOnOffer = merge ? merge.status === 'refused' : Boolean(work?.project);
-  const canOpen = isOnOffer && work?.hasRemote && (!pullRequest || pullRequest.status === 'failed');
+  const canOpen = isOnOffer && work?.project && work.hasRemote && (!pullRequest || pullRequest.status === 'failed');
   const names = [isOnOffer && 'merge', work && 'diff', canOpen && 'open-pr', 'details', 'reply'] as const;
   return names.map((name) => name && button(name, [name, id], t));
 }
