@@ -24,9 +24,18 @@ async function photograph(language: Language) {
   const { discord, bot } = demo.world;
   const phone = await openPhone({ locale: demo.lines.locale, deviceScaleFactor: 1.5 });
   const preview = await servePreview(demo);
+
+  /** The moment that the README shows: two results are in, and a question waits. */
+  async function saveStory() {
+    await phone.page.goto(preview.url);
+    for (const number of [1, 3]) await phone.page.getByText(demo.t.outcomes.taskDone(number)).waitFor();
+    await phone.page.screenshot({ path: join(folder, `${language}-story.png`) });
+  }
+
   try {
     await bot.start();
-    await playStory(demo);
+    const answer = demo.lines.shipping.options[0];
+    await playStory(demo, { onAction: (action) => action.includes(answer) && saveStory() });
     await askForPrivateCards(demo);
     await postSamples(demo);
     await phone.page.goto(preview.url);

@@ -8,8 +8,8 @@ import { CHECK } from './shop.ts';
 const PATIENCE = { timeoutMs: 120_000 };
 
 interface Staging {
-  /** Told what the user is about to do. */
-  onAction?: (action: string) => void;
+  /** Told what the user is about to do, and waited for. */
+  onAction?: (action: string) => unknown;
   /** How long the user takes over each action, so that an audience can follow. */
   beatMs?: number;
 }
@@ -41,7 +41,7 @@ function actor({ world: { discord }, user, t }: Demo, { onAction, beatMs = 0 }: 
 
   async function announce(action: string) {
     await delay(beatMs);
-    onAction?.(action);
+    await onAction?.(action);
   }
 
   async function command(name: string, options: Record<string, string>) {
