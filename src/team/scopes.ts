@@ -55,8 +55,9 @@ export function describeAction(action: Action): string {
 }
 
 function prefixOf(words: string[]): string[] | undefined {
-  const prefix = words.slice(0, GENERIC_SUBCOMMAND.test(words[1] ?? '') ? 3 : 2);
-  const isMeaningful = prefix.length > 1 && prefix.every((word) => PLAIN_WORD.test(word));
+  const length = GENERIC_SUBCOMMAND.test(words[1] ?? '') ? 3 : 2;
+  const prefix = words.slice(0, length);
+  const isMeaningful = prefix.length === length && prefix.every((word) => PLAIN_WORD.test(word));
   return isMeaningful && !RUNS_ITS_ARGUMENTS.test(programOf(words)) ? prefix : undefined;
 }
 

@@ -70,12 +70,9 @@ export function within(limit: LimitName, amount: number): void {
 
 /** One line of at most `length` characters. */
 export function headline(text: string, length: number): string {
-  const characters = [
-    ...text
-      .slice(0, length * 8)
-      .replace(/\s+/g, ' ')
-      .trim(),
-  ];
+  const line = text.replace(/\s+/g, ' ').trim();
+  // A character is at most two code units, so this is enough to tell whether there are too many.
+  const characters = [...line.slice(0, 2 * length + 1)];
   return characters.length > length ? `${characters.slice(0, length - 1).join('')}…` : characters.join('');
 }
 

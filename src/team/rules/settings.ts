@@ -16,7 +16,7 @@ export function configure(turn: Turn, event: EventOf<'configure'>): Receipt {
   if (check !== undefined && check.trim() !== (team.check ?? '')) abandonChecks(turn, team);
   changeSettings(turn, team, event.settings);
   if (team.permissions !== permissions) restartUnderNewRules(turn, team);
-  liftBudgetPause(turn, team);
+  if (event.settings.budgetUsd !== undefined) liftBudgetPause(turn, team);
   return { kind: 'team', team: team.id };
 }
 
