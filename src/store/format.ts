@@ -13,14 +13,20 @@ export class StoreError extends Error {}
 export function ensureFormat(database: Database.Database, path: string): void {
   const count = (sql: string): number => Number((database.prepare(sql).raw().get() as unknown[])[0]);
   const format = count('PRAGMA user_version');
+  const isNew = format === 0 && count('SELECT count(*) FROM sqlite_schema') === 0;
+  const isOurs = format > 0 && count("SELECT count(*) FROM sqlite_schema WHERE name = 'keyv'") > 0;
+  if (!isNew && !isOurs) {
+    throw new StoreError(
+      `${path} is not a teamlead database. It was left as it is. Move it away, or choose another TEAMLEAD_DATA.`,
+    );
+  }
   if (format > FORMAT) {
     throw new StoreError(
       `${path} was written by a newer teamlead (format ${format}; this one reads ${FORMAT}). It was left as it is. Upgrade teamlead.`,
     );
   }
-  if (format === 0 && count('SELECT count(*) FROM sqlite_schema') > 0) throw new Error('it is not a teamlead database');
 
-  if (format === 0) {
+  if (isNew) {
     database.exec(
       `BEGIN; CREATE TABLE keyv (key TEXT PRIMARY KEY, value TEXT NOT NULL); PRAGMA user_version = ${FORMAT}; COMMIT`,
     );
