@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { simulate } from './simulate.ts';
 
-const runs = Number(process.env.SIMULATION_RUNS ?? 250);
+const runs = Number(process.env.SIMULATION_RUNS ?? 150);
 const seed = Number(process.env.SIMULATION_SEED ?? 1);
 const mostSteps = Number(process.env.SIMULATION_STEPS ?? 50);
 

@@ -1,11 +1,9 @@
-import type { Receipt, TaskEvent } from '../../../src/team/events.ts';
+import type { Receipt } from '../../../src/team/events.ts';
 import type { JobOf } from '../../../src/team/jobs.ts';
 import { HOUR, MINUTE } from '../../../src/team/limits.ts';
 import { type Action, modelTrouble } from '../../../src/team/records/values.ts';
 import type { Dice } from '../dice.ts';
-import { type Scripts, type Stage, signatureOf } from './script.ts';
-
-type Unsigned<E = TaskEvent> = E extends TaskEvent ? Omit<E, 'task' | 'attempt'> : never;
+import { type Scripts, type Stage, signatureOf, type Unsigned } from './script.ts';
 
 /** Few, so that the same action comes up again, and with each one that differs from another only slightly. */
 const ACTIONS: [Action, ...Action[]] = [

@@ -1,4 +1,4 @@
-import type { Event, Receipt } from '../../../src/team/events.ts';
+import type { Event, Receipt, TaskEvent } from '../../../src/team/events.ts';
 import type { Job, JobOf } from '../../../src/team/jobs.ts';
 import type { Dice } from '../dice.ts';
 import type { World } from '../world.ts';
@@ -18,6 +18,9 @@ export interface Stage<J extends Job> {
 export type Move = (dice?: Dice) => Promise<unknown>;
 
 export type Scripts<Kind extends JobKind> = { [K in Kind]: (stage: Stage<JobOf<K>>) => Move };
+
+/** A task's event, before its job has said whose it is. */
+export type Unsigned<E = TaskEvent> = E extends TaskEvent ? Omit<E, 'task' | 'attempt'> : never;
 
 export function signatureOf({ task }: { task: { id: string; attempt: number } }): { task: string; attempt: number } {
   return { task: task.id, attempt: task.attempt };

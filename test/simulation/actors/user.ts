@@ -7,8 +7,8 @@ import type { World } from '../world.ts';
 
 export const OWNER: User = { id: '1', name: 'Owner' };
 const COLLEAGUE: User = { id: '2', name: 'Colleague' };
-const VENUE: Venue = { guildId: '10', channelId: '11', language: 'en' };
-const PROJECT: Project = { name: 'shop', path: '/projects/shop', branch: 'main' };
+export const VENUE: Venue = { guildId: '10', channelId: '11', language: 'en' };
+export const PROJECT: Project = { name: 'shop', path: '/projects/shop', branch: 'main' };
 const NAMES = ['ada', 'ben', 'cleo'] as const;
 const FILE: StoredFile = { name: 'shot.png', path: '/uploads/shot.png', bytes: 1 };
 

@@ -77,6 +77,6 @@ function verdictOf(dice?: Dice): Verdict {
   return dice?.chance(20) ? 'base-fails' : 'passed';
 }
 
-function changesAt(commit: string, files: number): Changes {
+export function changesAt(commit: string, files: number): Changes {
   return { start: 'base', commit, files, added: files, removed: 0, hasRemote: true };
 }

@@ -9,7 +9,8 @@ export function storage(world: World): Invariant {
     threw(error) {
       ensure(error instanceof Refused, 'a rule throws only refusals', () => (error as Error).stack);
       // Whoever words a refusal reads all of it, after the draft that it came from is gone.
-      world.story.push(`refused: ${JSON.stringify(error.refusal)}`);
+      ensure(isReadable(error.refusal), 'a refusal can be put into words', () => error.message);
+      world.story.push(`refused: ${error.message}`);
     },
     told(event, answer, wasStored) {
       ensure(!(answer instanceof Error && wasStored), 'a refused event changes nothing', () => event);
@@ -22,6 +23,14 @@ export function storage(world: World): Invariant {
       );
     },
   };
+}
+
+function isReadable(value: unknown): boolean {
+  try {
+    return JSON.stringify(value) !== undefined;
+  } catch {
+    return false;
+  }
 }
 
 export async function ensureMemoryMatchesStore({ state, store }: World): Promise<void> {

@@ -1,0 +1,82 @@
+import { setImmediate } from 'node:timers/promises';
+import { expect, test, vi } from 'vitest';
+import { createRunner } from '../../src/engine/runner.ts';
+import type { Handlers, Job, JobContext, Submit } from '../../src/team/jobs.ts';
+import { SECOND } from '../../src/team/limits.ts';
+import type { Team } from '../../src/team/records/team.ts';
+import { Refused } from '../../src/team/refusals.ts';
+import { sleep } from '../../src/team/sleep.ts';
+import { OK } from '../../src/team/turn.ts';
+import { EVENING, FakeClock } from '../simulation/fake-clock.ts';
+
+const TEAM = { id: 't1' } as Team;
+const JOB: Job = { kind: 'close', id: 'close', team: TEAM };
+
+interface Bench {
+  clock: FakeClock;
+  owe(...jobs: Job[]): Promise<void>;
+  wait(ms: number): Promise<void>;
+}
+
+function benchOf(close: (job: Job, context: JobContext) => Promise<unknown>, submit: Submit = async () => OK): Bench {
+  const clock = new FakeClock();
+  const logger = { debug() {}, info() {}, warn() {}, error() {} };
+  const runner = createRunner({ handlers: { close } as unknown as Handlers, submit, clock, logger });
+  return {
+    clock,
+    owe: (...jobs) => setImmediate(runner.reconcile(jobs)),
+    wait: (ms) => setImmediate(clock.advance(ms)),
+  };
+}
+
+test('a job that is still owed is tried again, with a back-off that stops growing at a minute', async () => {
+  const bench = benchOf(async () => {});
+  await bench.owe(JOB);
+  const waits: number[] = [];
+  while (waits.length < 8) {
+    waits.push(bench.clock.untilNextTimer() / SECOND);
+    await bench.wait(bench.clock.untilNextTimer());
+  }
+  expect(waits).toEqual([1, 2, 4, 8, 16, 32, 60, 60]);
+
+  await bench.owe();
+  expect(bench.clock.untilNextTimer()).toBe(Number.POSITIVE_INFINITY);
+});
+
+test('a job waits for its time, and follows that time when it moves', async () => {
+  const handler = vi.fn(async () => {});
+  const bench = benchOf(handler);
+  await bench.owe({ ...JOB, at: EVENING + 100 });
+  await bench.owe({ ...JOB, at: EVENING + 500 });
+  await bench.wait(499);
+  expect(handler).not.toHaveBeenCalled();
+  await bench.wait(1);
+  expect(handler).toHaveBeenCalledOnce();
+});
+
+test('a running job hears of a change to its records, and of nothing else', async () => {
+  const listener = vi.fn();
+  const bench: Bench = benchOf((_job, { onChange, signal }) => {
+    onChange(listener);
+    return sleep(bench.clock, SECOND, signal);
+  });
+  const renamed = { ...JOB, team: { ...TEAM, name: 'new' } };
+  for (const job of [JOB, { ...JOB }, renamed]) await bench.owe(job);
+  expect(listener.mock.calls).toEqual([[renamed]]);
+});
+
+test("a handler that throws is reported with its job's failure event", async () => {
+  const submit = vi.fn(async () => OK);
+  await benchOf(() => Promise.reject(new Error('boom')), submit).owe(JOB);
+  expect(submit.mock.calls).toEqual([[{ type: 'team-closed', team: TEAM.id, branches: [] }]]);
+});
+
+test("a job's event waits out a full disk, and is then stored once", async () => {
+  const submit = vi.fn(async () => OK).mockRejectedValueOnce(new Refused({ code: 'not-stored', detail: 'full' }));
+  const onReceipt = vi.fn();
+  const bench = benchOf((_job, context) => context.submit({ type: 'tick' }).then(onReceipt), submit);
+  await bench.owe(JOB);
+  expect(onReceipt).not.toHaveBeenCalled();
+  await bench.wait(SECOND);
+  expect(onReceipt.mock.calls).toEqual([[OK]]);
+});
