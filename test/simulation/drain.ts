@@ -47,7 +47,8 @@ async function cooperate(world: World): Promise<boolean> {
 }
 
 function helpfulEvent({ discord, state }: World): UserEvent | undefined {
-  const card = discord.cards('decision').find(({ view }) => !view.resolution);
+  // A card whose edit is still backing off looks open, and is not.
+  const card = discord.cards('decision').find(({ post }) => post in state.decisions);
   if (card) {
     const { kind } = card.view.subject;
     // A proposal may have been overtaken, and is then refused.

@@ -6,6 +6,8 @@ import { drain } from './drain.ts';
 import { takeStep } from './steps.ts';
 import { World } from './world.ts';
 
+const PROGRESS_EVERY = 5000;
+
 /** fast-check shortens a failing history by leaving steps out. A smaller seed would be no simpler. */
 const seed = fc.noBias(fc.noShrink(fc.integer()));
 
@@ -26,6 +28,7 @@ export async function simulate(options: { runs: number; seed: number; mostSteps:
     summary.steps += steps.length;
     summary.commits += tally.commits;
     summary.crashes += tally.crashes;
+    if (summary.histories % PROGRESS_EVERY === 0) console.log(JSON.stringify(summary));
   });
   await fc.assert(property, { numRuns: options.runs, seed: options.seed });
   return summary;

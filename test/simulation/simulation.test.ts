@@ -7,6 +7,5 @@ const mostSteps = Number(process.env.SIMULATION_STEPS ?? 50);
 
 test('every invariant holds under random commands, taps, faults and crashes', { timeout: 0 }, async () => {
   const summary = await simulate({ runs, seed, mostSteps });
-  if (process.env.SIMULATION_RUNS) console.log(summary);
   expect(summary.histories).toBe(runs);
 });
