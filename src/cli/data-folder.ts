@@ -1,13 +1,19 @@
-import { chmodSync, mkdirSync } from 'node:fs';
+import { chmodSync, mkdirSync, statSync } from 'node:fs';
+import { isWithin } from '../sandbox/access.ts';
+import type { Places } from '../sandbox/places.ts';
 import { Misconfigured, messageOf } from './failure.ts';
 import { words } from './words.ts';
 
-/** It holds conversations, clones and the control socket, so it is the owner's alone. */
-export function prepareDataFolder(folder: string): void {
+/** Marks a folder that all users share, such as `/tmp`. */
+const STICKY = 0o1000;
+
+/** It holds conversations, clones and the control socket, so it is closed to all but the owner. */
+export function prepareDataFolder({ data, home }: Places): void {
   try {
-    mkdirSync(folder, { recursive: true, mode: 0o700 });
-    chmodSync(folder, 0o700);
+    mkdirSync(data, { recursive: true, mode: 0o700 });
+    if (statSync(data).mode & STICKY || isWithin(data, home)) throw new Error(words.settings.folderInUse);
+    chmodSync(data, 0o700);
   } catch (error) {
-    throw new Misconfigured(words.settings.dataUnusable(folder, messageOf(error)));
+    throw new Misconfigured(words.settings.dataUnusable(data, messageOf(error)));
   }
 }

@@ -37,7 +37,7 @@ export interface Surroundings extends Configuration {
 export async function runBot(surroundings: Surroundings): Promise<never> {
   const { settings, places, env, token, secrets, logger, clock, lifetime, dispatcher } = surroundings;
   const git = checkGit(env);
-  prepareDataFolder(places.data);
+  prepareDataFolder(places);
   const store = await openStore(places.database);
   lifetime.onStop(() => store.close());
 

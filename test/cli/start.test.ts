@@ -55,3 +55,11 @@ test('it runs without a sandbox or credentials, and its log names each fix and n
   expect(bot.log).toContain('TEAMLEAD_PROJECT is not a setting');
   expect(bot.log).toContain('DISCORD_[masked]');
 });
+
+test('a shared folder is refused as the data folder, not locked', async ({ setUp }) => {
+  const { cli, paths } = await setUp({ start: false });
+  chmodSync(paths.data, 0o1777);
+  const { exitCode, stderr } = await cli(['start']);
+  expect([exitCode, modeOf(paths.data)]).toEqual([2, 0o777]);
+  expect(stderr).toContain('Set TEAMLEAD_DATA');
+});

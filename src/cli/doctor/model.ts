@@ -13,7 +13,7 @@ export async function checkModel(
 ): Promise<Finding> {
   const { env, places, settings } = configuration;
   const provider = readProvider(env, places.home);
-  prepareDataFolder(places.data);
+  prepareDataFolder(places);
   const cause = await verifyCredentials({ provider, env, cwd: places.data, model: settings.TEAMLEAD_MODEL });
   if (cause === undefined) return passed(words.doctor.modelWorks);
   if (!provider.hasCredentials) return failed(ifNoCredentials);

@@ -37,7 +37,7 @@ export function loadConfiguration(variables: Variables = readVariables()): Confi
   const roots = { data: settings.TEAMLEAD_DATA, projects: settings.TEAMLEAD_PROJECTS };
   return {
     settings,
-    places: createPlaces({ ...roots, envFile: ENV_FILE, home: homedir() }),
+    places: createPlaces({ ...roots, envFile: ENV_FILE, home: homedir(), claudeConfig: env.CLAUDE_CONFIG_DIR }),
     env: { ...env, ...proxyVariables(settings) },
     warnings: Object.keys(readEnvFile())
       .filter((name) => /^(TEAMLEAD|DISCORD)_/i.test(name) && !isSettingName(name.toUpperCase()))

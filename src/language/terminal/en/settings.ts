@@ -7,7 +7,8 @@ export const settings = {
   whereToFix: (file: string): string => `Correct this in ${file}, or in the environment, which comes first.`,
   unknown: (name: string): string => `${name} is not a setting, so it is ignored. See .env.example for the names.`,
   dataUnusable: (folder: string, cause: string): string =>
-    `The data folder ${folder} cannot be used (${cause}). Set TEAMLEAD_DATA to a folder of your own.`,
+    `The data folder ${folder} cannot be used (${cause}). Set TEAMLEAD_DATA to a folder for the bot alone.`,
+  folderInUse: 'other programs depend on it',
   expected: {
     DISCORD_TOKEN: 'the token from the Bot page of the Discord developer portal, on one line with no spaces',
     DISCORD_API_URL: 'an http or https URL, such as https://discord.com/api',

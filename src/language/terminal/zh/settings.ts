@@ -6,7 +6,8 @@ export const settings: typeof english = {
   invalid: (name, value, expected) => `${name} ${value === undefined ? '' : `的值是“${value}”，但`}应为${expected}。`,
   whereToFix: (file) => `请在 ${file} 或环境变量中改正（环境变量优先）。`,
   unknown: (name) => `${name} 不是有效的设置项，已忽略。正确的名称见 .env.example。`,
-  dataUnusable: (folder, cause) => `无法使用数据目录 ${folder}（${cause}）。请把 TEAMLEAD_DATA 设为你自己的目录。`,
+  dataUnusable: (folder, cause) => `无法使用数据目录 ${folder}（${cause}）。请把 TEAMLEAD_DATA 设为机器人专用的目录。`,
+  folderInUse: '其他程序也在使用它',
   expected: {
     DISCORD_TOKEN: '在 Discord 开发者门户 Bot 页面取得的令牌，写在一行内，不含空格',
     DISCORD_API_URL: '以 http 或 https 开头的网址，例如 https://discord.com/api',
