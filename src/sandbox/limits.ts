@@ -52,12 +52,15 @@ const CREDENTIAL = /auth|token|pass|secret|key|header|\/\/\S*@/i;
 /** The sandbox runs helpers from here inside itself, and the bot may well be installed in the projects folder. */
 const HELPERS = join(createRequire(import.meta.url).resolve('@anthropic-ai/sandbox-runtime/package.json'), '../..');
 
+/** The temporary files of the owner's own Claude Code sessions. */
+const OWNER_SESSIONS = `/tmp/claude-${process.getuid?.()}`;
+
 export function limitsFor(places: Places, { desk, team, project, hosts = [] }: Occupant): Limits {
   const { workspace, inbox, tmp } = places.desk(desk);
   const inWorkspace = (path: string): string => join(workspace, path);
   const inHome = (path: string): string => join(places.home, path);
   const writable = [workspace, tmp, places.cache(team)];
-  const hidden = [places.envFile, places.data, places.projects, project]
+  const hidden = [places.envFile, places.data, places.projects, places.claudeConfig, OWNER_SESSIONS, project]
     .filter((path) => path !== undefined)
     .concat(PRIVATE_IN_HOME.map(inHome))
     .concat(

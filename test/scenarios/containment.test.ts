@@ -110,6 +110,18 @@ needsSandbox(
   },
 );
 
+needsSandbox("a member cannot read Claude Code's folder where the owner has moved it", async ({ setUp }) => {
+  const world = await setUp({ start: false });
+  world.env.CLAUDE_CONFIG_DIR = join(world.paths.root, 'config');
+  writeFiles(world.env.CLAUDE_CONFIG_DIR, { 'history.jsonl': 'PRIVATE' });
+  await world.bot.start();
+  const team = await stage(world);
+  const history = join(world.env.CLAUDE_CONFIG_DIR, 'history.jsonl');
+  await team.assign('Snoop', [[bash(`cat ${history}`), read(history)], done]);
+
+  expect((await world.model.request(({ turn }) => turn === 1)).text).not.toContain('PRIVATE');
+});
+
 needsSandbox('an artifact outside the workspace is refused, by path or by symlink', async ({ world }) => {
   const team = await stage(world);
   const [key] = plantPrivateFiles(world);
