@@ -18,7 +18,6 @@ export const projectSettings = z.object({
   setup: z.string().optional(),
   copy: z.array(z.string()),
 });
-export type ProjectSettings = z.infer<typeof projectSettings>;
 
 export const taskReport = z.object({
   number: z.number(),
