@@ -1,4 +1,4 @@
-import { once } from 'node:events';
+import { once, setMaxListeners } from 'node:events';
 import { Events, GatewayIntentBits, Routes } from 'discord.js';
 import pDefer from 'p-defer';
 import pRetry from 'p-retry';
@@ -29,6 +29,8 @@ export interface Discord {
 export function createDiscord(options: DiscordOptions): Discord {
   const { token, apiUrl, commands, clock, logger } = options;
   const closing = new AbortController();
+  // discord.js leaves a listener behind for each try of a request, which Node would report as a leak.
+  setMaxListeners(0, closing.signal);
   const client = createClient(options, clock, closing.signal);
   const failed = new Promise<never>((_, reject) => {
     client.once(Events.ShardDisconnect, ({ code }) => reject(explainClose(code)));
