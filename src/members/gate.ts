@@ -33,7 +33,7 @@ export function createGate(policy: Policy, line: Line, desk: Desk, ready: () => 
       const { action } = ruling;
       const { receipt, answer } = await line.consult({ type: 'permission-needed', action });
       if (receipt.kind === 'allowed') return { allow: true, action };
-      if (answer?.kind !== 'approved')
+      if (answer?.body.kind !== 'approved')
         return { allow: false, reason: answer ? wordMessage(answer, desk) : 'This run has ended.' };
     }
   }

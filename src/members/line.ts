@@ -5,8 +5,9 @@ import type { Session } from '../claude/session.ts';
 import type { Desk } from '../sandbox/places.ts';
 import type { Receipt, TaskEvent } from '../team/events.ts';
 import type { JobContext, JobOf } from '../team/jobs.ts';
-import type { Message, MessageBody } from '../team/records/message.ts';
-import { wordMessage } from './prompts/messages.ts';
+import type { Message } from '../team/records/message.ts';
+import { backlogOf } from './backlog.ts';
+import { CARRY_ON, wordMessage } from './prompts/messages.ts';
 
 /** An event about the run's own task, which the line signs. */
 export type RunEvent = TaskEvent extends infer E ? (E extends TaskEvent ? Omit<E, 'task' | 'attempt'> : never) : never;
@@ -15,9 +16,9 @@ export type RunEvent = TaskEvent extends infer E ? (E extends TaskEvent ? Omit<E
 export interface Line {
   submit(event: RunEvent): Promise<Receipt>;
   /** Submits an event that may open a decision and, if it does, holds until that is settled. One at a time. */
-  consult(event: RunEvent): Promise<{ receipt: Receipt; answer?: MessageBody }>;
-  /** Starts the conversation with `opening` and the inbox, then passes on each message as it arrives. */
-  connect(session: Session, opening: string | undefined): Promise<void>;
+  consult(event: RunEvent): Promise<{ receipt: Receipt; answer?: Message }>;
+  /** Starts the conversation with what it has yet to hear, then passes on each message as it arrives. */
+  connect(session: Session, start: { brief?: string; told?: string }): Promise<void>;
   takenUp(sessionMessage: string): void;
   /** Takes what the model has read out of the inbox. Until then, a new run would be sent it again. */
   confirm(): Promise<void>;
@@ -42,7 +43,7 @@ export function openLine(
   const submit = (event: RunEvent): Promise<Receipt> => context.submit({ ...event, ...signed });
   const inbox = (): Message[] => context.current().task.inbox;
 
-  function answerTo(decision: string): Promise<MessageBody> {
+  function answerTo(decision: string): Promise<Message> {
     // If the run ends first this never settles: the held call must not be told that it failed.
     return new Promise((resolve) => {
       onInboxChange = () => {
@@ -50,7 +51,7 @@ export function openLine(
         if (!message) return;
         onInboxChange = () => {};
         if (answersHeldCall(message)) read.push(message.id);
-        resolve(message.body);
+        resolve(message);
       };
       onInboxChange();
     });
@@ -63,7 +64,7 @@ export function openLine(
         desk,
         messages.flatMap(({ body }) => (body.kind === 'user' ? body.files : [])),
       );
-      const text = paragraphs(opening, ...messages.map(({ body }) => wordMessage(body, desk)));
+      const text = paragraphs(opening, ...messages.map((message) => wordMessage(message, desk)));
       queued.set(
         session.say(text),
         messages.map(({ id }) => id),
@@ -78,13 +79,18 @@ export function openLine(
         const receipt = await submit(event);
         return { receipt, answer: receipt.kind === 'asking' ? await answerTo(receipt.decision) : undefined };
       }),
-    connect(session, opening) {
+    connect(session, { brief, told }) {
+      const { toSend, alreadyTold } = backlogOf(context.current().task, told);
+      for (const { id } of alreadyTold) {
+        handled.add(id);
+        read.push(id);
+      }
       context.onChange(() => {
         onInboxChange();
         const fresh = inbox().filter((message) => !handled.has(message.id) && !answersHeldCall(message));
         if (fresh.length > 0) deliver(session, fresh).catch(onError);
       });
-      return deliver(session, inbox(), opening);
+      return deliver(session, toSend, brief ?? (toSend.length > 0 ? undefined : CARRY_ON));
     },
     takenUp(sessionMessage) {
       read.push(...(queued.get(sessionMessage) ?? []));

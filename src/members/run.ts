@@ -5,6 +5,7 @@ import type { Crew } from '../claude/crew.ts';
 import type { ClaudeEvent, ToolCall } from '../claude/events.ts';
 import { startSession } from '../claude/session.ts';
 import type { ToolReply } from '../claude/tools.ts';
+import { readTold } from '../claude/transcript.ts';
 import { isWithin } from '../sandbox/access.ts';
 import type { JobContext, JobOf } from '../team/jobs.ts';
 import { headline } from '../team/typed.ts';
@@ -12,7 +13,6 @@ import { prepareConversation } from './conversation.ts';
 import { createGate } from './gate.ts';
 import { openLine, type RunEvent } from './line.ts';
 import { briefOf } from './prompts/brief.ts';
-import { CARRY_ON } from './prompts/messages.ts';
 import { teamTools } from './team-tools.ts';
 import { startWatchdog } from './watchdog.ts';
 import { memberWorkplace } from './workplace.ts';
@@ -28,6 +28,7 @@ export async function runMember(crew: Crew, job: JobOf<'run'>, context: JobConte
   const workplace = memberWorkplace(crew, team, task);
   const { desk, limits } = workplace;
   const conversation = await prepareConversation(crew, job, workplace);
+  const told = await readTold(conversation);
   if (context.signal.aborted) return;
 
   const over = pDefer<void>();
@@ -104,12 +105,8 @@ export async function runMember(crew: Crew, job: JobOf<'run'>, context: JobConte
   context.signal.addEventListener('abort', () => over.resolve());
   try {
     const isSetupLeftToMember = !crew.sandboxed && team.permissions !== 'bypass';
-    const opening = task.session
-      ? task.inbox.length > 0
-        ? undefined
-        : CARRY_ON
-      : briefOf(team, task, desk, isSetupLeftToMember);
-    await Promise.all([line.connect(session, opening), over.promise]);
+    const brief = task.session ? undefined : briefOf(team, task, desk, isSetupLeftToMember);
+    await Promise.all([line.connect(session, { brief, told }), over.promise]);
     // So that the conversation records the last call's result, should it ever be resumed.
     if (isConcluding) await Promise.race([turnClosed.promise, sleep(TURN_CLOSE_MS, undefined, { ref: false })]);
   } finally {

@@ -33,7 +33,7 @@ export function briefOf(team: Team, task: Task, desk: Desk, isSetupLeftToMember:
     listAttachments(desk, task.files),
     task.attempt > FIRST_RUN &&
       'The workspace may hold earlier work on this task: look at git status and git log first.',
-    ...task.heard.map(({ body }) => wordMessage(body, desk)),
+    ...task.heard.map((message) => wordMessage(message, desk)),
     task.planFirst && PLAN_FIRST,
   );
 }

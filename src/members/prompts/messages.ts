@@ -1,13 +1,23 @@
 import { listAttachments } from '../../claude/attachments.ts';
 import { paragraphs, quote } from '../../claude/quote.ts';
 import type { Desk } from '../../sandbox/places.ts';
-import type { MessageBody } from '../../team/records/message.ts';
+import type { Message, MessageBody } from '../../team/records/message.ts';
 import type { Action } from '../../team/records/values.ts';
+import { isSaidOnce } from '../../team/rules/mail.ts';
 import { describeAction } from '../../team/scopes.ts';
 
 export const CARRY_ON = 'You were interrupted. Check whether your last step took effect, then carry on with the task.';
 
-export function wordMessage(body: MessageBody, desk: Desk): string {
+export function wordMessage(message: Message, desk: Desk): string {
+  return paragraphs(wordBody(message.body, desk), isSaidOnce(message) && markOf(message));
+}
+
+/** By this, a later run can tell whether the conversation holds the message. */
+export function markOf({ id }: Message): string {
+  return `[message ${id}]`;
+}
+
+function wordBody(body: MessageBody, desk: Desk): string {
   switch (body.kind) {
     case 'user':
       return paragraphs(

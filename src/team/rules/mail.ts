@@ -30,7 +30,7 @@ export function sent(turn: Turn, task: Task, event: EventOf<'sent'>): Receipt {
 
 export function delivered(_turn: Turn, task: Task, { messages }: EventOf<'delivered'>): Receipt {
   for (const message of task.inbox) {
-    if (messages.includes(message.id) && isWorthKeeping(message)) keepNewest(task.heard, message, HEARD);
+    if (messages.includes(message.id) && isSaidOnce(message)) keepNewest(task.heard, message, HEARD);
   }
   task.inbox = task.inbox.filter(({ id }) => !messages.includes(id));
   return OK;
@@ -38,6 +38,11 @@ export function delivered(_turn: Turn, task: Task, { messages }: EventOf<'delive
 
 export function isWorthKeeping({ body }: Message): boolean {
   return WORTH_KEEPING.includes(body.kind);
+}
+
+/** Whether nothing would bring it up again, should the conversation lose it. */
+export function isSaidOnce(message: Message): boolean {
+  return isWorthKeeping(message) || message.body.kind === 'teammate';
 }
 
 /** Whether work that has been handed in is already out of date. */

@@ -1,0 +1,20 @@
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { attempt } from '../sandbox/attempt.ts';
+import type { Conversation } from './options.ts';
+
+/** A message that arrives in mid-turn is an attachment. Other entries also quote messages that were only queued. */
+const spokenToModel = z.object({ type: z.enum(['user', 'attachment']) });
+
+/** What the model will remember having been told when this conversation is resumed. Unset if that is not known. */
+export async function readTold({ provider, cwd, resume }: Conversation): Promise<string | undefined> {
+  if (!resume) return undefined;
+  const path = join(provider.configFolder, 'projects', cwd.replace(/[^a-z\d]/gi, '-'), `${resume}.jsonl`);
+  const transcript = await readFile(path, 'utf8').catch(() => undefined);
+  // A kill can leave the last entry half written.
+  return transcript
+    ?.split('\n')
+    .filter((entry) => attempt(() => spokenToModel.safeParse(JSON.parse(entry)).success))
+    .join('\n');
+}
