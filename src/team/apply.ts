@@ -21,6 +21,7 @@ const ROUTINE: readonly Event['type'][] = [
   'spent',
   'action-ended',
   'post-sending',
+  'post-placed',
   'post-shown',
 ];
 

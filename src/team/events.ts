@@ -141,6 +141,8 @@ export type BotEvent =
   | { type: 'script-posted'; team: string; text: string; files: StoredFile[] }
   | { type: 'guild-joined'; venue: Venue }
   | { type: 'post-sending'; post: string }
+  /** An opener has its message, and is about to get its thread. */
+  | { type: 'post-placed'; post: string; message: NonNullable<Post['message']> }
   /** With no `message`, the post could not be delivered anywhere. An opener also gives its thread, if it has one. */
   | { type: 'post-shown'; post: string; revision: number; message?: Post['message']; threadId?: string }
   /** A card's message was deleted; it is posted anew if it still matters. */

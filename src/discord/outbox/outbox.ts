@@ -18,7 +18,7 @@ export async function showPost(office: PostOffice, context: JobContext<JobOf<'po
   if (!message) logger.error({ post: post.id, kind: post.view.kind }, 'gave up on a post that Discord took nowhere');
 
   try {
-    const threadId = message && (await threadFor(post, message, office, context.signal));
+    const threadId = message && (await threadFor(post, message, office, context));
     await context.submit({ type: 'post-shown', post: post.id, revision: post.revision, message, threadId });
   } finally {
     if (message) claimed.delete(message.id);
@@ -39,12 +39,14 @@ export async function noticeDeletion({ ledger, deleted }: PostOffice, messageId:
 
 /** Unset if Discord refuses the thread: the task's posts then go to the channel. */
 async function threadFor(
-  { view, channelId }: Post,
+  { id, view, channelId }: Post,
   message: Address,
   { api, patience, mask }: PostOffice,
-  signal: AbortSignal,
+  { submit, signal }: JobContext<JobOf<'post'>>,
 ): Promise<string | undefined> {
   if (view.kind !== 'opener' || message.channelId !== channelId) return undefined;
+  // First, or what a user writes in the new thread would belong to no task.
+  await submit({ type: 'post-placed', post: id, message });
   const name = writeLabel(`#${view.task.number} ${view.task.title}`, THREAD_NAME_LENGTH, mask);
   return patience.persist(() => api.startThread(message, name), signal).catch(ignoreRefusal);
 }

@@ -76,17 +76,22 @@ export function postSending(turn: Turn, event: EventOf<'post-sending'>): Receipt
   return OK;
 }
 
+export function postPlaced(turn: Turn, event: EventOf<'post-placed'>): Receipt {
+  const post = turn.state.posts[event.post];
+  if (!post) return IGNORED;
+  place(turn, post, event.message);
+  return OK;
+}
+
 export function postShown(turn: Turn, { post: id, revision, message, threadId }: EventOf<'post-shown'>): Receipt {
   const post = turn.state.posts[id];
   if (!post) return IGNORED;
-  if (message && message.id !== post.message?.id) turn.state.routes[message.id] = { post: id };
+  place(turn, post, message);
   if (post.view.kind === 'opener' && post.shown === 0) enterThread(turn, post.view.task.id, threadId);
-  post.message = message;
   post.shown = Math.max(post.shown, revision);
   post.shownAt = turn.now;
   // Chatter that came during the edit waits its turn like any other.
   if (post.dueAt > 0) post.dueAt = turn.now + DELAYS.cardChatter;
-  post.sendingSince = undefined;
   return OK;
 }
 
@@ -98,6 +103,12 @@ export function postLost(turn: Turn, event: EventOf<'post-lost'>): Receipt {
   post.dueAt = 0;
   post.revision++;
   return OK;
+}
+
+function place(turn: Turn, post: Post, message: Post['message']): void {
+  if (message && message.id !== post.message?.id) turn.state.routes[message.id] = { post: post.id };
+  post.message = message;
+  post.sendingSince = undefined;
 }
 
 /** Releases the posts that waited for a task's thread. Without one, they go to the channel. */

@@ -1,5 +1,5 @@
 import type { BotEvent, Event, EventOf, Receipt, UserEvent } from '../events.ts';
-import { postLost, postSending, postShown } from '../filter/posts.ts';
+import { postLost, postPlaced, postSending, postShown } from '../filter/posts.ts';
 import { find, IGNORED, OK, type Turn } from '../turn.ts';
 import { assign, run } from './assign.ts';
 import { pause, resume, spent } from './budget.ts';
@@ -55,6 +55,7 @@ const RULES: { [Type in (UserEvent | BotEvent)['type']]: Rule<EventOf<Type>> } =
   'script-posted': scriptPosted,
   'guild-joined': guildJoined,
   'post-sending': postSending,
+  'post-placed': postPlaced,
   'post-shown': postShown,
   'post-lost': postLost,
   'caught-up': (turn, event) => (advanceCursor(turn, event) ? OK : IGNORED),
