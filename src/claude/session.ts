@@ -1,5 +1,4 @@
-import { createHash, randomUUID } from 'node:crypto';
-import { rmSync, symlinkSync } from 'node:fs';
+import { randomUUID } from 'node:crypto';
 import { PassThrough } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Query, query, type SDKUserMessage, type SpawnedProcess } from '@anthropic-ai/claude-agent-sdk/core';
@@ -7,6 +6,7 @@ import { readBounded } from '../sandbox/bounded-output.ts';
 import { spawnGuarded } from '../sandbox/guard.ts';
 import { type ClaudeEvent, translate } from './events.ts';
 import { type Conversation, optionsOf } from './options.ts';
+import { linkShortly, removeShortLink } from './short-tmp.ts';
 
 export interface Session {
   /** Gives the id that `taken-up` will name. In mid-turn, the message goes in beside the next tool result. */
@@ -31,7 +31,8 @@ export function startSession(conversation: Conversation, { onEvent, onActivity }
   let child: { end(): Promise<void>; stderr: Promise<string> } | undefined;
   let isEnding = false;
 
-  const shortTmp = linkShortly(conversation.env.CLAUDE_CODE_TMPDIR);
+  const tmp = conversation.env.CLAUDE_CODE_TMPDIR;
+  const shortTmp = tmp && linkShortly(tmp);
   const stream = query({
     prompt: input,
     options: {
@@ -83,19 +84,9 @@ export function startSession(conversation: Conversation, { onEvent, onActivity }
       await child?.end();
       input.end();
       stream.close();
-      if (shortTmp) rmSync(shortTmp, { force: true });
+      if (tmp) removeShortLink(tmp);
     },
   };
-}
-
-/** Given a temporary folder whose path is too long for a socket, Claude Code falls back on one that all its sessions share. */
-function linkShortly(folder: string | undefined): string | undefined {
-  if (!folder) return undefined;
-  // Named after the folder, so that a link left by a bot that was killed is the one that the next run replaces.
-  const link = `/tmp/teamlead-${createHash('sha256').update(folder).digest('hex').slice(0, 12)}`;
-  rmSync(link, { force: true });
-  symlinkSync(folder, link);
-  return link;
 }
 
 /** Reports what each response cost. Only Claude Code knows the prices, and only this call gives dollars in mid-turn. */

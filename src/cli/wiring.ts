@@ -7,7 +7,6 @@ import { createDiscord } from '../discord/bot.ts';
 import { ConnectionFailure } from '../discord/failures.ts';
 import { createEngine, type Engine } from '../engine/engine.ts';
 import { createMemberLogs } from '../members/log.ts';
-import { endStrays } from '../sandbox/guard.ts';
 import { probeSandbox } from '../sandbox/probe.ts';
 import type { Secrets } from '../sandbox/secrets.ts';
 import { openStore } from '../store/store.ts';
@@ -19,6 +18,7 @@ import { prepareDataFolder } from './data-folder.ts';
 import { isFailure } from './doctor/finding.ts';
 import { checkGit } from './doctor/machine.ts';
 import { Misconfigured } from './failure.ts';
+import { clearLeftovers } from './leftovers.ts';
 import type { Lifetime } from './lifetime.ts';
 import type { Configuration } from './settings/load.ts';
 import { words } from './words.ts';
@@ -78,7 +78,11 @@ async function startEngine(
   posting: DiscordHandlers,
 ): Promise<void> {
   // Holding the store's lock proves that whatever still runs at the desks belongs to no living bot.
-  const [sandbox, createWorkers] = await Promise.all([probeSandbox(env), loadWorkers(), endStrays(places)]);
+  const [sandbox, createWorkers] = await Promise.all([
+    probeSandbox(env),
+    loadWorkers(),
+    clearLeftovers(places, logger),
+  ]);
   if (!sandbox.works) logger.warn(words.doctor.noSandbox(sandbox.reason));
   if (!provider.hasCredentials) logger.warn(words.doctor.noCredentials);
 

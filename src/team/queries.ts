@@ -13,6 +13,10 @@ export function taskId(team: string, number: number): string {
   return `${team}-${number}`;
 }
 
+export function isTaskId(id: string): boolean {
+  return /^\w+-\d+$/.test(id);
+}
+
 export function takesSlot(task: Task): boolean {
   return TAKES_SLOT.includes(task.state);
 }
