@@ -27,6 +27,7 @@ export function createMessage(state: State, channelId: string, author: Account, 
     createdAt: state.now(),
     edits: 0,
     replyTo: body.message_reference?.message_id,
+    nonce: body.nonce?.toString(),
   };
   if (author.bot) checkMessage(message, body);
   if (channel.thread?.archivedBy && !isEphemeral(message)) updateThread(state, channel, { archivedBy: undefined });

@@ -91,6 +91,7 @@ export interface Message {
   editedAt?: number;
   edits: number;
   replyTo?: string;
+  nonce?: string;
 }
 
 export interface Modal {

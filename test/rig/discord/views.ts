@@ -32,6 +32,7 @@ export function messageView(state: State, message: Message) {
     threadId: [id, channelId].find((candidate) => state.channels.get(candidate)?.thread),
     replyTo,
     createdAt,
+    nonce: message.nonce,
   };
 }
 

@@ -1,0 +1,96 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { attempt } from '../../src/sandbox/attempt.ts';
+import type { Fault } from '../rig/discord/faults.ts';
+import type { World } from '../rig/world.ts';
+import type { Dice } from '../simulation/dice.ts';
+
+const LONGEST_MS = { betweenKills: 2500, startUp: 1200, downtime: 400, outage: 2000 };
+/** Discord forgets a nonce after five minutes. */
+const NONCE_LAPSE_MS = 6 * 60_000;
+
+const FAULTS: [Fault, ...Fault[]] = [
+  { status: 500 },
+  { status: 502, times: 5 },
+  { status: 502, afterStoring: true },
+  { status: 502, afterStoring: true, times: 5 },
+  { status: 'reset' },
+  { status: 'reset', afterStoring: true },
+  { retryAfter: 1 },
+];
+const TARGETS = [/^POST \S+messages/, /^POST \S+threads/, /^PATCH \/channels/, /^GET \/channels/, /^POST/] as const;
+
+/** Kills the bot and its Claude Code processes, and breaks Discord. */
+export class Saboteur {
+  readonly done = { botKills: 0, startUpKills: 0, claudeKills: 0, faults: 0, lapses: 0 };
+  readonly #world: World;
+  readonly #dice: Dice;
+  readonly #repairs: (() => void)[] = [];
+
+  constructor(world: World, dice: Dice) {
+    this.#world = world;
+    this.#dice = dice;
+  }
+
+  /** Leaves the bot running and Discord well. */
+  async strike(kills: number): Promise<void> {
+    for (let left = kills; left > 0; left--) {
+      await Promise.all([this.#pause(LONGEST_MS.betweenKills), this.#dice.chance(50) && this.#breakDiscord()]);
+      if (this.#dice.chance(50) && this.#killClaude()) continue;
+      await this.#killBot();
+      if (left > 1 && this.#dice.chance(25)) {
+        await this.#killDuringStartUp();
+        left--;
+      }
+      await this.#world.bot.start();
+    }
+    for (const repair of this.#repairs) repair();
+  }
+
+  #killClaude(): boolean {
+    const { bot } = this.#world;
+    const victim = this.#dice.pick(bot.claudes().filter(({ parentPid }) => parentPid === bot.pid));
+    if (!victim || !attempt(() => process.kill(victim.pid, 'SIGKILL'))) return false;
+    this.done.claudeKills++;
+    return true;
+  }
+
+  async #killBot(): Promise<void> {
+    const { bot } = this.#world;
+    if (!bot.pid) throw new Error(`The bot exited by itself (${bot.exit})`);
+    await bot.kill();
+    this.done.botKills++;
+    await this.#pause(LONGEST_MS.downtime);
+    if (!this.#dice.chance(30)) return;
+    await this.#world.advance(NONCE_LAPSE_MS);
+    this.done.lapses++;
+  }
+
+  async #killDuringStartUp(): Promise<void> {
+    const { bot } = this.#world;
+    const starting = bot.start().catch(() => undefined);
+    await Promise.race([starting, this.#pause(LONGEST_MS.startUp)]);
+    await bot.kill();
+    await starting;
+    this.done.startUpKills++;
+  }
+
+  async #breakDiscord(): Promise<void> {
+    const { discord } = this.#world;
+    this.done.faults++;
+    await this.#dice.oneOf<unknown>(
+      [8, () => this.#repairs.push(discord.fail(this.#dice.pick(TARGETS), this.#dice.pick(FAULTS)))],
+      [1, discord.dropConnection],
+      [1, () => this.#outage()],
+    );
+  }
+
+  async #outage(): Promise<void> {
+    this.#world.discord.goDown();
+    await this.#pause(LONGEST_MS.outage);
+    this.#world.discord.comeUp();
+  }
+
+  #pause(longestMs: number): Promise<void> {
+    return sleep(this.#dice.below(longestMs));
+  }
+}
