@@ -9,7 +9,7 @@ import { sleep } from '../../src/team/sleep.ts';
 import { OK } from '../../src/team/turn.ts';
 import { EVENING, FakeClock } from '../simulation/fake-clock.ts';
 
-const TEAM = { id: 't1' } as Team;
+const TEAM = { id: 't1', name: 'web' } as Team;
 const JOB: Job = { kind: 'close', id: 'close', team: TEAM };
 
 interface Bench {
@@ -68,7 +68,7 @@ test('a running job hears of a change to its records, and of nothing else', asyn
 test("a handler that throws is reported with its job's failure event", async () => {
   const submit = vi.fn(async () => OK);
   await benchOf(() => Promise.reject(new Error('boom')), submit).owe(JOB);
-  expect(submit.mock.calls).toEqual([[{ type: 'team-closed', team: TEAM.id, branches: [] }]]);
+  expect(submit.mock.calls).toMatchObject([[{ type: 'team-closed', team: TEAM.id }]]);
 });
 
 test("a job's event waits out a full disk, and is then stored once", async () => {

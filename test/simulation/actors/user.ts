@@ -9,6 +9,7 @@ export const OWNER: User = { id: '1', name: 'Owner' };
 const COLLEAGUE: User = { id: '2', name: 'Colleague' };
 export const VENUE: Venue = { guildId: '10', channelId: '11', language: 'en' };
 export const PROJECT: Project = { name: 'shop', path: '/projects/shop', branch: 'main' };
+export const USER_BRANCHES = ['main', 'develop'];
 const NAMES = ['ada', 'ben', 'cleo'] as const;
 const FILE: StoredFile = { name: 'shot.png', path: '/uploads/shot.png', bytes: 1 };
 
@@ -91,7 +92,7 @@ function settingsFor(team: Team, dice: Dice): SettingsChange {
     { check: dice.pick(['', 'make check', 'npm test']) },
     { permissions: dice.pick(['strict', 'guarded', 'bypass']) },
     { budgetUsd: dice.pick([1, 100]) },
-    { base: team.base === 'main' ? 'develop' : 'main' },
+    { base: USER_BRANCHES.find((branch) => branch !== team.base) },
     { language: 'zh' },
   ]);
 }

@@ -1,3 +1,4 @@
+import { USER_BRANCHES } from '../actors/user.ts';
 import type { World } from '../world.ts';
 import { Counter, ensure, type Invariant } from './invariant.ts';
 
@@ -13,7 +14,7 @@ export function merging(world: World): Invariant {
       taps.add(`${work?.commit} into ${work?.base}`);
     },
     jobStarted(job) {
-      if (job.kind !== 'land' || !job.team.project || job.merge.into.startsWith('team/')) return;
+      if (job.kind !== 'land' || !job.team.project || !USER_BRANCHES.includes(job.merge.into)) return;
       const { id, commit, into, candidate } = job.merge;
       ensure(
         begun.has(id) || taps.take(`${commit} into ${into}`),
