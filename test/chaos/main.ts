@@ -34,7 +34,10 @@ async function play(world: World): Promise<Scene> {
   const saboteur = new Saboteur(world, new Dice(~seed));
   const answering = setInterval(() => user.answerCards(), USER_PACE_MS).unref();
   const assigning = setInterval(() => user.giveWork(), USER_PACE_MS);
-  await saboteur.strike(kills).finally(() => clearInterval(assigning));
+  const stop = new AbortController();
+  // A run that is told to end early still gets its audit.
+  process.once('SIGTERM', () => stop.abort());
+  await saboteur.strike(kills, stop.signal).finally(() => clearInterval(assigning));
   await drain(world);
   clearInterval(answering);
 

@@ -28,16 +28,16 @@ function nextStep(request: ModelRequest, counter: string): Step {
   const job = jobOf(request);
   const heard = request.text;
   const latest = (...phrases: string[]) => Math.max(...phrases.map((phrase) => heard.lastIndexOf(phrase)));
-  const count = bash(`echo ${job} >> ${counter}; sleep 0.2; echo 'is' counted`, { dangerouslyDisableSandbox: true });
+  const count = bash(`echo ${job} >> ${counter}; sleep 0.2; echo 'line':added`, { dangerouslyDisableSandbox: true });
   const lastCount = latest(`{"command":"echo ${job} >>`);
 
-  if (latest('is written') < 0) return bash(`echo ${job} > ${job}.txt; sleep 0.3; echo 'is' written`);
+  if (latest('file:written') < 0) return bash(`echo ${job} > ${job}.txt; sleep 0.3; echo 'file':written`);
   if (latest('<answer>') < 0) return tool('mcp__team__ask', { question: `Which colour for ${job}?`, options: COLOURS });
   // It takes the bot's word for this, so that a false one shows as a second line in the counter.
   if (/It has not run[^<]*<call>\s*Bash $/.test(heard.slice(0, lastCount))) return count;
-  if (latest('is counted') < 0) {
-    const isSure = latest('is missing') > Math.max(lastCount, latest('You were interrupted', 'was cut off'));
-    return isSure ? count : bash(`grep -qx ${job} ${counter} && echo 'is' counted || echo 'is' missing`);
+  if (latest('line:added') < 0) {
+    const isSure = latest('line:missing') > Math.max(lastCount, latest('You were interrupted', 'was cut off'));
+    return isSure ? count : bash(`grep -qx ${job} ${counter} && echo 'line':added || echo 'line':missing`);
   }
   // A task is reopened only by a note, so no two of its outcomes may read the same.
   return report('done', `${job} is finished after ${new Set(heard.match(NOTE)).size} notes`);

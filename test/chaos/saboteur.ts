@@ -4,7 +4,8 @@ import type { Fault } from '../rig/discord/faults.ts';
 import type { World } from '../rig/world.ts';
 import type { Dice } from '../simulation/dice.ts';
 
-const LONGEST_MS = { betweenKills: 2500, startUp: 1200, downtime: 400, outage: 2000 };
+const LONGEST_MS = { work: 4000, afterWork: 300, startUp: 1200, downtime: 400, outage: 2000 };
+const MOST_REQUESTS_BETWEEN_KILLS = 8;
 /** Discord forgets a nonce after five minutes. */
 const NONCE_LAPSE_MS = 6 * 60_000;
 
@@ -32,10 +33,10 @@ export class Saboteur {
   }
 
   /** Leaves the bot running and Discord well. */
-  async strike(kills: number): Promise<void> {
-    for (let left = kills; left > 0; left--) {
-      await Promise.all([this.#pause(LONGEST_MS.betweenKills), this.#dice.chance(50) && this.#breakDiscord()]);
-      if (this.#dice.chance(50) && this.#killClaude()) continue;
+  async strike(kills: number, stop: AbortSignal): Promise<void> {
+    for (let left = kills; left > 0 && !stop.aborted; left--) {
+      await Promise.all([this.#letWork(), this.#dice.chance(50) && this.#breakDiscord()]);
+      if (this.#dice.chance(60) && this.#killClaude()) continue;
       await this.#killBot();
       if (left > 1 && this.#dice.chance(25)) {
         await this.#killDuringStartUp();
@@ -44,6 +45,14 @@ export class Saboteur {
       await this.#world.bot.start();
     }
     for (const repair of this.#repairs) repair();
+  }
+
+  /** Counted in the model's requests, so that work gets done between kills on a slow machine too. */
+  async #letWork(): Promise<void> {
+    const { requests, changes } = this.#world.model;
+    const enough = requests.length + this.#dice.below(MOST_REQUESTS_BETWEEN_KILLS);
+    await changes.within(LONGEST_MS.work, () => requests.length >= enough);
+    await this.#pause(LONGEST_MS.afterWork);
   }
 
   #killClaude(): boolean {

@@ -4,6 +4,7 @@ import { COLOURS, JOB } from './model.ts';
 
 export const MEMBERS = ['ann', 'bob', 'cat', 'dan'] as const;
 const OPEN_TASKS = MEMBERS.length + 1;
+const NOTES_PER_STEP = 2;
 const ACKNOWLEDGED = /goes to|is accepted|Passed to|goes back to work|(Approved|Answered|Retried) by|Merging\./;
 
 export interface Tap {
@@ -53,6 +54,9 @@ export class BusyUser {
     const finished = new Set(outcomesIn(this.#discord).map(taskIn));
     const known = new Set([...this.accepted.jobs, ...tasksIn(this.#discord).map(({ job }) => job)]);
     if (known.size - finished.size < OPEN_TASKS && this.#dice.chance(30)) void this.#assign();
+    // Notes keep step with the work, or a slow machine would fill every inbox to its limit.
+    const { jobs, notes, taps } = this.accepted;
+    if (notes.length >= NOTES_PER_STEP * (jobs.length + taps.length)) return;
     if (this.#dice.chance(10)) this.#write();
     if (this.#dice.chance(5)) void this.#say();
   }
