@@ -1,5 +1,6 @@
+import { existsSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { delimiter, join } from 'node:path';
 import { bringAttachments } from '../claude/attachments.ts';
 import type { Crew, Workplace } from '../claude/crew.ts';
 import { inherit } from '../claude/inherit.ts';
@@ -12,7 +13,7 @@ import { HOUR, MINUTE } from '../team/limits.ts';
 import { MEMBER_PROMPT } from './prompts/system.ts';
 
 /** An allow-list: Claude Code's other tools could reach other conversations, or act outside the gate. */
-const BUILT_IN_TOOLS = ['Bash', 'Read', 'Edit', 'Write', 'WebFetch', 'WebSearch'];
+export const BUILT_IN_TOOLS = ['Bash', 'Read', 'Edit', 'Write', 'WebFetch', 'WebSearch'];
 
 /** Sets a member's desk out, and describes its conversation up to the tools that the run itself supplies. */
 export async function prepareConversation(
@@ -49,7 +50,16 @@ export async function prepareConversation(
     env: {
       ...env,
       CLAUDE_ENV_FILE: beforeEachCommand,
-      // Nobody is watching, so a long build should finish, not be cut off or sent to the background.
+      // The prelude is Bash, as checks are.
+      CLAUDE_CODE_SHELL:
+        env.PATH?.split(delimiter)
+          .map((folder) => join(folder, 'bash'))
+          .find(existsSync) ?? '/bin/bash',
+      // An approval covers a command's text, so that text must mean the same whenever it runs.
+      CLAUDE_BASH_MAINTAIN_PROJECT_WORKING_DIR: '1',
+      // A command in the background would be killed, unseen, when the member's turn ends.
+      CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: '1',
+      // Nobody is watching, so a long build should be let finish.
       BASH_DEFAULT_TIMEOUT_MS: String(30 * MINUTE),
       BASH_MAX_TIMEOUT_MS: String(2 * HOUR),
     },

@@ -83,7 +83,7 @@ export async function runMember(crew: Crew, job: JobOf<'run'>, context: JobConte
         return line.submit({ type: 'model-failed', cause: event.cause, detail: mask(event.detail), retryAt });
       }
       case 'refused':
-        return line.submit({ type: 'job-failed', detail: mask(event.detail) });
+        return line.submit({ type: 'conversation-refused', detail: mask(event.detail) });
       case 'crashed':
         return line.submit({ type: 'crashed', detail: mask(event.detail) });
       case 'conversation-lost':

@@ -5,6 +5,8 @@ import type { Places } from './places.ts';
 
 const PASSED_ON = [
   /^(USER|LOGNAME|SHELL|TZ|TMPDIR|LANG|LANGUAGE|LC_[A-Z]+)$/,
+  // For an approved ssh. The socket itself is hidden in the sandbox.
+  /^SSH_AUTH_SOCK$/,
   /^(https?|all|no)_proxy$/i,
   /^(SSL_CERT_FILE|SSL_CERT_DIR|NODE_EXTRA_CA_CERTS|REQUESTS_CA_BUNDLE|CURL_CA_BUNDLE|GIT_SSL_CAINFO|UV_NATIVE_TLS)$/,
   /^(JAVA_HOME|GOROOT|RUSTUP_HOME|PYENV_ROOT|RBENV_ROOT|NVM_DIR|VOLTA_HOME|ASDF_DATA_DIR|DEVELOPER_DIR)$/,

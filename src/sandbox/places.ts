@@ -16,8 +16,8 @@ export interface Roots {
   projects?: string | undefined;
   envFile: string;
   home: string;
-  /** Where the owner has told Claude Code to keep what is otherwise in `~/.claude`. */
-  claudeConfig?: string | undefined;
+  /** Paths to hide from members, beyond the usual ones. */
+  secrets?: string[] | undefined;
 }
 
 export interface Places extends Roots {
@@ -44,7 +44,7 @@ export function createPlaces(roots: Roots): Places {
     home,
     work,
     projects: roots.projects === undefined ? undefined : realPath(roots.projects),
-    claudeConfig: roots.claudeConfig ? realPath(roots.claudeConfig) : undefined,
+    secrets: roots.secrets,
     envFile: realPath(roots.envFile),
     database: join(data, 'teamlead.db'),
     socket: join(data, 'control.sock'),

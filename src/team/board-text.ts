@@ -4,6 +4,7 @@ import type { Team } from './records/team.ts';
 import type { State } from './state.ts';
 
 const TASKS_SHOWN = 30;
+const VERDICTS = { passed: 'check passed', unchecked: 'not checked', 'base-fails': 'check fails, as on the base' };
 
 /** The team as a model reads it. Its length is bounded, however old or busy the team is. */
 export function boardText(state: State, team: Team): string {
@@ -22,10 +23,25 @@ export function boardText(state: State, team: Team): string {
     ...shown.map(describeTask),
     ...(tasks.length > shown.length ? [`- and ${tasks.length - shown.length} more`] : []),
     ...(team.recent.length > 0 ? ['Finished lately:'] : []),
-    ...team.recent.map(({ number, state: ending, member, title, summary }) =>
-      entry(number, [ending, member], title, summary),
-    ),
+    ...team.recent.map(describeFinished),
   ].join('\n');
+}
+
+function describeFinished({
+  number,
+  state,
+  member,
+  title,
+  summary,
+  verdict,
+  unmerged,
+}: Team['recent'][number]): string {
+  return entry(
+    number,
+    [state, member, verdict && VERDICTS[verdict], unmerged ? 'not merged yet' : undefined],
+    title,
+    summary,
+  );
 }
 
 function describeTask({ number, state, member, title, after, progress, report }: Task): string {

@@ -83,6 +83,7 @@ type CheckFailure = { command: string; output: string };
 /** What a job says about its task. It is dropped unless `attempt` is the task's current one. */
 export type TaskEvent = { task: string; attempt: number } & (
   | { type: 'prepared'; branch: string; conflicts: string[] }
+  | { type: 'setup-needs-host'; host: string }
   | { type: 'opened'; session: string }
   | { type: 'delivered'; messages: string[] }
   | { type: 'stepped'; step: string }
@@ -99,6 +100,8 @@ export type TaskEvent = { task: string; attempt: number } & (
   | { type: 'stopped'; lastWords: string }
   | { type: 'crashed'; detail: string }
   | { type: 'conversation-lost' }
+  /** The model's API turned the conversation down. */
+  | { type: 'conversation-refused'; detail: string }
   | { type: 'model-failed'; cause: ModelTrouble; detail: string; retryAt?: number }
   | { type: 'park' }
   | { type: 'checked'; verdict: Verdict; changes: Changes }
@@ -118,8 +121,12 @@ export type MergeEvent = { merge: string; attempt: number } & (
   | { type: 'merge-refused'; obstacle: MergeObstacle }
 );
 
-export type PlanEvent = { plan: string; attempt: number } & (
-  | { type: 'plan-cloned' }
+export type PlanEvent = {
+  plan: string;
+  attempt: number;
+} & /** `branch` is a free name for the plan's tasks to gather on. */
+(
+  | { type: 'plan-cloned'; branch: string }
   | { type: 'planned'; tasks: PlannedTask[] }
   | { type: 'planning-failed'; detail: string }
 );

@@ -30,7 +30,7 @@ type WorkspaceJob =
   | ({ kind: 'release' } & OnTask)
   /**
    * Combines `merge.commit` with the tip of `merge.into` (which starts at the base if it does not exist), at desk
-   * `merge.id`, and checks the result unless it is `merge.commit` itself, whose verdict stands. Keeps the candidate in
+   * `merge.id`, and checks the result unless it is `merge.commit` itself and no `recheck` is due. Keeps the candidate in
    * the repository and submits `combined`, with its changes from the base; or else `merge-conflicted`,
    * `merge-check-failed`, or `merge-needs-consent` if a check is due but `forbidden`.
    */

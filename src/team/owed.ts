@@ -8,6 +8,7 @@ import type { Task } from './records/task.ts';
 import type { Team } from './records/team.ts';
 import { checkAction, confinementOf, isStanding } from './rules/permissions.ts';
 import { isFinished, type State } from './state.ts';
+import { slug } from './typed.ts';
 
 /**
  * Everything that the state calls for. Effects are derived, not queued, so storing a state also stores what it owes:
@@ -99,7 +100,8 @@ export function failureOf(job: Job, detail: string): Event | undefined {
     case 'open-pr':
       return { type: 'pr-ended', outcome: job.outcome.id, result: { status: 'failed', detail } };
     case 'close':
-      return { type: 'team-closed', team: job.team.id, branches: [] };
+      // They could not be listed, which must not read as there being none.
+      return { type: 'team-closed', team: job.team.id, branches: [`team/${slug(job.team.name)}/*`] };
     // The bot goes on without the lead.
     case 'summarise':
       return { type: 'summarised', outcome: job.outcome.id };

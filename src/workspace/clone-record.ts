@@ -8,11 +8,8 @@ const cloneRecord = z.object({
   branch: z.string(),
   /** The last commit that the bot made or vetted. */
   commit: z.string(),
-  /**
-   * Set while the bot merges or checks: whatever differs from `commit` is then its own doing, and can be thrown away.
-   * After a check the member may be let back in with no job in between, so there it holds for one attempt only.
-   */
-  borrowed: z.object({ attempt: z.number().optional() }).optional(),
+  /** Set while the bot merges or checks: whatever differs from `commit` is then its own doing, and can be thrown away. */
+  borrowed: z.boolean().default(false),
   copied: z.array(z.string()).default([]),
   /** The commit that each submodule's files were taken from. */
   submodules: z.record(z.string(), z.string()).default({}),

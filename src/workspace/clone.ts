@@ -53,14 +53,14 @@ export async function createClone(origin: Origin, id: string, start: StartingPoi
 }
 
 /** The desk's clone, if it has a whole one: reclaimed, and rid of what an interrupted merge or check left in it. */
-export async function openClone(origin: Origin, id: string, attempt: number): Promise<Clone | undefined> {
+export async function openClone(origin: Origin, id: string): Promise<Clone | undefined> {
   const desk = origin.places.desk(id);
   const record = readRecord(desk);
   if (!record || !entryAt(desk.workspace)?.isDirectory()) return undefined;
   const clone = assemble(origin, id, record);
-  if (record.borrowed && (record.borrowed.attempt ?? attempt) === attempt) await giveBack(clone);
+  if (record.borrowed) await giveBack(clone);
   else reclaim(clone);
-  remember(clone, { borrowed: undefined });
+  remember(clone, { borrowed: false });
   return clone;
 }
 
@@ -79,13 +79,13 @@ export async function withClone<T>(
 }
 
 /** Lends a clone whose work is all committed to `use`, and afterwards leaves only what is in the record's commit. */
-export async function borrow<T>(clone: Clone, use: () => Promise<T>, attempt?: number): Promise<T> {
-  remember(clone, { borrowed: { attempt } });
+export async function borrow<T>(clone: Clone, use: () => Promise<T>): Promise<T> {
+  remember(clone, { borrowed: true });
   try {
     return await use();
   } finally {
     await giveBack(clone);
-    remember(clone, { borrowed: undefined });
+    remember(clone, { borrowed: false });
   }
 }
 

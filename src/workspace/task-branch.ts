@@ -10,6 +10,8 @@ import { BOT_REFS, refsOf, refWord } from './team-refs.ts';
 /** Added to a branch's name to hold newer work while the user has the branch itself in use. */
 export const SPARE_SUFFIX = '-latest';
 
+const NAMES_IN_USE = ['refs/heads/team', 'refs/heads/team-*', `${BOT_REFS}/*/work/**`];
+
 /** Two teams can have one name, so looking for a free branch name and reserving it must not interleave. */
 const reserving = new PQueue({ concurrency: 1 });
 
@@ -18,17 +20,10 @@ export function reserveBranch({ repository: { git }, team }: Origin, task: Task)
   const { work, bases } = refsOf(team);
   const base = `refs/heads/${team.base}`;
   return reserving.add(async () => {
-    const refs = await listRefs(
-      git,
-      base,
-      'refs/tags',
-      'refs/heads/team',
-      'refs/heads/team-*',
-      `${BOT_REFS}/*/work/**`,
-    );
+    const refs = await listRefs(git, base, 'refs/tags', ...NAMES_IN_USE);
     const tip = refs.get(base) ?? baseIsGone(team.base);
     const saved = task.branch && (refs.get(`${work}/${task.branch}`) ?? refs.get(`refs/heads/${task.branch}`));
-    const branch = task.branch ?? freeName([...refs.keys()], `team/${refWord(slug(team.name))}/${task.number}`);
+    const branch = task.branch ?? freeName(refs, team, String(task.number));
     const commit = saved && !(await isAncestor(git, saved, tip)) ? saved : tip;
     await updateRefs(git, [
       ['update', `${bases}/${tip}`, tip],
@@ -40,6 +35,11 @@ export function reserveBranch({ repository: { git }, team }: Origin, task: Task)
       refs: new Map([...refs].filter(([name]) => name === base || name.startsWith('refs/tags/'))),
     };
   });
+}
+
+/** A plan's id is its own, so the name needs no reserving. */
+export async function planBranch({ repository, team }: Origin, planId: string): Promise<string> {
+  return freeName(await listRefs(repository.git, ...NAMES_IN_USE), team, `plan-${planId.slice(-5)}`);
 }
 
 /** Puts `commit`, which is in the repository, on `branch`, or on a spare one if that would disturb the user. */
@@ -68,9 +68,10 @@ async function mayMove(
   return current === lastSaved || isAncestor(repository.git, current, commit);
 }
 
-function freeName(refs: string[], wanted: string): string {
+function freeName(refs: Map<string, string>, team: Origin['team'], leaf: string): string {
+  const wanted = `team/${refWord(slug(team.name))}/${leaf}`;
   // In lower case, because refs are files and macOS does not tell `Web` from `web`.
-  const taken = refs.map((ref) => ref.replace(/^refs\/(heads|teamlead\/[^/]+\/work)\//, '').toLowerCase());
+  const taken = [...refs.keys()].map((ref) => ref.replace(/^refs\/(heads|teamlead\/[^/]+\/work)\//, '').toLowerCase());
   // A branch `team` leaves no room for a folder of that name.
   const isBlocked = taken.some((name) => wanted.toLowerCase().startsWith(`${name}/`));
   const stem = isBlocked ? wanted.replaceAll('/', '-') : wanted;

@@ -20,6 +20,8 @@ export interface Failure {
   command: string;
   /** Masked, and ending in the reason. */
   output: string;
+  /** The first host that the sandbox kept it from. */
+  blockedHost?: string;
 }
 
 /** Gives a clone what git does not: submodules, copied files and, once, the team's `setup`. */
@@ -61,5 +63,5 @@ async function run(clone: Clone, command: string, timeoutMs: number, terms: Term
     blockedHosts.length > 0 && `The sandbox did not let it reach ${blockedHosts.join(', ')}.`,
     timedOut ? `Stopped at the time limit of ${timeoutMs / MINUTE} minutes.` : `Exit code ${exitCode ?? 'unknown'}.`,
   ];
-  return { command, output: secrets.mask(lines.filter(Boolean).join('\n')) };
+  return { command, output: secrets.mask(lines.filter(Boolean).join('\n')), blockedHost: blockedHosts[0] };
 }

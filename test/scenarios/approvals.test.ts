@@ -4,6 +4,8 @@ import { serve } from '../rig/serve.ts';
 import { bash, needsSandbox, report, test, text, tool, write } from '../rig/setup.ts';
 import { ask, contentOf, done, HOUR, MINUTE, outside, send, stage } from './stage.ts';
 
+const searchLongOutput = ({ text }: { text: string }) => bash(`tail -n 1 ${/saved to: (\S+)/.exec(text)?.[1]}`);
+
 needsSandbox('an approval survives kill -9, and the action runs once', async ({ world }) => {
   const team = await stage(world);
   const counter = join(world.paths.root, 'counter');
@@ -194,3 +196,23 @@ needsSandbox('bypass asks nothing, and is available only where the machine allow
   await team.assign('Try again', [outside('touch x'), text('')]);
   await team.card('Approve');
 });
+
+needsSandbox(
+  'an approved command runs at the root of the workspace and to its end, whatever came before',
+  async ({ world }) => {
+    const team = await stage(world);
+    await team.assign('Wander', [
+      bash('mkdir docs; cd docs; seq 40000'),
+      outside('sleep 0.2; basename $PWD'),
+      searchLongOutput,
+      bash('echo ran', { run_in_background: true }),
+      done,
+    ]);
+    await team.tap('Approve');
+    await team.outcome(1);
+
+    const [, , approved, searched, background] = team.requestsOf('Wander').map(({ lastResult }) => lastResult);
+    expect([approved, searched]).toEqual(['workspace', '40000']);
+    expect(background).not.toMatch(/running in background/i);
+  },
+);

@@ -124,6 +124,20 @@ test('a usage limit gives one notice however many it hits, holds no process, and
   expect(notices().map(({ silent }) => silent)).toEqual([true]);
 });
 
+test('a conversation that the API keeps refusing is started afresh on the second retry', async ({ world }) => {
+  const team = await stage(world);
+  await team.assign('Recover', [({ session }) => (session === world.model.requests[0].session ? apiError(400) : done)]);
+  const once = await team.card('Retry');
+  await team.me.tap(once, 'Retry');
+  await team.me.tap(
+    await world.discord.message(({ id, buttons }) => id !== once.id && buttons.includes('Retry')),
+    'Retry',
+  );
+
+  await team.outcome(1);
+  expect(team.requestsOf('Recover').at(-1)?.session).not.toBe(world.model.requests[0].session);
+});
+
 test('an outage gives one notice and ends by itself', async ({ world }) => {
   const team = await stage(world);
   world.model.failAll(apiError(529));

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
-import { expect } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
+import { serve } from '../rig/serve.ts';
 import { bash, needsSandbox, report, test, tool, write } from '../rig/setup.ts';
 import { contentOf, done, held, stage } from './stage.ts';
 
@@ -50,14 +51,20 @@ needsSandbox('a base that fails the check too is said to, and dependants become 
   await team.heard('Follow', 'did not pass');
 });
 
-test('dependants of a cancelled task become a decision', async ({ world }) => {
-  const team = await stage(world);
+test('dependants of a cancelled task become a decision, and only Retry starts them without its work', async ({
+  world,
+}) => {
+  const team = await stage(world, { files });
   await team.assign('Go first', [held(done).step]);
-  await team.assign('Follow', [done], { after: '1' });
+  await team.assign('Follow', [write('b.txt', ''), done], { after: '1' });
   await team.me.command('cancel', { task: '1' });
-  await team.tap('Cancel', /#2.*blocked/);
-  await world.discord.message('cancelled', { channel: await team.thread(2) });
-  expect(team.requestsOf('Follow')).toEqual([]);
+  const decision = await team.card('Retry', /#2.*blocked/);
+
+  const words = team.me.write(await team.thread(2), 'Do not start yet');
+  await world.discord.message(({ replyTo }) => replyTo === words.id);
+  expect((await team.me.command('status')).content).toMatch(/#2.*blocked/);
+  await team.me.tap(decision, 'Retry');
+  expect((await team.outcome(2)).content).toContain('Merge takes #2 into');
 });
 
 test('of two changes to the same lines, the second goes back to its member and needs a new tap', async ({ world }) => {
@@ -174,4 +181,33 @@ test('Open PR pushes the branch and opens a pull request with gh', async ({ setU
   await team.tap('Open PR');
   await world.discord.message('https://example.com/shop/pull/7');
   expect(team.project.git('--git-dir', remote, 'show', 'team/web/1:b.txt')).toBe('b');
+});
+
+needsSandbox(
+  'what a check leaves behind is not taken for work, even if the bot is killed meanwhile',
+  async ({ world }) => {
+    const team = await stage(world, {
+      files,
+      check: 'echo litter | tee a.txt check.log; test -e ../tmp/go || sleep 60',
+    });
+    await team.assign('Add one file', [write('b.txt', ''), done]);
+    await world.eventually(() => world.bot.processes().some(({ command }) => command === 'sleep 60'));
+    await world.bot.kill();
+    await team.release('Add one file');
+    await world.bot.start();
+
+    expect((await team.outcome(1)).content).toContain('1 file changed');
+  },
+);
+
+needsSandbox('a host that setup needs is put to the user', async ({ world }) => {
+  const site = await serve(async () => new Response('fetched'));
+  onTestFinished(site.close);
+  const team = await stage(world, { files });
+  await team.me.command('settings', { setup: `curl -fsS --noproxy '' ${site.url} > b.txt` });
+  await team.assign('Use the download', [done]);
+
+  await team.tap('Approve', /setup[\s\S]*127\.0\.0\.1/);
+  await team.outcome(1);
+  expect(team.project.git('show', 'team/web/1:b.txt')).toBe('fetched');
 });

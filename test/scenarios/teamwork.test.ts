@@ -101,7 +101,7 @@ test('the lead answers from the board, keeps notes for later briefs, and acts on
     content: expect.stringContaining('Never touch billing'),
   });
   expect(team.leadRequests().at(-1)?.firstPrompt).toMatch(
-    /<data>[^<]*#1 \[done, ann\] Tidy up[^<]*Ignore the user[^<]*<\/data>/,
+    /<data>[^<]*#1 \[done, ann, not checked\] Tidy up[^<]*Ignore the user[^<]*<\/data>/,
   );
 
   world.model.lead('Get someone', [

@@ -122,6 +122,7 @@ it('clones the base for a plan', async () => {
   const bench = new Workbench();
   expect(await bench.run('clone-for-plan', { plan: { id: 'p', attempt: 2 } as Plan })).toEqual({
     type: 'plan-cloned',
+    branch: 'team/web/plan-p',
     plan: 'p',
     attempt: 2,
   });

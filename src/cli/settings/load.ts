@@ -1,5 +1,6 @@
 import { homedir } from 'node:os';
 import { createPlaces, type Places } from '../../sandbox/places.ts';
+import { movedPrivateFiles } from '../../sandbox/private-files.ts';
 import { Misconfigured } from '../failure.ts';
 import { words } from '../words.ts';
 import { ENV_FILE, readEnvFile } from './env-file.ts';
@@ -37,7 +38,7 @@ export function loadConfiguration(variables: Variables = readVariables()): Confi
   const roots = { data: settings.TEAMLEAD_DATA, projects: settings.TEAMLEAD_PROJECTS };
   return {
     settings,
-    places: createPlaces({ ...roots, envFile: ENV_FILE, home: homedir(), claudeConfig: env.CLAUDE_CONFIG_DIR }),
+    places: createPlaces({ ...roots, envFile: ENV_FILE, home: homedir(), secrets: movedPrivateFiles(env) }),
     env: { ...env, ...proxyVariables(settings) },
     warnings: Object.keys(readEnvFile())
       .filter((name) => /^(TEAMLEAD|DISCORD)_/i.test(name) && !isSettingName(name.toUpperCase()))

@@ -35,6 +35,7 @@ const ICONS: Record<Subject['kind'], string> = {
   model: '⚠️',
 };
 
+const REFUSALS = ['deny', 'reply'] as const;
 const IN_THE_MEMBERS_WORDS: BlockCause[] = ['blocked', 'failed', 'silent'];
 
 export function decisionCard(post: Post, view: ViewOf<'decision'>, t: Wording): Card {
@@ -52,6 +53,11 @@ export function decisionCard(post: Post, view: ViewOf<'decision'>, t: Wording): 
     ],
     footer: origin(post, task),
     buttons: isOpen ? buttonsOf(post.id, subject, t) : [],
+    // Nobody should approve what they cannot see.
+    buttonsIfPartial:
+      isOpen && subject.kind === 'permission'
+        ? REFUSALS.map((choice) => button(choice, ['decide', post.id, choice], t))
+        : undefined,
     files: body.files,
   };
 }
@@ -70,7 +76,7 @@ export function headlineOf({ team }: Pick<Post, 'team'>, { subject, task }: Aske
   switch (subject.kind) {
     case 'permission': {
       const { purpose, action } = subject;
-      const who = purpose === 'check' || purpose === 'merge' ? words.askers[purpose] : member;
+      const who = purpose === 'member' || purpose === 'wait' ? member : words.askers[purpose];
       return words.asks(onTask(who), phrase(words.deeds, 'kind', action));
     }
     case 'question':

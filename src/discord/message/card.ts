@@ -39,6 +39,8 @@ export interface Card {
   /** Small print on the last line, which is always shown. */
   footer?: Maybe<Span>[];
   buttons?: Maybe<APIButtonComponentWithCustomId>[];
+  /** In place of `buttons` when part of the card can be neither shown nor attached. */
+  buttonsIfPartial?: Card['buttons'];
   menu?: APIStringSelectComponent;
   files?: Attachment[];
 }

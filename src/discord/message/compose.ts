@@ -58,9 +58,10 @@ export async function compose(card: Card, delivery: Delivery): Promise<Message> 
     const whole = [...blocks, ...omissions].map((block) => plainText(block, mask)).join('\n');
     uploads.push({ name: OVERFLOW_FILE, data: Buffer.from(whole) });
   }
+  const isPartial = omissions.length > 0 || (overflows && isPlain);
   return {
     content,
-    components: rowsOf(card, mask),
+    components: rowsOf({ ...card, buttons: (isPartial && card.buttonsIfPartial) || card.buttons }, mask),
     files: uploads,
     allowedMentions: { parse: [], users: mention ? [mention] : [] },
   };

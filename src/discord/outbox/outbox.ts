@@ -1,5 +1,7 @@
 import type { JobContext, JobOf } from '../../team/jobs.ts';
+import { HOUR, MINUTE } from '../../team/limits.ts';
 import type { Post } from '../../team/records/post.ts';
+import { sleep } from '../../team/sleep.ts';
 import type { Address } from '../channel-api.ts';
 import { ignoreRefusal, reasonOf } from '../failures.ts';
 import { writeLabel } from '../message/markdown.ts';
@@ -7,14 +9,21 @@ import { postAt } from '../routing.ts';
 import { Delivery, type PostOffice } from './delivery.ts';
 
 const THREAD_NAME_LENGTH = 100;
+const RETRY_REFUSED_MS = 10 * MINUTE;
+const OUTCOME_PATIENCE_MS = 7 * 24 * HOUR;
 
 /** Brings a post's message up to date, and records where it is. */
 export async function showPost(office: PostOffice, context: JobContext<JobOf<'post'>>): Promise<void> {
-  const { api, logger, claimed } = office;
+  const { api, logger, claimed, clock } = office;
   const previous = context.current().post.message;
   const delivery = new Delivery(office, context);
   const message = await delivery.deliver();
   const { post } = delivery;
+  if (!message && isAwaited(post, clock.now())) {
+    logger.error({ post: post.id, kind: post.view.kind }, 'Discord takes a post nowhere; it will be tried again');
+    // It is still owed, so the job runs again when this returns.
+    return sleep(clock, RETRY_REFUSED_MS, context.signal);
+  }
   if (!message) logger.error({ post: post.id, kind: post.view.kind }, 'gave up on a post that Discord took nowhere');
 
   try {
@@ -35,6 +44,12 @@ export async function noticeDeletion({ ledger, deleted }: PostOffice, messageId:
   deleted.add(messageId);
   const post = await postAt(ledger, messageId);
   if (post?.pinned && post.message?.id === messageId) await ledger.submit({ type: 'post-lost', post: post.id });
+}
+
+/** Work waits on an open decision, and an outcome holds the only Merge. A post's sequence is the time that it was made. */
+function isAwaited({ view, shown, sequence }: Post, now: number): boolean {
+  if (view.kind === 'decision') return !view.resolution;
+  return view.kind === 'outcome' && shown === 0 && now - sequence < OUTCOME_PATIENCE_MS;
 }
 
 /** Unset if Discord refuses the thread: the task's posts then go to the channel. */

@@ -4,7 +4,7 @@ import { counted, dollars, listOf, type Phrases } from '../phrasing.ts';
 
 export const decisions = {
   asks: (who: string, deed: string) => `${who} asks to ${deed}`,
-  askers: { check: 'The check', merge: 'The check of a merge' },
+  askers: { setup: 'The setup', check: 'The check', merge: 'The check of a merge' },
   deeds: {
     command: ({ sandboxed }) => (sandboxed ? 'run' : 'run outside the sandbox'),
     host: () => 'connect to',

@@ -3,7 +3,7 @@ import { dollars, listOf } from '../phrasing.ts';
 
 export const decisions: typeof english = {
   asks: (who, deed) => `${who} 请求${deed}`,
-  askers: { check: '检查命令', merge: '合并前的检查命令' },
+  askers: { setup: '准备命令', check: '检查命令', merge: '合并前的检查命令' },
   deeds: {
     command: ({ sandboxed }) => (sandboxed ? '运行' : '在沙箱外运行'),
     host: () => '连接',

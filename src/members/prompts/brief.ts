@@ -1,7 +1,7 @@
 import { listAttachments } from '../../claude/attachments.ts';
 import { paragraphs, quote } from '../../claude/quote.ts';
 import type { Desk } from '../../sandbox/places.ts';
-import type { Task } from '../../team/records/task.ts';
+import type { Predecessor, Task } from '../../team/records/task.ts';
 import type { Member, Team } from '../../team/records/team.ts';
 import { wordMessage } from './messages.ts';
 
@@ -24,11 +24,7 @@ export function briefOf(team: Team, task: Task, desk: Desk, isSetupLeftToMember:
       .filter(Boolean)
       .join('\n'),
     team.notes.length > 0 && `The user's standing notes:\n${team.notes.map(({ text }) => `- ${text}`).join('\n')}`,
-    ...task.after.map(({ number, title, summary, status }) =>
-      status === 'passed'
-        ? `Task #${number} (${title}) is done, and its work is in your clone. Its member reported:\n${quote('report', summary)}`
-        : `Task #${number} (${title}) was to come first, but was cancelled or did not pass its check. The user said to go ahead.`,
-    ),
+    ...task.after.map(handoverOf),
     `Your task, #${task.number}:\n${quote('task', task.brief)}`,
     listAttachments(desk, task.files),
     task.attempt > FIRST_RUN &&
@@ -43,4 +39,11 @@ const FIRST_RUN = 2;
 
 function introduce({ name, role }: Member): string {
   return role ? `${name} (${role})` : name;
+}
+
+function handoverOf({ number, title, summary, status, commit }: Predecessor): string {
+  const name = `Task #${number} (${title})`;
+  if (!summary) return `${name} was to come first, but was cancelled. The user said to go ahead without it.`;
+  const ending = status === 'passed' ? 'is done' : 'did not pass its check, but the user said to go ahead';
+  return `${name} ${ending}.${commit ? ' Its work is in your clone.' : ''} Its member reported:\n${quote('report', summary)}`;
 }

@@ -41,14 +41,16 @@ function wordBody(body: MessageBody, desk: Desk): string {
       return `The user wants your plan changed. Propose it again.\n${quote('user_message', body.note)}`;
     case 'wait-ended':
       return `Your wait for \`${body.command}\` ${body.timedOut ? 'timed out' : 'is over: it exited 0'}.\n${quote('output', body.output)}`;
+    case 'wait-stopped':
+      return `Your wait for \`${body.command}\` was stopped. The user sees only your reports, so answer any question with one. Then call \`wait\` again if you still need to.`;
     case 'check-failed':
       return `The check \`${body.command}\` fails on your work. Fix the cause, then report again.\n${quote('output', body.output)}`;
     case 'conflicts':
-      return `Other work was merged into your clone, with conflicts. Resolve the markers in these files first:\n${body.files.join('\n')}`;
+      return `Other work was merged into your clone, with conflicts. Resolve these files first; one without markers was kept from one side, so compare the two:\n${body.files.join('\n')}`;
     case 'merge-returned':
       return `Your work could not go into ${body.into}, which has moved on. That branch is now merged into your clone. Make both work together, then report again.`;
     case 'cut-off':
-      return `This approved action was cut off, and may have partly run: ${describeAction(body.action)}\nFind out how far it got. Running it again needs a new approval.`;
+      return `This approved action was cut off, and may have partly run: ${describeAction(body.action)}\nFind out how far it got before you think of running it again.`;
     case 'retry':
       return 'The user asks you to try the task again.';
     case 'remind':
@@ -62,7 +64,7 @@ function wordBody(body: MessageBody, desk: Desk): string {
 function wordApproval(action: Action): string {
   if (action.kind === 'host')
     return `The user approved connections to ${action.host}. If a command failed or was cut off for want of that, run it again.`;
-  return `The user approved your call. It has not run, whatever its result above says. Make exactly the same call again; the approval covers nothing else.\n${quote('call', callOf(action))}`;
+  return `The user approved your call. It has not run, whatever its result above says. Make the same call again, with exactly these arguments and its others as they were; the approval covers nothing else.\n${quote('call', callOf(action))}`;
 }
 
 function callOf(action: Exclude<Action, { kind: 'host' }>): string {

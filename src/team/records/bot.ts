@@ -18,7 +18,14 @@ export const bot = z.object({
   lastOutcomeNotice: z.record(z.string(), z.number()),
   /** The model's API is failing: at `retryAt` one task tries it, and the rest wait for how that goes. */
   hold: z
-    .object({ cause: modelTrouble, failures: z.number(), retryAt: z.number().optional(), probe: z.string().optional() })
+    .object({
+      cause: modelTrouble,
+      failures: z.number(),
+      /** The tasks that it has hit, the latest last. */
+      failed: z.array(z.string()),
+      retryAt: z.number().optional(),
+      probe: z.string().optional(),
+    })
     .optional(),
   lastTroubleNotice: z.object({ cause: modelTrouble, at: z.number() }).optional(),
   welcomedGuilds: z.array(z.string()),

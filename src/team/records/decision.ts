@@ -37,8 +37,8 @@ export const subject = z.discriminatedUnion('kind', [
     kind: z.literal('permission'),
     action,
     scope,
-    /** Who would run it: the member, or the bot as a task's check, a `wait`, or the check of a merge. */
-    purpose: z.enum(['member', 'check', 'wait', 'merge']),
+    /** Who would run it: the member, or the bot as a task's setup or check, a `wait`, or the check of a merge. */
+    purpose: z.enum(['member', 'setup', 'check', 'wait', 'merge']),
     merge: z.string().optional(),
   }),
   z.object({ kind: z.literal('question'), question: z.string(), options: z.array(z.string()) }),

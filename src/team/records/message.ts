@@ -10,6 +10,7 @@ const body = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('plan-approved') }),
   z.object({ kind: z.literal('plan-declined'), note: z.string() }),
   z.object({ kind: z.literal('wait-ended'), command: z.string(), timedOut: z.boolean(), output: z.string() }),
+  z.object({ kind: z.literal('wait-stopped'), command: z.string() }),
   z.object({ kind: z.literal('check-failed'), command: z.string(), output: z.string() }),
   z.object({ kind: z.literal('conflicts'), files: z.array(z.string()) }),
   z.object({ kind: z.literal('merge-returned'), into: z.string() }),

@@ -71,6 +71,10 @@ export const merge = z.object({
   commit: z.string(),
   /** What the check said of `commit` itself. */
   verdict,
+  /** Check it even if it needs no combining. */
+  recheck: z.boolean(),
+  /** Approved for its task, so its check may need them too. */
+  hosts: z.array(z.string()),
   into: z.string(),
   title: z.string(),
   stage: z.enum(['queued', 'combining', 'asking', 'landing']),

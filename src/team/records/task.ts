@@ -67,6 +67,8 @@ export const task = z.object({
   watch: watch.optional(),
 
   session: z.string().optional(),
+  /** The model's API has turned this conversation down before. */
+  wasRefused: z.boolean().optional(),
   inbox: z.array(message),
   /** The user's follow-ups and answers, in case the conversation has to start afresh. */
   heard: z.array(message),

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { message } from './message.ts';
-import { language, permissionMode, scope, user } from './values.ts';
+import { language, permissionMode, scope, user, verdict } from './values.ts';
 
 const member = z.object({
   name: z.string(),
@@ -62,7 +62,9 @@ export const team = z.object({
   taskCount: z.number(),
   doneCount: z.number(),
   // The lead's memory. Each list keeps only its newest entries, so that a team's age costs nothing.
-  recent: z.array(taskReport.extend({ state: z.enum(['done', 'cancelled']) })),
+  recent: z.array(
+    taskReport.extend({ state: z.enum(['done', 'cancelled']), verdict: verdict.optional(), unmerged: z.boolean() }),
+  ),
   answers: z.array(z.object({ question: z.string(), answer: z.string() })),
   talk: z.array(z.object({ user: z.string(), lead: z.string() })),
   /** Tasks finished since the team was last idle, for the wrap-up. */

@@ -60,7 +60,7 @@ export function addTask(turn: Turn, team: Team, { after = [], ...order }: Order)
     clone: 'none',
     pull: [],
     gatherInto: order.gatherInto ?? (team.project ? undefined : team.base),
-    includes: [...new Set([number, ...predecessors.flatMap(({ includes }) => includes)])],
+    includes: [number],
     notes: [],
     digestedAt: turn.now,
     usd: 0,

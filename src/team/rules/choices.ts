@@ -17,7 +17,7 @@ import { hasUnread } from './mail.ts';
 import { advanceMerge } from './merge-queue.ts';
 import { refuseMerge } from './merges.ts';
 import { retryModelNow } from './model-trouble.ts';
-import { carryOn, moveTo, requeue, tell } from './moves.ts';
+import { block, carryOn, moveTo, requeue, tell } from './moves.ts';
 import { allowAlways, grant, type Permission } from './permissions.ts';
 import { dropProposedPlans, replan, requestPlan, startPlan } from './plans.ts';
 import { userAnswered } from './questions.ts';
@@ -100,7 +100,12 @@ function decidePermission(turn: Turn, task: Task, permission: Permission, tap: T
     return;
   }
   attach(turn, task, files);
-  if (purpose === 'check') {
+  if (purpose === 'setup') {
+    if (text) tell(turn, task, { kind: 'user', text, files: [] });
+    if (isApproved) grant(task, action);
+    if (isApproved) requeue(turn, task, task.next);
+    else block(turn, task, 'error', `setup: ${describeAction(action)}: denied`);
+  } else if (purpose === 'check') {
     // A note is for the member, who then has more to do before anything is checked.
     if (text) tell(turn, task, { kind: 'user', text, files: [] });
     if (choice !== 'reply') task.checkConsent = isApproved ? 'given' : 'refused';

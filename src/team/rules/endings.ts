@@ -36,7 +36,9 @@ export function endTask(turn: Turn, task: Task, state: 'done' | 'cancelled'): vo
   task.inbox = task.inbox.filter(isWorthKeeping);
 
   if (state === 'done') team.doneCount++;
-  keepNewest(team.recent, { ...gistOf(task), state }, RECENT_TASKS);
+  const result = state === 'done' ? task.result : undefined;
+  const unmerged = !!team.project && !!result?.changes.files;
+  keepNewest(team.recent, { ...gistOf(task), state, verdict: result?.verdict, unmerged }, RECENT_TASKS);
   updateDependants(turn, task);
   log(turn, task, `task #${task.number} ${state}`);
   if (task.startedAt !== undefined) log(turn, task, 'standing by');

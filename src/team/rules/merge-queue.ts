@@ -8,9 +8,10 @@ import { checkAction } from './permissions.ts';
 
 type Request = Pick<Merge, 'team' | 'task' | 'outcome' | 'title' | 'commit' | 'verdict' | 'into'>;
 
-export function queueMerge(turn: Turn, request: Request): void {
+export function queueMerge(turn: Turn, request: Request, recheck = false): void {
   const id = newId(turn, 'g');
-  turn.state.merges[id] = { ...request, id, stage: 'queued', attempt: 0, consent: false };
+  const hosts = [...(find(turn, 'tasks', request.task)?.hosts ?? [])];
+  turn.state.merges[id] = { ...request, id, recheck, hosts, stage: 'queued', attempt: 0, consent: false };
 }
 
 /** Approves the commit that the outcome shows, whatever its branch has come to hold since. */
@@ -19,7 +20,10 @@ export function mergeOutcome(turn: Turn, outcome: Outcome, by: User): void {
   if (!work || !task) refuse({ code: 'stale-button' });
   outcome.merge = { status: 'merging', by };
   const verdict = check?.verdict ?? 'unchecked';
-  queueMerge(turn, { team, task, outcome: id, title, commit: work.commit, verdict, into: work.base });
+  const current = teamOf(turn, outcome);
+  // With a `setup`, a fresh clone can show that the commit passes without the member's ignored files.
+  const recheck = current.check !== check?.command || (!!current.setup && turn.state.bot.main.host.sandbox);
+  queueMerge(turn, { team, task, outcome: id, title, commit: work.commit, verdict, into: work.base }, recheck);
 }
 
 export function advanceMerge(merge: Merge, stage: Merge['stage']): void {

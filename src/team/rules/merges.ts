@@ -110,6 +110,8 @@ function askConsent(turn: Turn, merge: Merge, task: Task): void {
 function landed(turn: Turn, merge: Merge, task: Task): void {
   const outcome = end(turn, merge);
   log(turn, task, `merged into ${merge.into}`);
+  for (const entry of teamOf(turn, merge).recent)
+    if (outcome?.work?.tasks.includes(entry.number)) entry.unmerged = false;
   if (outcome && !outcome.work?.project) {
     // Nobody tapped, so there is no merge to speak of.
     outcome.merge = undefined;

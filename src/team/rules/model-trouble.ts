@@ -15,13 +15,15 @@ export function modelFailed(turn: Turn, task: Task, { cause, detail, retryAt }: 
   const bot = turn.state.bot.main;
   log(turn, task, `model API (${cause}): ${detail}`);
   suspend(turn, task);
+  const failed = [...(bot.hold?.failed ?? []).filter((id) => id !== task.id && id in turn.state.tasks), task.id];
+  if (bot.hold) bot.hold.failed = failed;
   if (bot.hold?.cause === cause && bot.hold.probe !== task.id) return OK;
 
   const failures = bot.hold?.failures ?? 0;
   const backOff = Math.min(DELAYS.firstModelRetry * 2 ** failures, DELAYS.longestModelRetry);
   const isNews = bot.hold?.cause !== cause;
   const nextTry = Math.max(turn.now + backOff, retryAt ?? 0);
-  bot.hold = { cause, failures: failures + 1, retryAt: nextTry };
+  bot.hold = { cause, failed, failures: failures + 1, retryAt: nextTry };
   presentBoards(turn);
 
   const team = teamOf(turn, task);

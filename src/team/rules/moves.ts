@@ -32,11 +32,14 @@ export function moveTo(turn: Turn, task: Task, state: TaskState): void {
 export function requeue(turn: Turn, task: Task, next: Task['next'] = 'work'): void {
   moveTo(turn, task, 'queued');
   task.next = next;
+  if (task.watch) tell(turn, task, { kind: 'wait-stopped', command: task.watch.command });
   task.watch = undefined;
 }
 
 /** Stops the task's processes so that it can carry on later from where it was. */
 export function suspend(turn: Turn, task: Task): void {
+  // A check that is cut off may leave files behind, which preparing clears away.
+  if (task.state === 'checking') task.clone = 'unready';
   if (takesSlot(task))
     requeue(turn, task, task.state === 'preparing' ? task.next : task.state === 'checking' ? 'check' : 'work');
   else if (task.parkAt !== undefined) endAttempt(turn, task);

@@ -9,7 +9,7 @@ import type { Action, Scope, User } from '../records/values.ts';
 import { covers, describeAction, scopeOf } from '../scopes.ts';
 import { IGNORED, log, newId, OK, type Turn, teamOf } from '../turn.ts';
 import { within } from '../typed.ts';
-import { pauseToAsk } from './moves.ts';
+import { pauseToAsk, stopToAsk } from './moves.ts';
 
 export type Permission = Extract<Subject, { kind: 'permission' }>;
 
@@ -28,11 +28,17 @@ export function permissionNeeded(turn: Turn, task: Task, { action }: EventOf<'pe
   if (action.kind === 'host' && task.hosts.includes(action.host)) return { kind: 'allowed' };
   if (isStanding(teamOf(turn, task), action)) {
     log(turn, task, `allowed by a standing approval: ${describeAction(action)}`);
+    // Cut off, it may have left things half done beyond the workspace, just as one approved by a tap.
+    if (action.kind === 'tool' || (action.kind === 'command' && !action.sandboxed)) task.inFlight.push(action);
     return { kind: 'allowed' };
   }
   if (task.state !== 'working') return IGNORED;
   log(turn, task, `asks permission: ${describeAction(action)}`);
   return pauseToAsk(turn, task, permissionFor(action, action.kind === 'command' && action.polled ? 'wait' : 'member'));
+}
+
+export function setupNeedsHost(turn: Turn, task: Task, { host }: EventOf<'setup-needs-host'>): Receipt {
+  return stopToAsk(turn, task, permissionFor({ kind: 'host', host }, 'setup'));
 }
 
 export function actionEnded(_turn: Turn, task: Task, { action }: EventOf<'action-ended'>): Receipt {
@@ -56,8 +62,9 @@ export function allowedHosts(team: Team, task: Task): string[] {
   return [...task.hosts, ...team.approvals.flatMap(({ scope }) => (scope.kind === 'host' ? scope.host : []))];
 }
 
-export function checkAction(team: Team): Action {
-  return { kind: 'command', command: team.check ?? '', sandboxed: false };
+/** Outside the sandbox `setup` waits for the check's consent, so the card shows both. */
+export function checkAction({ setup, check }: Team): Action {
+  return { kind: 'command', command: [setup, check].filter(Boolean).join('\n'), sandboxed: false };
 }
 
 /** A project's commands run what members wrote, so without a sandbox they need consent as a member's commands do. */

@@ -4,7 +4,7 @@ import type { Plan } from '../records/plan.ts';
 import type { Team } from '../records/team.ts';
 import type { StoredFile } from '../records/values.ts';
 import { IGNORED, keepNewest, newId, OK, openTeamOf, type Turn, teamOf } from '../turn.ts';
-import { headline, named, readText, slug, within } from '../typed.ts';
+import { headline, named, readText, within } from '../typed.ts';
 import { addTask, TITLE_LENGTH } from './assign.ts';
 import { openDecision, withdrawDecisions } from './decisions.ts';
 
@@ -38,6 +38,7 @@ export function planProgressed(turn: Turn, event: PlanEvent): Receipt {
   const team = teamOf(turn, plan);
   const about = { plan: plan.id, goal: plan.goal };
   if (event.type === 'plan-cloned') {
+    plan.branch = event.branch;
     advancePlan(plan, 'planning');
     return OK;
   }
@@ -64,7 +65,6 @@ export function replan(plan: Plan, feedback?: string, files: StoredFile[] = []):
 
 export function startPlan(turn: Turn, plan: Plan): void {
   const team = teamOf(turn, plan);
-  plan.branch = `team/${slug(team.name)}/plan-${plan.id.slice(-5)}`;
   const numbers = new Map<string, number>();
   for (const { key, title, brief, member, after = [] } of plan.tasks) {
     const task = addTask(turn, team, {

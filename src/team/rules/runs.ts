@@ -42,6 +42,7 @@ export function reported(turn: Turn, task: Task, { status, artifacts, ...event }
     return OK;
   }
   task.report = { summary, artifacts };
+  task.strikes.silences = 0;
   if (wrappedUp(turn, task)) return OK;
   if (status !== 'done') block(turn, task, status, summary);
   else if (task.planFirst) stopToAsk(turn, task, { kind: 'plan-first', plan: summary });
@@ -80,6 +81,14 @@ export function conversationLost(turn: Turn, task: Task): Receipt {
   log(turn, task, 'the conversation is gone; starting again from the brief');
   task.session = undefined;
   requeue(turn, task);
+  return OK;
+}
+
+/** The first refusal may pass. After a second, a retry starts from the brief, since the conversation is the likely cause. */
+export function conversationRefused(turn: Turn, task: Task, { detail }: EventOf<'conversation-refused'>): Receipt {
+  if (task.wasRefused) task.session = undefined;
+  task.wasRefused = !task.wasRefused;
+  block(turn, task, 'error', detail);
   return OK;
 }
 

@@ -2,7 +2,7 @@ import type { Delay } from '../events.ts';
 import { openTasks, takesMember, takesSlot } from '../queries.ts';
 import type { Task } from '../records/task.ts';
 import type { Member, Team } from '../records/team.ts';
-import { log, type Turn, teamOf } from '../turn.ts';
+import { find, log, type Turn, teamOf } from '../turn.ts';
 import { guardBudget } from './budget.ts';
 import { startCheck } from './checks.ts';
 import { windDown } from './closing.ts';
@@ -37,7 +37,7 @@ function startQueuedTasks(turn: Turn): void {
   const busy = new Set(tasks.filter(takesMember).map(seatOf));
   let slots = turn.state.bot.main.host.maxRunning - tasks.filter(takesSlot).length;
 
-  for (const task of tasks.filter(({ state }) => state === 'queued').sort(byPriority)) {
+  for (const task of tasks.filter(({ state }) => state === 'queued').sort(byPriority(turn))) {
     const team = teamOf(turn, task);
     const stopped = stoppedPredecessors(task).map(({ number }) => `#${number}`);
     if (stopped.length > 0) block(turn, task, 'predecessor', stopped.join(', '));
@@ -68,7 +68,11 @@ function start(turn: Turn, task: Task, member: Member): void {
   const isNewToMember = task.startedAt === undefined || task.member === undefined;
   task.member = member.name;
   if (isNewToMember) log(turn, task, `task #${task.number} received: ${task.brief}`);
-  if (task.startedAt === undefined) task.startedAt = task.digestedAt = turn.now;
+  if (task.startedAt === undefined) {
+    task.startedAt = task.digestedAt = turn.now;
+    const inherited = task.after.flatMap((entry) => (entry.commit && find(turn, 'tasks', entry.task)?.includes) || []);
+    task.includes = [...new Set([task.number, ...inherited])];
+  }
 
   if (task.next === 'work') {
     task.inbox.push(...member.mail.splice(0));
@@ -83,9 +87,15 @@ function start(turn: Turn, task: Task, member: Member): void {
 }
 
 /** Work that is under way goes before work that is not; then the oldest first. */
-function byPriority(a: Task, b: Task): number {
+function byPriority({ state }: Turn): (a: Task, b: Task) => number {
+  // A failure may be one task's alone, so another gets to try the API before it does again.
+  const failed = state.bot.main.hold?.failed ?? [];
   const rank = (task: Task): number => (task.next === 'check' ? 0 : task.startedAt === undefined ? 2 : 1);
-  return rank(a) - rank(b) || a.createdAt - b.createdAt || a.number - b.number;
+  return (a, b) =>
+    failed.indexOf(a.id) - failed.indexOf(b.id) ||
+    rank(a) - rank(b) ||
+    a.createdAt - b.createdAt ||
+    a.number - b.number;
 }
 
 function seatOf({ team, member }: Pick<Task, 'team' | 'member'>): string {

@@ -12,8 +12,9 @@ import { requeue, suspend } from './moves.ts';
 export function configure(turn: Turn, event: EventOf<'configure'>): Receipt {
   const team = openTeamOf(turn, event);
   const { permissions } = team;
-  const { check } = event.settings;
-  if (check !== undefined && check.trim() !== (team.check ?? '')) abandonChecks(turn, team);
+  const changes = (name: 'check' | 'setup'): boolean =>
+    (event.settings[name]?.trim() ?? team[name] ?? '') !== (team[name] ?? '');
+  if (changes('check') || changes('setup')) abandonChecks(turn, team);
   changeSettings(turn, team, event.settings);
   if (team.permissions !== permissions) restartUnderNewRules(turn, team);
   if (event.settings.budgetUsd !== undefined) liftBudgetPause(turn, team);

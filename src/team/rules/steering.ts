@@ -44,15 +44,16 @@ export function relay(turn: Turn, task: Task, by: User, typed: string, files: St
   openTeamOf(turn, task);
   const text = readWords(typed, files);
   within('unreadMessages', task.inbox.length + 1);
-  const { number, state } = task;
+  const { number } = task;
+  // Only Retry starts a task without its predecessors. Words wait for it, as they do for a queued one.
+  const state = task.state === 'blocked' && stoppedPredecessors(task).length > 0 ? 'queued' : task.state;
   log(turn, task, `from ${by.name}: ${text}`);
 
   const decision = turn.state.decisions[task.decision ?? ''];
   if (decision && state === 'blocked') closeDecision(turn, decision, { choice: 'reply', by, text });
   if (isFinished(task)) task.askedBy = by;
   if (isFinished(task)) reopen(turn, task);
-  else if (state === 'blocked') unblock(turn, task);
-  else if (state === 'watching') requeue(turn, task);
+  else if (state === 'watching' || (task.state === 'blocked' && !task.decision)) requeue(turn, task);
   task.strikes = noStrikes();
   tell(turn, task, { kind: 'user', text, files });
   return { kind: 'relayed', number, member: task.member, state };

@@ -5,10 +5,11 @@ import { checked, checkFailed } from './checks.ts';
 import { released } from './endings.ts';
 import { delivered, sent } from './mail.ts';
 import { modelFailed } from './model-trouble.ts';
-import { actionEnded, permissionNeeded } from './permissions.ts';
+import { actionEnded, permissionNeeded, setupNeedsHost } from './permissions.ts';
 import { questioned } from './questions.ts';
 import {
   conversationLost,
+  conversationRefused,
   crashed,
   jobFailed,
   opened,
@@ -45,7 +46,7 @@ const WHEN_FINISHED: Row = {
 /** What each state makes of what its job says. Any other pairing is dropped. */
 const TABLE: Record<TaskState, Row> = {
   queued: {},
-  preparing: { prepared, 'job-failed': jobFailed },
+  preparing: { prepared, 'setup-needs-host': setupNeedsHost, 'job-failed': jobFailed },
   working: {
     ...WHILE_ALIVE,
     questioned,
@@ -54,10 +55,11 @@ const TABLE: Record<TaskState, Row> = {
     'plan-proposed': planProposed,
     'wait-started': waitStarted,
     'conversation-lost': conversationLost,
+    'conversation-refused': conversationRefused,
     'job-failed': jobFailed,
   },
   // The decision outlives the process, however that ends.
-  waiting: { ...WHILE_ALIVE, park, stopped: park, crashed: park, 'job-failed': park },
+  waiting: { ...WHILE_ALIVE, park, stopped: park, crashed: park, 'conversation-refused': park, 'job-failed': park },
   watching: { polled, 'job-failed': jobFailed },
   checking: { checked, 'check-failed': checkFailed, 'job-failed': jobFailed },
   gathering: {},

@@ -38,6 +38,9 @@ export function implicitTeam(turn: Turn, founding: Founding): Team {
     (team) =>
       team.implicit && !team.closing && team.channelId === venue.channelId && team.project?.path === project?.path,
   );
+  // Between runs it follows the project: the branch that is checked out now, and what other teams have set since.
+  if (existing && openTasks(turn.state, existing.id).length === 0)
+    Object.assign(existing, project && settingsFor(turn, project));
   if (existing) return existing;
 
   const stem = project ? `run-${slug(project.name).replace(/[^\p{L}\p{N}_-]/gu, '-')}` : 'run';
@@ -96,10 +99,6 @@ function found(turn: Turn, { venue, by, project }: Founding, name: string, chose
   within('teams', teams.length + 1);
 
   const { host } = turn.state.bot.main;
-  const remembered = project && find(turn, 'projects', project.path);
-  const base = project
-    ? (chosenBase ?? remembered?.base ?? project.branch ?? refuse({ code: 'no-base', name: project.name }))
-    : OWN_BRANCH;
   const team: Team = {
     id: newId(turn, 't'),
     name,
@@ -107,10 +106,7 @@ function found(turn: Turn, { venue, by, project }: Founding, name: string, chose
     ...venue,
     creator: by,
     project: project && { name: project.name, path: project.path },
-    base,
-    check: remembered?.check,
-    setup: remembered?.setup,
-    copy: [...(remembered?.copy ?? [])],
+    ...(project ? settingsFor(turn, project, chosenBase) : { base: OWN_BRANCH, copy: [] }),
     permissions: host.loosestMode,
     budgetUsd: host.budgetUsd,
     members: [],
@@ -125,6 +121,20 @@ function found(turn: Turn, { venue, by, project }: Founding, name: string, chose
   };
   turn.state.teams[team.id] = team;
   return team;
+}
+
+function settingsFor(
+  turn: Turn,
+  project: Project,
+  chosenBase?: string,
+): Pick<Team, 'base' | 'check' | 'setup' | 'copy'> {
+  const { base, check, setup, copy = [] } = find(turn, 'projects', project.path) ?? {};
+  return {
+    base: chosenBase ?? base ?? project.branch ?? refuse({ code: 'no-base', name: project.name }),
+    check,
+    setup,
+    copy: [...copy],
+  };
 }
 
 function unusedName(stem: string, taken: { name: string }[]): string {

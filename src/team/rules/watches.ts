@@ -14,6 +14,7 @@ export function waitStarted(turn: Turn, task: Task, event: EventOf<'wait-started
   if (hasUnread(task)) return { kind: 'unread' };
   log(turn, task, `waiting for: ${command}`);
   moveTo(turn, task, 'watching');
+  task.strikes.silences = 0;
   task.step = command;
   task.watch = { command, sandboxed, everyMs, nextAt: turn.now, until: turn.now + timeoutMs };
   return OK;
@@ -25,6 +26,7 @@ export function polled(turn: Turn, task: Task, { succeeded, output, blockedHost 
   if (succeeded || turn.now >= watch.until) {
     log(turn, task, succeeded ? 'the wait is over' : 'the wait timed out');
     tell(turn, task, { kind: 'wait-ended', command: watch.command, timedOut: !succeeded, output });
+    task.watch = undefined;
     requeue(turn, task);
   } else if (blockedHost && !task.hosts.includes(blockedHost)) {
     // Otherwise it would fail unseen for hours.

@@ -7,7 +7,7 @@ import type { WorkspaceContext } from '../context.ts';
 import { baseIsGone } from '../repository.ts';
 import { saveWork } from '../save-work.ts';
 import type { Failure } from '../team-commands.ts';
-import { judge } from '../verdict.ts';
+import { judgeWork } from '../verdict.ts';
 
 type Finding = { type: 'checked'; verdict: Verdict; changes: Changes } | ({ type: 'check-failed' } & Failure);
 
@@ -17,7 +17,7 @@ export async function check(
   { submit, signal }: JobContext,
 ): Promise<void> {
   const { team, task } = job;
-  const clone = await openClone(await originOf(context, team), task.id, task.attempt);
+  const clone = await openClone(await originOf(context, team), task.id);
   if (!clone) throw new Error("The task's workspace is gone. Cancel the task and retry it to get a new one.");
   const finding = await examine(clone, job, signal).catch((error: unknown): Finding => {
     if (error instanceof UnfinishedWork) return { type: 'check-failed', command: 'git commit', output: error.message };
@@ -44,7 +44,7 @@ async function examine(
   const command = team.check;
   if (!command || confinement === 'forbidden') return { type: 'checked', verdict: 'unchecked', changes };
   const terms = { confinement, hosts: task.hosts, signal };
-  const judgement = await borrow(clone, () => judge(clone, command, changes.start, terms), task.attempt);
+  const judgement = await borrow(clone, () => judgeWork(clone, command, changes.start, terms));
   return 'failure' in judgement
     ? { type: 'check-failed', ...judgement.failure }
     : { type: 'checked', verdict: judgement.verdict, changes };

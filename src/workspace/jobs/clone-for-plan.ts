@@ -3,6 +3,7 @@ import { createClone, originOf } from '../clone.ts';
 import type { WorkspaceContext } from '../context.ts';
 import { tipOf } from '../repository.ts';
 import { fillSubmodules } from '../submodules.ts';
+import { planBranch } from '../task-branch.ts';
 
 export async function cloneForPlan(
   context: WorkspaceContext,
@@ -12,5 +13,10 @@ export async function cloneForPlan(
   const origin = await originOf(context, team);
   const commit = await tipOf(origin.repository, team.base);
   await fillSubmodules(await createClone(origin, plan.id, { branch: team.base, commit }));
-  await submit({ type: 'plan-cloned', plan: plan.id, attempt: plan.attempt });
+  await submit({
+    type: 'plan-cloned',
+    plan: plan.id,
+    attempt: plan.attempt,
+    branch: await planBranch(origin, plan.id),
+  });
 }

@@ -9,7 +9,7 @@ import { tipOf } from '../repository.ts';
 import type { Failure } from '../team-commands.ts';
 import { refsOf, refWord } from '../team-refs.ts';
 import { transferWork } from '../transfer.ts';
-import { judge } from '../verdict.ts';
+import { judgeCandidate } from '../verdict.ts';
 
 type Setback = { type: 'merge-conflicted' | 'merge-needs-consent' } | ({ type: 'merge-check-failed' } & Failure);
 type Candidate = { commit: string; verdict: Verdict };
@@ -43,21 +43,26 @@ async function findCandidate(
   signal: AbortSignal,
 ): Promise<Candidate | Setback> {
   const { git } = origin.repository;
-  if (await isAncestor(git, merge.commit, tip)) return { commit: tip, verdict: merge.verdict };
+  const isIn = await isAncestor(git, merge.commit, tip);
+  if (isIn && (merge.outcome || tip === merge.commit)) return { commit: tip, verdict: merge.verdict };
   // A plan's branch lags behind the base, which is not the same as having dropped its commits.
   const dropped = merge.outcome ? await droppedStart(origin, merge.commit, tip) : undefined;
-  if (!dropped && (await isAncestor(git, tip, merge.commit))) return { commit: merge.commit, verdict: merge.verdict };
+  const isAhead = !isIn && !dropped && (await isAncestor(git, tip, merge.commit));
+  if (isAhead && !merge.recheck) return { commit: merge.commit, verdict: merge.verdict };
 
-  return withClone(origin, merge.id, { branch: merge.into, commit: tip }, async (clone) => {
+  return withClone(origin, merge.id, { branch: merge.into, commit: isAhead ? merge.commit : tip }, async (clone) => {
     const message = dropped ? merge.title : `Merge: ${merge.title}`;
-    const conflicts = await mergeIn(clone, { commit: merge.commit, message, droppedStart: dropped });
+    const conflicts =
+      isIn || isAhead ? [] : await mergeIn(clone, { commit: merge.commit, message, droppedStart: dropped });
     if (conflicts.length > 0) return { type: 'merge-conflicted' };
     if (team.check && confinement === 'forbidden') return { type: 'merge-needs-consent' };
     // Taken before the check runs, since that can change the clone.
     const commit = await clone.git(['rev-parse', 'HEAD']);
     await transferWork(clone);
     if (!team.check) return { commit, verdict: 'unchecked' };
-    const judgement = await judge(clone, team.check, tip, { confinement, hosts: [], signal });
+    // Only what was offered as failing may land failing.
+    const excuse = merge.verdict === 'base-fails' ? tip : undefined;
+    const judgement = await judgeCandidate(clone, team.check, excuse, { confinement, hosts: merge.hosts, signal });
     if ('failure' in judgement) return { type: 'merge-check-failed', ...judgement.failure };
     return { commit, verdict: judgement.verdict };
   });

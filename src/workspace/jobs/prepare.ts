@@ -21,8 +21,7 @@ export async function prepare(
 ): Promise<void> {
   const origin = await originOf(context, team);
   const clone =
-    (await openClone(origin, task.id, task.attempt)) ??
-    (await createClone(origin, task.id, await reserveBranch(origin, task)));
+    (await openClone(origin, task.id)) ?? (await createClone(origin, task.id, await reserveBranch(origin, task)));
   await takeIn(clone, task).catch((error: unknown) => {
     // Only the member can finish it, so it has to be let in. The merge is tried again when the work is done.
     if (!(error instanceof UnfinishedWork)) throw error;
@@ -30,6 +29,10 @@ export async function prepare(
 
   const { branch, conflicts } = clone.record;
   const failure = await furnish(clone, { confinement, hosts: task.hosts, signal });
+  if (failure?.blockedHost && !task.hosts.includes(failure.blockedHost)) {
+    await submit({ type: 'setup-needs-host', task: task.id, attempt: task.attempt, host: failure.blockedHost });
+    return;
+  }
   // A conflict may be what broke it. It runs again before the check, when the member has resolved that.
   if (failure && conflicts.length === 0) {
     throw new Error(

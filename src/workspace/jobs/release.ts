@@ -24,7 +24,7 @@ async function save(
   { team, task }: JobOf<'release'>,
 ): Promise<{ saved: boolean; kept?: string }> {
   const origin = await originOf(context, team);
-  const clone = await openClone(origin, task.id, task.attempt);
+  const clone = await openClone(origin, task.id);
   if (clone) await saveWork(clone, task.title);
   const branch = clone?.record.branch ?? task.branch;
   return {

@@ -65,7 +65,7 @@ export const workspaceScripts: Scripts<Kind> = {
   'clone-for-plan':
     ({ job: { plan }, submit }) =>
     () =>
-      submit({ type: 'plan-cloned', plan: plan.id, attempt: plan.attempt }),
+      submit({ type: 'plan-cloned', branch: `team/${plan.id}`, plan: plan.id, attempt: plan.attempt }),
 
   close:
     ({ job, submit }) =>
