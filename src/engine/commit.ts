@@ -1,20 +1,29 @@
 import { freeze } from 'immer';
 import type { Store } from '../store/store.ts';
 import { type Applied, apply } from '../team/apply.ts';
-import type { Event } from '../team/events.ts';
+import type { Event, Receipt } from '../team/events.ts';
 import { refuse } from '../team/refusals.ts';
 import { type Change, changesBetween, isLive, type State } from '../team/state.ts';
 import { NotLoaded } from '../team/turn.ts';
 
-/** Applies one event and stores all that it changed in one write. If this throws, nothing has changed. */
-export async function commit(store: Store, live: State, event: Event, now: number): Promise<Applied> {
+export interface Committed extends Omit<Applied, 'receipt'> {
+  receipts: Receipt[];
+}
+
+/** Applies events in order and stores all that they changed in one write. If this throws, nothing has changed. */
+export async function commit(store: Store, live: State, events: Event[], now: number): Promise<Committed> {
   const recalled: Change[] = [];
   const absent = new Set<string>();
   for (;;) {
     const before = withChanges(live, recalled);
-    let applied: Applied;
+    const applied: Committed = { state: before, receipts: [], log: [] };
     try {
-      applied = apply(before, event, now, absent);
+      for (const event of events) {
+        const { state, receipt, log } = apply(applied.state, event, now, absent);
+        applied.state = state;
+        applied.receipts.push(receipt);
+        applied.log.push(...log);
+      }
     } catch (error) {
       if (!(error instanceof NotLoaded)) throw error;
       const { table, id } = error;

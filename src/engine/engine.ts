@@ -10,6 +10,7 @@ import type { Host } from '../team/records/bot.ts';
 import { Refused } from '../team/refusals.ts';
 import type { Row, Table } from '../team/state.ts';
 import { IGNORED } from '../team/turn.ts';
+import { createBatches } from './batches.ts';
 import { commit } from './commit.ts';
 import { createRunner, type Runner } from './runner.ts';
 
@@ -28,6 +29,9 @@ interface Dependencies {
   logs: Pick<MemberLogs, 'write'>;
 }
 
+/** A write waits for the disk, so a backlog shares them. This many take a few milliseconds, which a tap can spare. */
+const CHATTER_PER_WRITE = 20;
+
 /** The one writer. It applies events one at a time, and waits for nothing but the disk. */
 export async function createEngine({ store, clock, logger, logs }: Dependencies): Promise<Engine> {
   let state = freeze(await store.load(), true);
@@ -35,17 +39,17 @@ export async function createEngine({ store, clock, logger, logs }: Dependencies)
   let isStoreFailing = false;
   const queue = new PQueue({ concurrency: 1, autoStart: false });
 
-  async function process(event: Event): Promise<Receipt> {
+  async function process(events: Event[]): Promise<Receipt[]> {
     // A backlog must not keep a user's tap from being read off the socket, and so from overtaking it.
     if (queue.size > 0) await yieldToEventLoop();
-    const applied = await commit(store, state, event, clock.now()).catch(noteStoreFailure);
+    const applied = await commit(store, state, events, clock.now()).catch(noteStoreFailure);
     if (applied.state !== state) {
       state = applied.state;
       isStoreFailing = false;
       runner?.reconcile(owed(state));
     }
     for (const { team, member, text } of applied.log) logs.write(team, member, text);
-    return applied.receipt;
+    return applied.receipts;
   }
 
   function noteStoreFailure(error: unknown): never {
@@ -57,8 +61,17 @@ export async function createEngine({ store, clock, logger, logs }: Dependencies)
     throw error;
   }
 
+  const chatter = createBatches({ largest: CHATTER_PER_WRITE, enqueue: (turn) => queue.add(turn), run: process });
+
   const ledger: Ledger = {
-    submit: (event) => queue.add(() => process(event), { priority: priorityOf(event) }),
+    async submit(event) {
+      if (isChatter(event)) return chatter.add(event);
+      const priority = priorityOf(event);
+      // Later chatter must not overtake this, as it would by joining a batch that is ahead in the queue.
+      if (priority === 0) chatter.seal();
+      const [receipt = IGNORED] = await queue.add(() => process([event]), { priority });
+      return receipt;
+    },
     state: () => state,
     async find<T extends Table>(table: T, id: string): Promise<Row<T> | undefined> {
       const live = (): Row<T> | undefined =>
@@ -76,7 +89,7 @@ export async function createEngine({ store, clock, logger, logs }: Dependencies)
   return {
     ledger,
     async start(handlers, host) {
-      await process({ type: 'started', host });
+      await process([{ type: 'started', host }]);
       runner = createRunner({ handlers, submit: submitForJob, clock, logger });
       runner.reconcile(owed(state));
       queue.start();
@@ -95,4 +108,9 @@ export async function createEngine({ store, clock, logger, logs }: Dependencies)
 function priorityOf(event: Event): number {
   if ('by' in event) return 2;
   return ['permission-needed', 'questioned', 'lead-answered', 'post-sending'].includes(event.type) ? 1 : 0;
+}
+
+/** What a member says in passing. It changes a card and nothing else. */
+function isChatter(event: Event): boolean {
+  return event.type === 'stepped' || (event.type === 'reported' && event.status === 'progress');
 }

@@ -1,5 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
+import { LIMITS } from '../../src/team/limits.ts';
 import { Office, OWNER, only, refusal } from '../team/office.ts';
 
 test("a user's event overtakes a backlog of 1,000 reports, which keep their order", async () => {
@@ -12,9 +13,24 @@ test("a user's event overtakes a backlog of 1,000 reports, which keep their orde
   // As from the socket, which is read only if the engine lets the event loop turn.
   await setImmediate();
   await office.assign();
-  expect(applied.length).toBeLessThan(5);
+  expect(applied.length).toBeLessThan(100);
   await Promise.all(backlog);
   expect(applied).toEqual(numbers);
+});
+
+test('reports that pile up share a write, and one that is refused takes no other with it', async () => {
+  const office = await Office.open();
+  await office.begin();
+  await office.bot.quiet();
+  const writes = vi.spyOn(office.store, 'commit');
+  const report = (summary: string) => office.report(1, 'progress', summary);
+
+  await Promise.all(['a', 'b', 'c', 'd', 'e'].map(report));
+  expect(writes.mock.calls.length).toBeLessThanOrEqual(2);
+
+  const answers = await Promise.allSettled(['f', 'g', 'x'.repeat(LIMITS.reportLength + 1), 'h'].map(report));
+  expect(answers.map(({ status }) => status)).toEqual(['fulfilled', 'fulfilled', 'rejected', 'fulfilled']);
+  expect(office.task(1).notes.join('')).toBe('abcdefgh');
 });
 
 test('a full disk refuses commands, changes nothing, and is logged once', async () => {
