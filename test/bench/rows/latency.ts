@@ -1,0 +1,81 @@
+// How long a task waits on the bot, beside how long it waits on Claude Code alone.
+import { bash, type Step, write } from '../../rig/model/steps.ts';
+import { type Contender, REFERENCE_TASK, stamped, type Work } from '../contender.ts';
+import { overFloor, type Row, timesFloor } from '../figure.ts';
+import { MEMBERS } from '../product.ts';
+import { againstFloor, medians, settle } from '../sampling.ts';
+
+const CALLS = 30;
+const RESPONSE_MS = 1000;
+
+export async function timeToFirstRequest(contender: Contender) {
+  const first = stamped(write('note.txt', 'Begun\n'));
+  const { givenAt, finished } = await contender.begin([first.step]);
+  await finished;
+  return (await first.askedAt) - givenAt;
+}
+
+export const assign: Row = async (runs) => {
+  const { value, floor } = await againstFloor(2 * runs + 1, timeToFirstRequest);
+  const [cold, warm] = [
+    { value: value.slice(0, 1), floor: floor.slice(0, 1) },
+    { value: value.slice(1), floor: floor.slice(1) },
+  ];
+  const measure = '`assign` to first model request, clone included';
+  return [
+    { measure, unit: 'ms', ...medians(warm, Number), target: timesFloor(1.3) },
+    { measure: '· The first since the bot started', unit: 'ms', ...medians(cold, Number) },
+  ];
+};
+
+/** From the user's act to the next request of a member that was waiting for it. */
+function reaction(measure: string, wait: (contender: Contender) => Step, act: keyof Work & `${string}ing`): Row {
+  return async (runs) => {
+    const samples = await againstFloor(2 * runs, async (contender) => {
+      const next = stamped(write('note.txt', 'Heard\n'));
+      const work = await contender.begin([wait(contender), next.step]);
+      const answer = await work[act]();
+      await settle();
+      const answeredAt = performance.now();
+      answer();
+      await work.finished;
+      return (await next.askedAt) - answeredAt;
+    });
+    return [{ measure, unit: 'ms', ...medians(samples, Number), target: overFloor(20) }];
+  };
+}
+
+export const message = reaction("Message to a live member's next step", ({ turnToUser }) => turnToUser, 'listening');
+
+export const tap = reaction(
+  "Tap to a live member's next step",
+  ({ world }) => bash(`touch ${world.paths.root}/approved`, { dangerouslyDisableSandbox: true }),
+  'asking',
+);
+
+export const toolCall: Row = async (runs) => {
+  const samples = await againstFloor(runs, async (contender) => {
+    const calls = Array.from({ length: CALLS }, (_, index) => stamped(write(`file-${index}.txt`, 'Text\n')));
+    await (await contender.begin(calls.map(({ step }) => step))).finished;
+    const times = await Promise.all(calls.map(({ askedAt }) => askedAt));
+    return times.slice(1).map((time, index) => time - (times[index] ?? Number.NaN));
+  });
+  return [{ measure: 'One tool call', unit: 'ms', ...medians(samples, (gaps) => gaps), target: overFloor(2) }];
+};
+
+export const parallel: Row = async (runs) => {
+  const samples = await againstFloor(Math.ceil(runs / 2), async (contender) => {
+    const { model } = contender.world;
+    model.latencyMs = RESPONSE_MS;
+    const startedAt = Date.now();
+    await Promise.all(MEMBERS.map(async () => (await contender.begin(REFERENCE_TASK)).finished));
+    const results = Date.now() - startedAt;
+    const work = Math.max(...model.requests.filter(({ tools }) => tools.length).map(({ at }) => at)) + RESPONSE_MS;
+    return { results: results / 1000, work: (work - startedAt) / 1000 };
+  });
+  const measure = '8 tasks at once, 1 s per model response, to the last result';
+  return [
+    { measure, unit: 's', ...medians(samples, ({ results }) => results), target: timesFloor(1.1) },
+    { measure: "· To the last member's last response", unit: 's', ...medians(samples, ({ work }) => work) },
+  ];
+};
