@@ -1,11 +1,32 @@
+import { z } from 'zod';
 import type { Wording } from '../../language/wording.ts';
 import type { Action, Scope } from '../../team/records/values.ts';
-import { type Block, code, type Span, verbatim } from '../message/card.ts';
+import { type Block, code, line, type Span, verbatim } from '../message/card.ts';
 
 const ACTION_ROOM = { characters: 900, lines: 14 };
 const TARGET_ROOM = { characters: 400, lines: 2 };
 const INPUT_ROOM = { characters: 500, lines: 8 };
+const CHANGE_ROOM = { characters: 350, lines: 8 };
 const SCOPE_LENGTH = 200;
+
+const fileChange = z.preprocess(
+  (json: string, context) => {
+    try {
+      return JSON.parse(json);
+    } catch {
+      context.addIssue('not JSON');
+    }
+  },
+  z.union([
+    z.strictObject({ file_path: z.string(), content: z.string().min(1) }),
+    z.strictObject({
+      file_path: z.string(),
+      old_string: z.string().min(1),
+      new_string: z.string().min(1),
+      replace_all: z.literal(false).optional(),
+    }),
+  ]),
+);
 
 /** Exactly what would happen. Whatever does not fit is attached whole. */
 export function actionBlocks(action: Action): Block[] {
@@ -19,7 +40,7 @@ export function actionBlocks(action: Action): Block[] {
     case 'fetch':
       return [target(action.url)];
     case 'write':
-      return [target(action.path), input(`${action.tool} ${action.input}`)];
+      return [target(action.path), ...(changeBlocks(action.input) ?? [input(`${action.tool} ${action.input}`)])];
     case 'tool':
       return [target(action.tool), input(action.input)];
   }
@@ -42,4 +63,13 @@ export function scopeSpans(scope: Scope, t: Wording, { isBesideAction = false } 
     case 'tool':
       return [exactly(scope.tool), where(false)];
   }
+}
+
+/** A write's content, or an edit's two sides, as text. Input with anything more to it is shown as it came. */
+function changeBlocks(json: string): Block[] | undefined {
+  const change = fileChange.safeParse(json).data;
+  const part = (text: string, fileName: string): Block => verbatim(text, { room: CHANGE_ROOM, fileName });
+  if (!change) return undefined;
+  if ('content' in change) return [part(change.content, 'content.txt')];
+  return [line('➖'), part(change.old_string, 'before.txt'), line('➕'), part(change.new_string, 'after.txt')];
 }

@@ -33,6 +33,20 @@ export async function answer(
   await interaction.editReply({ ...(await outcome), flags: MessageFlags.SuppressEmbeds });
 }
 
+/** For a tap whose card is about to show what came of it. The user is told something only if `work` has more to say. */
+export async function acknowledge(
+  exchange: Exchange & { interaction: MessageComponentInteraction },
+  work: () => Promise<Card | undefined>,
+): Promise<void> {
+  const { interaction } = exchange;
+  const outcome = work().catch((error: unknown) => explain(error, exchange.t, exchange.services.logger));
+  const prompt = await Promise.race([outcome, delay(GRACE_MS)]);
+  if (prompt) return answer(exchange, async () => prompt);
+  await interaction.deferUpdate();
+  const late = await outcome;
+  if (late) await interaction.followUp({ ...(await optionsOf(exchange, late)), flags: PRIVATE });
+}
+
 /** Replaces the private message that was tapped. */
 export async function update(
   exchange: Exchange & { interaction: MessageComponentInteraction },

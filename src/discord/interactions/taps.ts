@@ -1,11 +1,13 @@
 import { type AnySelectMenuInteraction, type ButtonInteraction, MessageFlags } from 'discord.js';
+import type { UserEvent } from '../../team/events.ts';
+import type { User } from '../../team/records/values.ts';
 import { refuse } from '../../team/refusals.ts';
 import { diffCard } from '../cards/outcome.ts';
 import { receiptCard } from '../cards/receipt.ts';
 import { settingsCard } from '../cards/settings.ts';
 import { readCustomId, readRecordId, type Tap } from '../custom-id.ts';
 import type { Card } from '../message/card.ts';
-import { answer, update } from './answer.ts';
+import { acknowledge, answer, update } from './answer.ts';
 import type { Exchange } from './exchange.ts';
 import { formFor, needsForm } from './form.ts';
 
@@ -26,6 +28,8 @@ async function prepare(exchange: Tapped): Promise<Showing> {
     return () => update(exchange, card);
   }
   const { view } = await exchange.post(tap[1]);
+  const event = needsForm(tap) ? undefined : eventShownOnCard(tap, exchange.by);
+  if (event) return () => acknowledge(exchange, () => submitQuietly(exchange, event));
   if (!needsForm(tap)) return () => answer(exchange, () => act(exchange, tap));
 
   // Nobody should type an answer only to hear that it came too late.
@@ -44,24 +48,33 @@ async function turnSettingsPage(exchange: Tapped, teamId: string, page: number):
   return settingsCard(exchange.teamById(teamId), page, exchange.t);
 }
 
+function eventShownOnCard(tap: Tap, by: User): UserEvent | undefined {
+  switch (tap[0]) {
+    case 'decide':
+      return { type: 'decide', decision: tap[1], choice: tap[2], by };
+    case 'option':
+      return { type: 'decide', decision: tap[1], choice: 'option', option: tap[2], by };
+    case 'merge':
+    case 'open-pr':
+      return { type: tap[0], outcome: tap[1], by };
+    default:
+      return undefined;
+  }
+}
+
+async function submitQuietly({ services, t }: Tapped, event: UserEvent): Promise<Card | undefined> {
+  const receipt = await services.ledger.submit(event);
+  return receipt.kind === 'ok' ? undefined : receiptCard(receipt, t);
+}
+
 async function act({ services, by, t }: Tapped, tap: Tap): Promise<Card> {
   const { ledger, projects } = services;
   const [, id] = tap;
   switch (tap[0]) {
-    case 'decide':
-    case 'option': {
-      const picked = tap[0] === 'option' ? { choice: tap[0], option: tap[2] } : { choice: tap[2] };
-      const receipt = await ledger.submit({ type: 'decide', decision: id, ...picked, by });
-      return receiptCard(receipt, t, t.decisions.chosen[picked.choice](by.name));
-    }
     case 'cancel':
       return receiptCard(await ledger.submit({ type: 'cancel', task: id, by }), t);
     case 'details':
       return receiptCard(await ledger.submit({ type: 'details', outcome: id, by }), t);
-    case 'merge':
-      return receiptCard(await ledger.submit({ type: 'merge', outcome: id, by }), t, t.replies.merging);
-    case 'open-pr':
-      return receiptCard(await ledger.submit({ type: 'open-pr', outcome: id, by }), t, t.replies.openingPullRequest);
     case 'diff': {
       const outcome = await ledger.find('outcomes', id);
       return outcome?.work ? diffCard(await projects.diff(outcome), t) : refuse({ code: 'stale-button' });

@@ -42,8 +42,6 @@ export const replies = {
   removed: (member: string, team: string) => `${member} left ${team}. Any task it had goes back to the queue.`,
   deleting: (team: string) => `Deleting ${team}. A closing summary follows.`,
   wrappingUp: (members: string[]) => `Asked to wrap up: ${listOf(members)}.`,
-  merging: 'Merging. The card will show how it went.',
-  openingPullRequest: 'Opening a pull request. The card will link to it.',
   details: 'The whole report is in',
   emptyLog: (member: string) => `The log of ${member} is empty.`,
 

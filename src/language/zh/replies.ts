@@ -52,8 +52,6 @@ export const replies: typeof english = {
   removed: (member, team) => `${member} 已离开 ${team}，其任务会重新排队。`,
   deleting: (team) => `正在删除 ${team}，稍后会发出总结。`,
   wrappingUp: (members) => `已通知收尾：${listOf(members, '、')}。`,
-  merging: '正在合并，结果会显示在卡片上。',
-  openingPullRequest: '正在创建 PR，链接会显示在卡片上。',
   details: '完整汇报见',
   emptyLog: (member) => `${member} 的日志是空的。`,
 
