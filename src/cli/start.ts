@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { readProvider } from '../claude/provider.ts';
 import type { Clock } from '../team/ports.ts';
 import { systemClock } from './clock.ts';
@@ -9,6 +10,8 @@ import { loadConfiguration, requireToken } from './settings/load.ts';
 
 /** Runs the bot until it is stopped or cannot go on, and then ends the process. */
 export async function start(clock: Clock = systemClock): Promise<never> {
+  // The bot mostly waits, and should not sit on garbage meanwhile. First, since a heap that has grown stays scattered.
+  setFlagsFromString('--optimize-for-size');
   const configuration = loadConfiguration();
   const { settings, places, env, warnings } = configuration;
   const token = requireToken(settings);
