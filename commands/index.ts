@@ -1,7 +1,7 @@
 import { SlashCommandBuilder } from '@discordjs/builders';
 import { InteractionContextType } from 'discord.js';
-import { Complaint } from '../src/discord/complaint.ts';
 import type { Commands } from '../src/discord/interactions/router.ts';
+import { Complaint } from '../src/language/complaint.ts';
 import { add } from './add.ts';
 import { assign } from './assign.ts';
 import { cancel } from './cancel.ts';

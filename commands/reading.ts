@@ -1,7 +1,7 @@
 import { ChannelType } from 'discord.js';
-import { Complaint } from '../src/discord/complaint.ts';
 import { missingPermissions } from '../src/discord/permissions.ts';
 import { withUploads } from '../src/discord/uploads.ts';
+import { Complaint } from '../src/language/complaint.ts';
 import type { Project, Receipt, SettingsChange, UserEvent, Venue } from '../src/team/events.ts';
 import { taskId } from '../src/team/queries.ts';
 import type { Team } from '../src/team/records/team.ts';

@@ -1,3 +1,6 @@
+import { wordError } from '../language/complaint.ts';
+import { language } from './words.ts';
+
 /** A service manager restarts the bot after `failed`, but not after `misconfigured`: only a person can cure that. */
 export const EXIT = { failed: 1, misconfigured: 2 } as const;
 
@@ -9,5 +12,5 @@ export function exitCodeOf(error: unknown): number {
 }
 
 export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
+  return wordError(error, language);
 }

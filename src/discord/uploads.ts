@@ -4,10 +4,10 @@ import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import pRetry from 'p-retry';
 import { request } from 'undici';
+import { Complaint } from '../language/complaint.ts';
 import { MINUTE } from '../team/limits.ts';
 import type { StoredFile } from '../team/records/values.ts';
 import { within } from '../team/typed.ts';
-import { Complaint } from './complaint.ts';
 import type { Services } from './services.ts';
 
 const DOWNLOAD_MS = 2 * MINUTE;

@@ -1,3 +1,4 @@
+import { wordError } from '../language/complaint.ts';
 import type { Event, Receipt } from '../team/events.ts';
 import type { Handlers, Job, JobContext, Submit } from '../team/jobs.ts';
 import { MINUTE, SECOND } from '../team/limits.ts';
@@ -110,7 +111,7 @@ async function perform({ handlers, submit, clock, logger }: Dependencies, entry:
     } catch (error) {
       if (signal.aborted) return;
       report(error);
-      const failure = failureOf(entry.job, error instanceof Error ? error.message : String(error));
+      const failure = failureOf(entry.job, wordError(error, ('team' in job && job.team?.language) || 'en'));
       if (failure) await context.submit(failure).catch(report);
     }
     entry.listeners = [];

@@ -2,12 +2,14 @@ import type { Language } from '../team/records/values.ts';
 import { cards as enCards } from './en/cards.ts';
 import { commands as enCommands } from './en/commands.ts';
 import { decisions as enDecisions } from './en/decisions.ts';
+import { faults as enFaults } from './en/faults.ts';
 import { outcomes as enOutcomes } from './en/outcomes.ts';
 import { refusals as enRefusals } from './en/refusals.ts';
 import { replies as enReplies } from './en/replies.ts';
 import { cards } from './zh/cards.ts';
 import { commands } from './zh/commands.ts';
 import { decisions } from './zh/decisions.ts';
+import { faults } from './zh/faults.ts';
 import { outcomes } from './zh/outcomes.ts';
 import { refusals } from './zh/refusals.ts';
 import { replies } from './zh/replies.ts';
@@ -16,6 +18,7 @@ const en = {
   cards: enCards,
   commands: enCommands,
   decisions: enDecisions,
+  faults: enFaults,
   outcomes: enOutcomes,
   refusals: enRefusals,
   replies: enReplies,
@@ -29,7 +32,7 @@ export type Wording = typeof en;
 
 export const WORDING: Record<Language, Wording> = {
   en,
-  zh: { cards, commands, decisions, outcomes, refusals, replies },
+  zh: { cards, commands, decisions, faults, outcomes, refusals, replies },
 };
 
 export function languageOfLocale(locale: string): Language {

@@ -3,6 +3,7 @@ import { bringAttachments } from '../claude/attachments.ts';
 import { type Crew, workplaceOf } from '../claude/crew.ts';
 import type { Consent, Gate } from '../claude/options.ts';
 import type { Tool } from '../claude/tools.ts';
+import { Complaint } from '../language/complaint.ts';
 import type { EventOf } from '../team/events.ts';
 import type { JobContext } from '../team/jobs.ts';
 import { SECOND } from '../team/limits.ts';
@@ -45,7 +46,7 @@ export async function callLead(
   const { desk, limits, env } = workplaceOf(crew, team, call.desk);
   const deadline = new AbortController();
   const cancelDeadline = crew.clock.after(timeoutMs, () =>
-    deadline.abort(new Error(`The lead took over ${timeoutMs / SECOND} s.`)),
+    deadline.abort(new Complaint((t) => t.faults.leadTooSlow(timeoutMs / SECOND))),
   );
   try {
     // The Agent SDK is loaded when it is first needed, not on the way to connecting.

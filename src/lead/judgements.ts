@@ -3,6 +3,7 @@ import type { Crew } from '../claude/crew.ts';
 import { paragraphs } from '../claude/quote.ts';
 import { defineTool, type ToolReply } from '../claude/tools.ts';
 import { projectInstructions } from '../claude/workspace-files.ts';
+import { Complaint } from '../language/complaint.ts';
 import type { JobContext, JobOf } from '../team/jobs.ts';
 import { DELAYS, LIMITS } from '../team/limits.ts';
 import { planProblems } from '../team/plan-graph.ts';
@@ -81,7 +82,7 @@ export async function plan(crew: Crew, job: JobOf<'plan'>, context: JobContext):
       reads: files,
       chargeTo: { plan: id },
       async onAnswer(lastWords) {
-        if (!tasks) throw new Error(lastWords || rejections.at(-1) || 'The lead proposed no plan.');
+        if (!tasks) throw new Complaint((t) => lastWords || rejections.at(-1) || t.faults.noPlan);
         await context.submit({ type: 'planned', plan: id, attempt, tasks });
       },
     },

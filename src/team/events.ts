@@ -124,8 +124,7 @@ export type MergeEvent = { merge: string; attempt: number } & (
 export type PlanEvent = {
   plan: string;
   attempt: number;
-} & /** `branch` is a free name for the plan's tasks to gather on. */
-(
+} /** `branch` is a free name for the plan's tasks to gather on. */ & (
   | { type: 'plan-cloned'; branch: string }
   | { type: 'planned'; tasks: PlannedTask[] }
   | { type: 'planning-failed'; detail: string }

@@ -38,7 +38,7 @@ type WorkspaceJob =
   /** Fast-forwards `merge.into` to the candidate. Submits `landed` (also if it had been), `tip-moved` or `merge-refused`. */
   | ({ kind: 'land' } & OnMerge)
   /** Pushes `outcome.work` and opens a pull request. Submits `pr-ended`. */
-  | { kind: 'open-pr'; outcome: Outcome }
+  | { kind: 'open-pr'; team?: Team; outcome: Outcome }
   /** Clones the base, at desk `plan.id`, for the lead to read. Submits `plan-cloned`. */
   | { kind: 'clone-for-plan'; team: Team; plan: Plan }
   /** Removes the team's cache, and submits `team-closed` with its branches that hold unmerged work. */

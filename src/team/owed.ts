@@ -54,7 +54,8 @@ export function owed(state: State): Job[] {
 
   for (const outcome of Object.values(state.outcomes)) {
     const team = state.teams[outcome.team];
-    if (outcome.pullRequest?.status === 'opening') jobs.push({ kind: 'open-pr', id: outcome.pullRequest.tap, outcome });
+    if (outcome.pullRequest?.status === 'opening')
+      jobs.push({ kind: 'open-pr', id: outcome.pullRequest.tap, team, outcome });
     if (outcome.summarised || !team) continue;
     occupied.add(team.id);
     // Work that merges with no tap is not announced until the next task would start from it.

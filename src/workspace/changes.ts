@@ -1,3 +1,4 @@
+import { Complaint } from '../language/complaint.ts';
 import type { Diff } from '../team/ports.ts';
 import type { Changes } from '../team/records/values.ts';
 import type { Origin } from './clone.ts';
@@ -14,7 +15,7 @@ const CONFLICT_MARKER = '^(<{7}|>{7}) ';
 export async function measure(origin: Origin, commit: string, tip: string): Promise<Changes> {
   const { git } = origin.repository;
   const start = (await droppedStart(origin, commit, tip)) ?? (await git.ask(['merge-base', commit, tip]));
-  if (!start) throw new Error(`The work shares no history with "${origin.team.base}". Check /team settings base.`);
+  if (!start) throw new Complaint((t) => t.faults.unrelated(origin.team.base));
   const [files, remotes] = await Promise.all([changedFiles(git, { start, commit }), git(['remote'])]);
   const total = (kind: 'added' | 'removed'): number => files.reduce((sum, file) => sum + (file[kind] ?? 0), 0);
   return {

@@ -1,5 +1,6 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { Complaint } from '../language/complaint.ts';
 import { searchPath } from '../sandbox/environment.ts';
 import type { Desk } from '../sandbox/places.ts';
 import type { Team } from '../team/records/team.ts';
@@ -96,7 +97,7 @@ export function remember(clone: Clone, change: Partial<CloneRecord>): void {
 
 export function reclaim(clone: Clone): void {
   const { workspace } = clone.desk;
-  if (!entryAt(workspace)?.isDirectory()) throw new Error(`The workspace ${workspace} was removed. Retry the task.`);
+  if (!entryAt(workspace)?.isDirectory()) throw new Complaint((t) => t.faults.workspaceGone);
   reclaimGitFolder(join(workspace, '.git'), blueprintOf(clone));
 }
 

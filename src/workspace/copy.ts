@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { cp, mkdir, readdir, readFile, rename, rm } from 'node:fs/promises';
 import { dirname, join, relative, resolve } from 'node:path';
 import { parse as parseDotenv } from 'dotenv';
+import { Complaint } from '../language/complaint.ts';
 import { isWithin, realPath } from '../sandbox/access.ts';
 import type { Secrets } from '../sandbox/secrets.ts';
 import { type Clone, reclaim, remember } from './clone.ts';
@@ -26,9 +27,7 @@ export function copyPath(project: string, typed: string): string | undefined {
 export async function bringCopies(clone: Clone): Promise<void> {
   const { team, repository, desk, secrets } = clone;
   if (team.copy.length === 0) return;
-  const paths = team.copy.map(
-    (typed) => copyPath(repository.path, typed) ?? cannotCopy(typed, 'is not in the project'),
-  );
+  const paths = team.copy.map((typed) => copyPath(repository.path, typed) ?? cannotCopy(typed, 'copyMissing'));
   // Before any file arrives, so that there is no moment at which one could be committed.
   remember(clone, { copied: [...new Set([...clone.record.copied, ...paths])] });
   reclaim(clone);
@@ -38,7 +37,7 @@ export async function bringCopies(clone: Clone): Promise<void> {
   for (const path of paths) {
     const target = join(desk.workspace, path);
     if (entryAt(target)) continue;
-    if (!isDirect(desk.workspace, path)) cannotCopy(path, 'lies behind a symlink in the workspace');
+    if (!isDirect(desk.workspace, path)) cannotCopy(path, 'copyBehindLink');
     await rm(draft, { recursive: true, force: true });
     await cp(realPath(path, repository.path), draft, { recursive: true, verbatimSymlinks: true });
     await mkdir(dirname(target), { recursive: true });
@@ -71,6 +70,6 @@ function valuesIn(text: string): string[] {
   ];
 }
 
-function cannotCopy(path: string, cause: string): never {
-  throw new Error(`"${path}" cannot be copied: it ${cause}. Put that right, or change /team settings copy.`);
+function cannotCopy(path: string, fault: 'copyMissing' | 'copyBehindLink'): never {
+  throw new Complaint((t) => t.faults[fault](path));
 }

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { rename } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import PQueue from 'p-queue';
+import { Complaint } from '../language/complaint.ts';
 import { searchPath } from '../sandbox/environment.ts';
 import type { Team } from '../team/records/team.ts';
 import type { WorkspaceContext } from './context.ts';
@@ -21,7 +22,7 @@ const WITHHELD = /^(DISCORD_|ANTHROPIC_|CLAUDE_|GIT_(DIR|WORK_TREE|COMMON_DIR|IN
 const founding = new PQueue({ concurrency: 1 });
 
 export function repositoryAt(context: WorkspaceContext, path: string): Repository {
-  if (!existsSync(path)) throw new Error(`The project is no longer at ${path}. Put it back, or make a new team.`);
+  if (!existsSync(path)) throw new Complaint((t) => t.faults.projectGone(path));
   return { path, git: createGit(path, { ...ownerEnvironment(context), GIT_CEILING_DIRECTORIES: dirname(path) }) };
 }
 
@@ -41,7 +42,7 @@ export async function tipOf({ git }: Repository, base: string): Promise<string> 
 }
 
 export function baseIsGone(base: string): never {
-  throw new Error(`The base branch "${base}" no longer exists. Choose another with /team settings base.`);
+  throw new Complaint((t) => t.faults.baseGone(base));
 }
 
 /** Built under another name, so that a repository that exists is always complete. */

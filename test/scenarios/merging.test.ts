@@ -211,3 +211,13 @@ needsSandbox('a host that setup needs is put to the user', async ({ world }) => 
   await team.outcome(1);
   expect(team.project.git('show', 'team/web/1:b.txt')).toBe('fetched');
 });
+
+test("a fault in the repository is explained in the team's language", async ({ world }) => {
+  const team = await stage(world, { files });
+  await team.me.command('settings', { language: 'zh' });
+  team.project.git('branch', '--move', 'renamed');
+  await team.assign('Never start', [done]);
+
+  await world.discord.message('基准分支“main”已不存在');
+  expect(world.model.requests).toEqual([]);
+});

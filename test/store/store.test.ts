@@ -1,7 +1,8 @@
 import { readdirSync, readFileSync, statSync, truncateSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { FORMAT, StoreError } from '../../src/store/format.ts';
+import { Complaint } from '../../src/language/complaint.ts';
+import { FORMAT } from '../../src/store/format.ts';
 import { openStore } from '../../src/store/store.ts';
 import { type Change, emptyState, type Row } from '../../src/team/state.ts';
 import { batch, batchesIn, whole } from './batches.ts';
@@ -51,7 +52,7 @@ test('a record leaves the live ones when it is finished, and comes back when it 
 test('a batch that fails half-way stores none of itself', async () => {
   await withStore(await usedPath(), async (store) => {
     const unwritable = { table: 'cursors', id: '1', row: { messageId: 1n } } as unknown as Change;
-    await expect(store.commit([...batch(2), unwritable])).rejects.toThrow(StoreError);
+    await expect(store.commit([...batch(2), unwritable])).rejects.toThrow(Complaint);
     expect(batchesIn(await store.load())).toEqual(whole(1));
   });
 });
@@ -99,7 +100,7 @@ describe('a file that cannot be used is explained, and left byte for byte as it 
     const bytes = readFileSync(path);
 
     const error = await withStore(path, (store) => store.load()).catch((thrown) => thrown);
-    expect(error).toBeInstanceOf(StoreError);
+    expect(error).toBeInstanceOf(Complaint);
     expect(error.message).toContain(path);
     expect(error.message).toMatch(explanation);
     expect(readFileSync(path).equals(bytes)).toBe(true);

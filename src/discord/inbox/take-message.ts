@@ -1,4 +1,5 @@
 import { type APIMessage, MessageType } from 'discord.js';
+import { Complaint } from '../../language/complaint.ts';
 import { WORDING, type Wording } from '../../language/wording.ts';
 import type { Receipt, UserEvent } from '../../team/events.ts';
 import { resolveTeam } from '../../team/queries.ts';
@@ -7,8 +8,8 @@ import type { Language } from '../../team/records/values.ts';
 import type { Access } from '../access.ts';
 import { receiptCard } from '../cards/receipt.ts';
 import type { ChannelApi } from '../channel-api.ts';
-import { Complaint, explain } from '../complaint.ts';
 import { postIdInButtons } from '../custom-id.ts';
+import { explain } from '../explain.ts';
 import { reasonOf } from '../failures.ts';
 import type { KeyedQueues } from '../keyed-queues.ts';
 import { type Card, present } from '../message/card.ts';

@@ -6,7 +6,7 @@ import {
   MessageFlags,
   type ModalSubmitInteraction,
 } from 'discord.js';
-import { explain } from '../complaint.ts';
+import { explain } from '../explain.ts';
 import type { Card } from '../message/card.ts';
 import { compose } from '../message/compose.ts';
 import type { Exchange } from './exchange.ts';

@@ -1,3 +1,4 @@
+import { Complaint } from '../../language/complaint.ts';
 import type { JobContext, JobOf } from '../../team/jobs.ts';
 import type { Changes, Verdict } from '../../team/records/values.ts';
 import { filesWithMarkers } from '../changes.ts';
@@ -18,7 +19,7 @@ export async function check(
 ): Promise<void> {
   const { team, task } = job;
   const clone = await openClone(await originOf(context, team), task.id);
-  if (!clone) throw new Error("The task's workspace is gone. Cancel the task and retry it to get a new one.");
+  if (!clone) throw new Complaint((t) => t.faults.workspaceGone);
   const finding = await examine(clone, job, signal).catch((error: unknown): Finding => {
     if (error instanceof UnfinishedWork) return { type: 'check-failed', command: 'git commit', output: error.message };
     throw error;

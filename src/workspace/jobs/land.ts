@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { Complaint } from '../../language/complaint.ts';
 import type { JobContext, JobOf } from '../../team/jobs.ts';
 import type { MergeObstacle } from '../../team/records/outcome.ts';
 import { checkoutOf } from '../checkouts.ts';
@@ -39,7 +40,7 @@ async function fastForward(
   if (checkout?.operation) return refused({ kind: 'busy', operation: checkout.operation });
   if (!merge.outcome && merge.into !== team.base) {
     // Nobody tapped, so the files in front of the user must not change.
-    if (checkout) throw new Error(`${merge.into} is checked out in ${checkout.path}. Switch to another branch there.`);
+    if (checkout) throw new Complaint((t) => t.faults.checkedOut(merge.into, checkout.path));
     await updateRefs(git, [['update', `${refsOf(team).work}/${merge.into}`, commit]]);
   }
   if (checkout) return moveCheckout(repositoryAt(context, checkout.path), commit);
@@ -55,7 +56,7 @@ async function moveCheckout(checkout: Repository, commit: string): Promise<Landi
   const filters = (await checkout.git.ask(['config', '--get-regexp', '^filter\\..*\\.(smudge|clean|process)$'])) ?? '';
   const words = filters.split(/[\s"']+/);
   const script = incoming.find((path) => words.some((word) => word === path || word.endsWith(`/${path}`)));
-  if (script) throw new Error(`The work changes ${script}, which your git runs as a filter. Merge it by hand.`);
+  if (script) throw new Complaint((t) => t.faults.changesFilter(script));
 
   await checkout.git([
     'merge',

@@ -1,4 +1,5 @@
 import { execa } from 'execa';
+import { Complaint } from '../../language/complaint.ts';
 import type { EventOf } from '../../team/events.ts';
 import type { JobContext, JobOf } from '../../team/jobs.ts';
 import { MINUTE } from '../../team/limits.ts';
@@ -59,7 +60,7 @@ async function remoteFor({ git }: Repository, base: string): Promise<string> {
     ),
   );
   const remote = [...preferred, 'origin', ...remotes].find((name) => name && remotes.includes(name));
-  if (!remote) throw new Error('The project has no remote. Add one with `git remote add`, then tap again.');
+  if (!remote) throw new Complaint((t) => t.faults.noRemote);
   return remote;
 }
 

@@ -1,3 +1,4 @@
+import { Complaint } from '../../language/complaint.ts';
 import type { JobContext, JobOf } from '../../team/jobs.ts';
 import type { Task } from '../../team/records/task.ts';
 import { droppedStart } from '../changes.ts';
@@ -35,10 +36,7 @@ export async function prepare(
   }
   // A conflict may be what broke it. It runs again before the check, when the member has resolved that.
   if (failure && conflicts.length === 0) {
-    throw new Error(
-      `The setup command \`${failure.command}\` failed. Change it with /team settings setup, then retry.\n` +
-        failure.output.slice(-SETUP_OUTPUT_LENGTH),
-    );
+    throw new Complaint((t) => t.faults.setupFailed(failure.command, failure.output.slice(-SETUP_OUTPUT_LENGTH)));
   }
   await submit({ type: 'prepared', task: task.id, attempt: task.attempt, branch, conflicts });
   if (conflicts.length > 0) remember(clone, { conflicts: [] });

@@ -1,19 +1,10 @@
+import { Complaint } from '../language/complaint.ts';
 import { phrase } from '../language/phrasing.ts';
 import type { Wording } from '../language/wording.ts';
 import type { Logger } from '../team/ports.ts';
 import { Refused } from '../team/refusals.ts';
 import { reasonOf } from './failures.ts';
 import { type Card, notice } from './message/card.ts';
-
-/** A refusal for a reason that the team's rules know nothing of, such as a channel's permissions. */
-export class Complaint extends Error {
-  readonly word: (t: Wording) => string;
-
-  constructor(word: (t: Wording) => string, cause?: unknown) {
-    super('The request was turned down', { cause });
-    this.word = word;
-  }
-}
 
 /** What to tell the user whose request threw. Anything unforeseen is logged instead of shown. */
 export function explain(error: unknown, t: Wording, logger: Logger): Card {

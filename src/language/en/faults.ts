@@ -1,0 +1,30 @@
+/** What can go wrong on the machine: in a repository, in a call to the lead, or in the store. */
+export const faults = {
+  projectGone: (path: string) => `The project is no longer at ${path}. Put it back, or make a new team.`,
+  baseGone: (base: string) => `The base branch "${base}" no longer exists. Choose another with /team settings base.`,
+  unrelated: (base: string) => `The work shares no history with "${base}". Check /team settings base.`,
+  workspaceGone: "The task's workspace is gone. Retry the task to get a new one.",
+  setupFailed: (command: string, output: string) =>
+    `The setup command \`${command}\` failed. Change it with /team settings setup, then retry.\n${output}`,
+  copyMissing: (path: string) =>
+    `"${path}" cannot be copied: it is not in the project. Put that right, or change /team settings copy.`,
+  copyBehindLink: (path: string) =>
+    `"${path}" cannot be copied: it lies behind a symlink in the workspace. Put that right, or change /team settings copy.`,
+  checkedOut: (branch: string, path: string) => `${branch} is checked out in ${path}. Switch to another branch there.`,
+  changesFilter: (script: string) => `The work changes ${script}, which your git runs as a filter. Merge it by hand.`,
+  noRemote: 'The project has no remote. Add one with `git remote add`, then tap again.',
+
+  leadTooSlow: (seconds: number) => `The lead took over ${seconds} s.`,
+  noPlan: 'The lead proposed no plan.',
+
+  storeInUse: (path: string) =>
+    `Another teamlead is running on ${path}. Stop it first, or give this one its own TEAMLEAD_DATA.`,
+  storeUnwritable: (path: string, cause: string) =>
+    `Cannot write ${path} (${cause}). Check that the disk has room and that the folder is writable.`,
+  storeDamaged: (path: string, cause: string) =>
+    `${path} is damaged (${cause}). It was left as it is. Restore it from a backup, or move it away to start afresh.`,
+  storeForeign: (path: string) =>
+    `${path} is not a teamlead database. It was left as it is. Move it away, or choose another TEAMLEAD_DATA.`,
+  storeNewer: (path: string, format: number, readable: number) =>
+    `${path} was written by a newer teamlead (format ${format}; this one reads ${readable}). It was left as it is. Upgrade teamlead.`,
+};
