@@ -20,6 +20,7 @@ import { checkGit } from './doctor/machine.ts';
 import { Misconfigured } from './failure.ts';
 import { clearLeftovers } from './leftovers.ts';
 import type { Lifetime } from './lifetime.ts';
+import { keepPruningTranscripts } from './old-transcripts.ts';
 import type { Configuration } from './settings/load.ts';
 import { words } from './words.ts';
 
@@ -67,6 +68,7 @@ export async function runBot(surroundings: Surroundings): Promise<never> {
 
   await Promise.all([discord.connect().catch(explain), startEngine(surroundings, engine, logs, discord.handlers)]);
   lifetime.onStop(await serveControl({ ledger, places, clock }, secrets));
+  lifetime.onStop(keepPruningTranscripts({ ...surroundings, ledger }));
   logger.info('ready');
   return discord.failed.catch(explain);
 }

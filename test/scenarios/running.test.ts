@@ -1,9 +1,9 @@
-import { readdirSync } from 'node:fs';
+import { mkdirSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { DEFAULT_SUMMARY } from '../rig/model/index.ts';
 import { apiError, bash, needsSandbox, report, test, text, tool, write } from '../rig/setup.ts';
-import { done, held, MINUTE, silentCommand, stage } from './stage.ts';
+import { done, HOUR, held, MINUTE, silentCommand, stage } from './stage.ts';
 
 test('a team with no work calls no model and starts no process', async ({ world }) => {
   await stage(world, { members: 'a, b, c, d, e' });
@@ -172,4 +172,19 @@ test('a task is a prompt and nothing more: no slash command runs and no file is 
 
   expect(world.model.requests[0].firstPrompt.match(/<\/task>/g)).toHaveLength(1);
   expect(world.model.requests.map(({ text }) => text).join()).not.toContain(world.discord.token);
+});
+
+test("a task's transcript is removed a month after it ends, and the owner's own is not", async ({ world }) => {
+  const team = await stage(world);
+  const transcripts = join(world.paths.home, '.claude/projects');
+  await team.assign('Be brief', [done]);
+  await team.outcome(1);
+  await world.processesGone();
+  mkdirSync(join(transcripts, '-home-owner-shop-1-workspace'));
+
+  await world.advance(29 * 24 * HOUR);
+  await team.me.command('status');
+  expect(readdirSync(transcripts)).toHaveLength(2);
+  await world.advance(2 * 24 * HOUR);
+  await world.eventually(() => readdirSync(transcripts).join() === '-home-owner-shop-1-workspace');
 });
