@@ -16,7 +16,7 @@ interface Options<Item, Result> {
 
 type Waiting<Item, Result> = { item: Item; answer: DeferredPromise<Result> };
 
-/** Lets items that pile up in a queue share one turn. None is ever held back to wait for others. */
+/** Lets items that pile up in a queue share one turn. */
 export function createBatches<Item, Result>({ largest, enqueue, run }: Options<Item, Result>): Batches<Item, Result> {
   let open: Waiting<Item, Result>[] | undefined;
 

@@ -40,8 +40,6 @@ export async function createEngine({ store, clock, logger, logs }: Dependencies)
   const queue = new PQueue({ concurrency: 1, autoStart: false });
 
   async function process(events: Event[]): Promise<Receipt[]> {
-    // A backlog must not keep a user's tap from being read off the socket, and so from overtaking it.
-    if (queue.size > 0) await yieldToEventLoop();
     const applied = await commit(store, state, events, clock.now()).catch(noteStoreFailure);
     if (applied.state !== state) {
       state = applied.state;
@@ -61,16 +59,27 @@ export async function createEngine({ store, clock, logger, logs }: Dependencies)
     throw error;
   }
 
-  const chatter = createBatches({ largest: CHATTER_PER_WRITE, enqueue: (turn) => queue.add(turn), run: process });
+  const chatter = createBatches({
+    largest: CHATTER_PER_WRITE,
+    // A write blocks the process, so whatever else has already arrived is read first, and can join the batch.
+    enqueue: (turn) => queue.add(() => yieldToEventLoop().then(turn)),
+    run: process,
+  });
+
+  async function processAlone(event: Event): Promise<Receipt> {
+    // A backlog must not keep a user's tap from being read off the socket, and so from overtaking it.
+    if (queue.size > 0) await yieldToEventLoop();
+    const [receipt = IGNORED] = await process([event]);
+    return receipt;
+  }
 
   const ledger: Ledger = {
-    async submit(event) {
+    submit(event) {
       if (isChatter(event)) return chatter.add(event);
       const priority = priorityOf(event);
       // Later chatter must not overtake this, as it would by joining a batch that is ahead in the queue.
       if (priority === 0) chatter.seal();
-      const [receipt = IGNORED] = await queue.add(() => process([event]), { priority });
-      return receipt;
+      return queue.add(() => processAlone(event), { priority });
     },
     state: () => state,
     async find<T extends Table>(table: T, id: string): Promise<Row<T> | undefined> {

@@ -26,7 +26,7 @@ test('reports that pile up share a write, and one that is refused takes no other
   const report = (summary: string) => office.report(1, 'progress', summary);
 
   await Promise.all(['a', 'b', 'c', 'd', 'e'].map(report));
-  expect(writes.mock.calls.length).toBeLessThanOrEqual(2);
+  expect(writes).toHaveBeenCalledOnce();
 
   const answers = await Promise.allSettled(['f', 'g', 'x'.repeat(LIMITS.reportLength + 1), 'h'].map(report));
   expect(answers.map(({ status }) => status)).toEqual(['fulfilled', 'fulfilled', 'rejected', 'fulfilled']);

@@ -24,9 +24,9 @@ export const flood: Row = () =>
     const decisions = teams.map((team, index) =>
       delay((index * DURATION_MS) / TEAMS).then(() => timeDecision(world, team)),
     );
-    await delay(DURATION_MS);
+    const [waits] = await Promise.all([Promise.all(decisions), delay(DURATION_MS)]);
     const perSecond = (countReports(world, teams) - reportsBefore) / ((performance.now() - startedAt) / 1000);
-    const slowest = Math.max(...(await Promise.all(decisions)));
+    const slowest = Math.max(...waits);
     return [
       // Members keep to a schedule of 1,000 a second, so counting a minute's worth can fall just short of that.
       { measure: '20 teams, 100 members: reports stored a second', unit: '', value: perSecond, target: atLeast(990) },
