@@ -23,7 +23,7 @@ export interface Finding {
 }
 
 export function audit(scene: Scene): Finding[] {
-  return [threads, outcomes, posts, notes, answers, taps, actions, merges].map((check) => check(scene));
+  return [threads, outcomes, posts, liveCards, notes, answers, taps, actions, merges].map((check) => check(scene));
 }
 
 /** What should not be there once the bot has nothing to do. */
@@ -81,11 +81,19 @@ function posts({ world: { discord } }: Scene): Finding {
     const { nonce, message_reference } = (body ?? {}) as { nonce?: string; message_reference?: object };
     return nonce && !message_reference ? nonce : [];
   });
-  return onceEach(
-    'posts',
-    attempts,
-    discord.messages().flatMap(({ nonce }) => nonce ?? []),
-  );
+  return onceEach('posts', attempts, [
+    ...discord.messages().flatMap(({ nonce }) => nonce ?? []),
+    ...discord.deletedNonces(),
+  ]);
+}
+
+/** The bot deletes an old card that Discord will not let it edit, once it has posted that card anew. One must be left. */
+function liveCards({ world: { discord } }: Scene): Finding {
+  const cards = discord.messages().flatMap(({ channelId, content, buttons }) => {
+    const isLive = channelId === discord.channelId ? content.startsWith('👥') : buttons.includes('Reply');
+    return isLive ? channelId : [];
+  });
+  return onceEach('board and task cards', [discord.channelId, ...discord.threads().map(({ id }) => id)], cards);
 }
 
 function notes({ world, accepted }: Scene): Finding {

@@ -72,6 +72,7 @@ function observers(state: State, rest: Rest) {
     history,
     messages,
     notifications: () => messages().filter(({ silent }) => !silent),
+    deletedNonces: () => [...state.nonces].flatMap(([nonce, { id }]) => (state.deleted.has(id) ? nonce : [])),
     threads: () => threadViews(state),
     commands: () => [...state.commands.values()].flat(),
     connected: () => state.gateway.connected,
