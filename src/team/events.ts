@@ -121,10 +121,8 @@ export type MergeEvent = { merge: string; attempt: number } & (
   | { type: 'merge-refused'; obstacle: MergeObstacle }
 );
 
-export type PlanEvent = {
-  plan: string;
-  attempt: number;
-} /** `branch` is a free name for the plan's tasks to gather on. */ & (
+/** In `plan-cloned`, `branch` is a free name for the plan's tasks to gather on. */
+export type PlanEvent = { plan: string; attempt: number } & (
   | { type: 'plan-cloned'; branch: string }
   | { type: 'planned'; tasks: PlannedTask[] }
   | { type: 'planning-failed'; detail: string }

@@ -135,6 +135,7 @@ export class Workbench {
       outcome: 'o',
       commit,
       verdict: 'passed',
+      hosts: [] as string[],
       into: 'main',
       title: 'Work',
       ...change,
