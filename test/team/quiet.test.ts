@@ -115,6 +115,16 @@ describe('a card', () => {
     expect(delay()).toBeLessThanOrEqual(0);
   });
 
+  test('goes back to waiting after a pressing edit, however steadily steps keep coming', async () => {
+    const office = await Office.open();
+    await office.begin();
+    await office.showPosts();
+    const { id, revision, message } = only(office.posts('task'));
+    await office.tell(1, { type: 'stepped', step: 'one' });
+    await office.submit({ type: 'post-shown', post: id, revision, message });
+    expect(only(office.posts('task')).dueAt).toBe(office.bot.clock.now() + DELAYS.cardChatter);
+  });
+
   test("is edited when its team's language changes", async () => {
     const office = await Office.open();
     await office.showPosts();

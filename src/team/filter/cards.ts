@@ -6,7 +6,7 @@ import type { Task } from '../records/task.ts';
 import type { Team } from '../records/team.ts';
 import { type Change, isFinished, type State } from '../state.ts';
 import { find, type Turn } from '../turn.ts';
-import { labelOf, openerId, publish, revise } from './posts.ts';
+import { labelOf, openerId, publish, revise, reviseAtOnce } from './posts.ts';
 
 /** Brings the cards up to date with the records that an event changed. `settled` is the state that the event left. */
 export function presentChanges(turn: Turn, settled: State, changes: Change[], isChatter: boolean): void {
@@ -29,7 +29,7 @@ export function presentChanges(turn: Turn, settled: State, changes: Change[], is
     if (!team || !post) continue;
     if (post.language !== team.language) {
       post.language = team.language;
-      post.revision++;
+      reviseAtOnce(post);
     }
     revise(turn, post, boardOf(settled, team, turn.now), isChatter);
   }

@@ -51,10 +51,17 @@ export function publish(turn: Turn, where: Team | Venue, view: View, placement: 
 export function revise(turn: Turn, post: Post, view: View, isChatter = false): void {
   const next = snapshot(view);
   if (isDeepStrictEqual(isDraft(post.view) ? current(post.view) : post.view, next)) return;
-  if (!isChatter) post.dueAt = 0;
-  else if (post.shown === post.revision) post.dueAt = Math.min(post.shownAt, turn.now) + DELAYS.cardChatter;
   post.view = next;
-  post.revision++;
+  if (!isChatter) reviseAtOnce(post);
+  else {
+    if (post.shown === post.revision) post.dueAt = Math.min(post.shownAt, turn.now) + DELAYS.cardChatter;
+    post.revision++;
+  }
+}
+
+export function reviseAtOnce(post: Post): void {
+  post.dueAt = 0;
+  post.pressing = ++post.revision;
 }
 
 export function markMilestone(turn: Turn, task: Task, milestone: Milestone): void {
@@ -91,7 +98,7 @@ export function postShown(turn: Turn, { post: id, revision, message, threadId }:
   post.shown = Math.max(post.shown, revision);
   post.shownAt = turn.now;
   // Chatter that came during the edit waits its turn like any other.
-  if (post.dueAt > 0) post.dueAt = turn.now + DELAYS.cardChatter;
+  if (post.shown >= (post.pressing ?? 0)) post.dueAt = turn.now + DELAYS.cardChatter;
   return OK;
 }
 
@@ -100,8 +107,7 @@ export function postLost(turn: Turn, event: EventOf<'post-lost'>): Receipt {
   if (!post?.pinned || !post.message) return IGNORED;
   post.message = undefined;
   post.notifies = false;
-  post.dueAt = 0;
-  post.revision++;
+  reviseAtOnce(post);
   return OK;
 }
 

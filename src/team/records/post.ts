@@ -120,6 +120,8 @@ export const post = z.object({
   shown: z.number(),
   shownAt: z.number(),
   dueAt: z.number(),
+  /** The last revision that is to be shown at once. Later ones are chatter. */
+  pressing: z.number().optional(),
   /** Stays in memory, because what it shows is still changing. */
   pinned: z.boolean(),
   /** Set before a send. If it is set after a restart, Discord may hold the message already. */
