@@ -23,6 +23,8 @@ const PAGE_SIZE = 100;
  * windows. Small ones stay under the limit even if the network bunches them up.
  */
 const PACE = { interval: SECOND / 5, intervalCap: 8, strict: true };
+/** An edit holds its channel's queue while it waits for its turn, and decisions go to channels, not to threads. */
+export const PRIORITY = { post: 1, edit: 0, editInThread: -1 };
 const RESET_MARGIN_MS = 50;
 
 export interface Address {
@@ -64,17 +66,18 @@ export class ChannelApi {
       enforce_nonce: true,
       message_reference: replyTo ? { message_id: replyTo, fail_if_not_exists: false } : undefined,
     });
-    return this.#write(channelId, () => this.#rest.post(Routes.channelMessages(channelId), request), 1);
+    return this.#write(channelId, () => this.#rest.post(Routes.channelMessages(channelId), request), PRIORITY.post);
   }
 
-  async edit({ channelId, id }: Address, message: Message): Promise<void> {
+  async edit({ channelId, id }: Address, message: Message, isInThread = false): Promise<void> {
+    const priority = isInThread ? PRIORITY.editInThread : PRIORITY.edit;
     const patch = (): Promise<unknown> => this.#rest.patch(Routes.channelMessage(channelId, id), requestOf(message));
     try {
-      await this.#write(channelId, patch);
+      await this.#write(channelId, patch, priority);
     } catch (error) {
       if (!isRefusal(error, RESTJSONErrorCodes.InvalidActionOnArchivedThread)) throw error;
       await this.#paced(() => this.#rest.patch(Routes.channel(channelId), { body: { archived: false } }));
-      await this.#write(channelId, patch);
+      await this.#write(channelId, patch, priority);
     }
   }
 
@@ -86,7 +89,7 @@ export class ChannelApi {
   async startThread({ channelId, id }: Address, name: string): Promise<string> {
     const body = { name, auto_archive_duration: ThreadAutoArchiveDuration.OneDay };
     try {
-      await this.#paced(() => this.#rest.post(Routes.threads(channelId, id), { body }), 1);
+      await this.#write(channelId, () => this.#rest.post(Routes.threads(channelId, id), { body }), PRIORITY.post);
     } catch (error) {
       if (!isRefusal(error, RESTJSONErrorCodes.ThreadAlreadyCreatedForMessage)) throw error;
     }
@@ -95,7 +98,7 @@ export class ChannelApi {
 
   async directChannel(userId: string): Promise<string> {
     const body = { recipient_id: userId };
-    return (await this.#paced<APIChannel>(() => this.#rest.post(Routes.userChannels(), { body }), 1)).id;
+    return (await this.#paced<APIChannel>(() => this.#rest.post(Routes.userChannels(), { body }), PRIORITY.post)).id;
   }
 
   showTyping(channelId: string): Promise<void> {

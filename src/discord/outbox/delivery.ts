@@ -4,7 +4,7 @@ import type { JobContext, JobOf } from '../../team/jobs.ts';
 import { HOUR, MINUTE } from '../../team/limits.ts';
 import type { Post } from '../../team/records/post.ts';
 import { cardOf } from '../cards/post.ts';
-import type { Address, ChannelApi } from '../channel-api.ts';
+import { type Address, type ChannelApi, PRIORITY } from '../channel-api.ts';
 import { ignoreRefusal, isRefusal } from '../failures.ts';
 import type { KeyedQueues } from '../keyed-queues.ts';
 import { compose, type Message } from '../message/compose.ts';
@@ -13,7 +13,6 @@ import type { RecentIds } from '../recent-ids.ts';
 import type { Services } from '../services.ts';
 import { isSendOf } from './recognise.ts';
 
-const PRIORITY = { edit: 0, post: 1 };
 /** How far this machine's clock may be ahead of Discord's. */
 const CLOCK_SKEW = 5 * MINUTE;
 /** Discord answers some legal messages with a 500, every time. Such a message must not block its channel for ever. */
@@ -70,7 +69,7 @@ export class Delivery {
     const editInTurn = async (isPlain: boolean): Promise<true> => {
       const editIfAffordable = async (): Promise<boolean> => {
         if (api.scarcity(channelId)) return false;
-        await api.edit(message, await this.#compose(isPlain));
+        await api.edit(message, await this.#compose(isPlain), channelId === this.post.threadId);
         return true;
       };
       while (!(await channels.add(channelId, editIfAffordable, PRIORITY.edit))) await api.scarcity(channelId);

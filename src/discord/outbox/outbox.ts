@@ -2,7 +2,7 @@ import type { JobContext, JobOf } from '../../team/jobs.ts';
 import { HOUR, MINUTE } from '../../team/limits.ts';
 import type { Post } from '../../team/records/post.ts';
 import { sleep } from '../../team/sleep.ts';
-import type { Address } from '../channel-api.ts';
+import { type Address, PRIORITY } from '../channel-api.ts';
 import { ignoreRefusal, reasonOf } from '../failures.ts';
 import { writeLabel } from '../message/markdown.ts';
 import { postAt } from '../routing.ts';
@@ -56,12 +56,14 @@ function isAwaited({ view, shown, sequence }: Post, now: number): boolean {
 async function threadFor(
   { id, view, channelId }: Post,
   message: Address,
-  { api, patience, mask }: PostOffice,
+  { api, channels, patience, mask }: PostOffice,
   { submit, signal }: JobContext<JobOf<'post'>>,
 ): Promise<string | undefined> {
   if (view.kind !== 'opener' || message.channelId !== channelId) return undefined;
   // First, or what a user writes in the new thread would belong to no task.
   await submit({ type: 'post-placed', post: id, message });
   const name = writeLabel(`#${view.task.number} ${view.task.title}`, THREAD_NAME_LENGTH, mask);
-  return patience.persist(() => api.startThread(message, name), signal).catch(ignoreRefusal);
+  // In the channel's queue, since it may draw on the same quota as the channel's posts.
+  const start = (): Promise<string> => channels.add(channelId, () => api.startThread(message, name), PRIORITY.post);
+  return patience.persist(start, signal).catch(ignoreRefusal);
 }
