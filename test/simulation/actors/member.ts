@@ -69,6 +69,7 @@ class Member {
       [4, say({ type: 'stopped', lastWords: 'The user approved.' })],
       [3, say({ type: 'crashed', detail: 'killed' })],
       [1, say({ type: 'conversation-lost' })],
+      [1, say({ type: 'conversation-refused', detail: '400' })],
       [
         3,
         () => this.#submit({ type: 'model-failed', cause: dice.pick(modelTrouble.options) ?? 'limit', detail: '429' }),

@@ -9,6 +9,8 @@ export const workspaceScripts: Scripts<Kind> = {
   prepare:
     ({ job, submit }) =>
     (dice) => {
+      if (dice?.chance(5) && !job.task.hosts.includes('downloads.test'))
+        return submit({ type: 'setup-needs-host', ...signatureOf(job), host: 'downloads.test' });
       const conflicts = dice?.chance(10) ? ['a.ts'] : [];
       return submit({ type: 'prepared', ...signatureOf(job), branch: `team/${job.task.id}`, conflicts });
     },
@@ -32,7 +34,7 @@ export const workspaceScripts: Scripts<Kind> = {
     (dice) => {
       const about = { merge: merge.id, attempt: merge.attempt };
       if (dice?.chance(20)) return submit({ type: 'merge-conflicted', ...about });
-      const isFastForward = dice?.chance(25);
+      const isFastForward = !merge.recheck && dice?.chance(25);
       if (team.check && !isFastForward) {
         if (confinement === 'forbidden') return submit({ type: 'merge-needs-consent', ...about });
         if (dice?.chance(20))
