@@ -13,11 +13,11 @@ import { prepareConversation } from './conversation.ts';
 import { createGate } from './gate.ts';
 import { openLine, type RunEvent } from './line.ts';
 import { briefOf } from './prompts/brief.ts';
+import { createStepReporter } from './steps.ts';
 import { teamTools } from './team-tools.ts';
 import { startWatchdog } from './watchdog.ts';
 import { memberWorkplace } from './workplace.ts';
 
-const STEP_LENGTH = 120;
 const LAST_WORDS_LENGTH = 2000;
 const TURN_CLOSE_MS = 2000;
 
@@ -35,6 +35,7 @@ export async function runMember(crew: Crew, job: JobOf<'run'>, context: JobConte
   const turnClosed = pDefer<void>();
   const line = openLine(job, context, desk, over.reject);
   const policy = { mode: team.permissions, sandboxed: crew.sandboxed, readOnly: task.planFirst, limits };
+  const showStep = createStepReporter(line, crew.clock, over.reject);
   const openCalls = new Set<string>();
   /** The last two charges. A call waits for the older, which costs no time unless the store is failing. */
   let charges: Promise<unknown>[] = [];
@@ -68,7 +69,7 @@ export async function runMember(crew: Crew, job: JobOf<'run'>, context: JobConte
         openCalls.add(event.id);
         const step = mask(describeCall(event, desk.workspace));
         log(step);
-        return line.submit({ type: 'stepped', step: headline(step, STEP_LENGTH) });
+        return showStep(step);
       }
       case 'tool-ended':
         if (openCalls.delete(event.id) || event.isError) log(`${event.isError ? 'error' : 'result'}: ${event.text}`);
