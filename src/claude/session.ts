@@ -25,6 +25,9 @@ export interface Listener {
 
 const LAST_READING_MS = 250;
 
+/** Kept once the SDK has found it, since each search takes a diagnostic report, which blocks the process. */
+let executable: string | undefined;
+
 /** Starts Claude Code. After `end`, only what it cost is still reported. */
 export function startSession(conversation: Conversation, { onEvent, onActivity }: Listener): Session {
   const input = new PassThrough({ objectMode: true });
@@ -37,7 +40,9 @@ export function startSession(conversation: Conversation, { onEvent, onActivity }
     prompt: input,
     options: {
       ...optionsOf(conversation),
+      pathToClaudeCodeExecutable: executable,
       spawnClaudeCodeProcess({ command, args, env }): SpawnedProcess {
+        executable = command;
         const { process, end } = spawnGuarded(command, args, {
           cwd: conversation.cwd,
           env: { ...env, CLAUDE_CODE_TMPDIR: shortTmp },
