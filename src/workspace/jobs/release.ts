@@ -24,7 +24,8 @@ async function save(
   { team, task }: JobOf<'release'>,
 ): Promise<{ saved: boolean; kept?: string }> {
   const origin = await originOf(context, team);
-  const clone = await openClone(origin, task.id);
+  // The check has saved a done task's work, and no member has run since.
+  const clone = task.state === 'done' ? undefined : await openClone(origin, task.id);
   if (clone) await saveWork(clone, task.title);
   const branch = clone?.record.branch ?? task.branch;
   return {
