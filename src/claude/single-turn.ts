@@ -1,6 +1,7 @@
 import pDefer from 'p-defer';
 import type { Conversation } from './options.ts';
 import { startSession } from './session.ts';
+import { TurnFailed } from './turn-failed.ts';
 
 export interface SingleTurn {
   conversation: Conversation;
@@ -22,7 +23,7 @@ export async function runSingleTurn({ conversation, prompt, signal, onAnswer, on
     onEvent(event) {
       if (event.type === 'spent') onSpent?.(event.usd);
       else if (event.type === 'turn-ended') settle(event.text);
-      else if ('detail' in event) settle(new Error(event.detail));
+      else if ('detail' in event) settle(new TurnFailed(event.detail, 'cause' in event ? event.cause : undefined));
     },
   });
   try {

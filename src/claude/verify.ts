@@ -12,7 +12,7 @@ interface Trial {
 }
 
 /** Makes the smallest possible call through Claude Code. Gives the cause if it fails. */
-export async function verifyCredentials({ provider, env, cwd, model = 'haiku' }: Trial): Promise<string | undefined> {
+export async function verifyCredentials({ provider, env, cwd, model = 'haiku' }: Trial): Promise<Error | undefined> {
   const reach = pick(env, /^(HOME|USER|NODE_EXTRA_CA_CERTS|SSL_CERT_FILE|(https?|no)_proxy)$/i) as Record<
     string,
     string
@@ -21,6 +21,6 @@ export async function verifyCredentials({ provider, env, cwd, model = 'haiku' }:
   const conversation = { cwd, provider, model, system, thinking: false, env: { ...reach, PATH: searchPath(env) } };
   return runSingleTurn({ conversation, prompt: 'Ready?', signal: AbortSignal.timeout(DELAYS.leadCall) }).then(
     () => undefined,
-    (error: Error) => error.message,
+    (error: Error) => error,
   );
 }

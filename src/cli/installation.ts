@@ -19,3 +19,8 @@ export function hasDemo(): boolean {
 export function isInteractive(): boolean {
   return Boolean(process.stdin.isTTY && process.stdout.isTTY);
 }
+
+/** How the user runs this program: a checkout puts nothing on the PATH, and is run through npm. */
+export function invocation(): string {
+  return ['start', 'teamlead'].includes(process.env.npm_lifecycle_event ?? '') ? 'npm run teamlead' : 'teamlead';
+}

@@ -7,6 +7,9 @@ export function createProgram(): Command {
   const { help } = words;
   const program = new Command('teamlead')
     .description(help.about)
+    .helpOption('-h, --help', help.help)
+    .helpCommand('help [command]', help.help)
+    .configureHelp({ styleTitle: (title) => help.titles[title] ?? title })
     .option('-V, --version', help.version)
     .on('option:version', () => {
       console.log(version());

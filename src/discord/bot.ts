@@ -60,6 +60,8 @@ export function createDiscord(options: DiscordOptions): Discord {
     // Asking for an intent that is switched off in the portal closes the gateway.
     if (application.messageContent)
       client.options.intents = client.options.intents.add(GatewayIntentBits.MessageContent);
+    else
+      logger.warn({}, 'messages in threads cannot be read until Message Content Intent is on in the Developer Portal');
     const office = listen(client, application, options, closing.signal);
     const registration = { body: [commands.definition], signal: closing.signal };
     await Promise.all([

@@ -3,6 +3,7 @@ import { bringAttachments } from '../claude/attachments.ts';
 import { type Crew, workplaceOf } from '../claude/crew.ts';
 import type { Consent, Gate } from '../claude/options.ts';
 import type { Tool } from '../claude/tools.ts';
+import { TurnFailed } from '../claude/turn-failed.ts';
 import { Complaint } from '../language/complaint.ts';
 import type { EventOf } from '../team/events.ts';
 import type { JobContext } from '../team/jobs.ts';
@@ -75,6 +76,9 @@ export async function callLead(
         ),
       onAnswer: async (text) => void (await call.onAnswer(crew.secrets.mask(text).trim())),
     });
+  } catch (error) {
+    const trouble = error instanceof TurnFailed && error.trouble;
+    throw trouble ? new Complaint((t) => t.faults.model[trouble], error) : error;
   } finally {
     cancelDeadline();
     await rm(desk.root, { recursive: true, force: true });

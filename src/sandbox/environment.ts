@@ -60,7 +60,12 @@ export function commandEnvironment(
   };
 }
 
-/** A relative entry would find a member's `git` or `bwrap` in the workspace, and run it outside the sandbox. */
+/**
+ * A relative entry would find a member's `git` or `bwrap` in the workspace, and run it outside the sandbox. Those that
+ * `npm start` adds would lend the bot's own tools to every project, and let a check pass that fails anywhere else.
+ */
 export function searchPath(source: Environment): string {
-  return (source.PATH ?? '/usr/local/bin:/usr/bin:/bin').split(delimiter).filter(isAbsolute).join(delimiter);
+  const isUsable = (folder: string): boolean =>
+    isAbsolute(folder) && !/(node_modules\/\.bin|node-gyp-bin)\/?$/.test(folder);
+  return (source.PATH ?? '/usr/local/bin:/usr/bin:/bin').split(delimiter).filter(isUsable).join(delimiter);
 }

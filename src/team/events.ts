@@ -140,7 +140,7 @@ export type BotEvent =
   | { type: 'summarised'; outcome: string; text?: string }
   | { type: 'digested'; task: string; covered: string[]; text?: string }
   | { type: 'lead-answered'; decision: string; text?: string }
-  | { type: 'lead-replied'; talk: string; text?: string; notes: string[]; proposals: Proposal[] }
+  | { type: 'lead-replied'; talk: string; text?: string; failure?: string; notes: string[]; proposals: Proposal[] }
   | { type: 'pr-ended'; outcome: string; result: Exclude<NonNullable<Outcome['pullRequest']>, { status: 'opening' }> }
   | { type: 'script-posted'; team: string; text: string; files: StoredFile[] }
   | { type: 'guild-joined'; venue: Venue }

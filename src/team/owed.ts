@@ -111,7 +111,7 @@ export function failureOf(job: Job, detail: string): Event | undefined {
     case 'answer':
       return { type: 'lead-answered', decision: job.decision.id };
     case 'talk':
-      return { type: 'lead-replied', talk: job.talk.id, notes: [], proposals: [] };
+      return { type: 'lead-replied', talk: job.talk.id, failure: detail, notes: [], proposals: [] };
     case 'post':
     case 'timer':
       return undefined;

@@ -47,10 +47,10 @@ onLinux('it asks again for what fails, then writes a private .env and checks it'
   const terminal = openTerminal(world, 'setup');
 
   await terminal.answer("Paste the bot's token", 'not-the-token\r');
-  await terminal.answer('Discord rejected the token', `Bot ${discord.token}\r`);
+  await terminal.answer('Discord rejected that token', `Bot ${discord.token}\r`);
   await terminal.answer('Paste an Anthropic API key', `${model.apiKey}\r`);
   await terminal.answer('Which folder', `${paths.projects}\r`);
-  await terminal.answer('Have you added it?', '\r');
+  await terminal.answer('Added it?', '\r');
 
   expect(await terminal.exitCode).toBe(0);
   expect(terminal.screen()).toContain(`client_id=${discord.botId}`);

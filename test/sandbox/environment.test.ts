@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { commandEnvironment } from '../../src/sandbox/environment.ts';
+import { commandEnvironment, searchPath } from '../../src/sandbox/environment.ts';
 import { packageHosts } from '../../src/sandbox/package-hosts.ts';
 import { scratchPlaces, writeFiles } from './scratch.ts';
 
@@ -64,4 +64,8 @@ it('gives a command the mirrors and the shared cache, and no secret', () => {
     PIP_CERT: '/etc/ca.pem',
   });
   expect(JSON.stringify(environment)).not.toContain('hunter2');
+});
+
+it("keeps the bot's own tools, and anything in the workspace, off a command's PATH", () => {
+  expect(searchPath({ PATH: '/bot/node_modules/.bin:.:bin:/usr/bin' })).toBe('/usr/bin');
 });

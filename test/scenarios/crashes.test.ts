@@ -138,6 +138,17 @@ test('a conversation that the API keeps refusing is started afresh on the second
   expect(team.requestsOf('Recover').at(-1)?.session).not.toBe(world.model.requests[0].session);
 });
 
+test('with no credentials, a plan and a word to the lead each name the fix', async ({ setUp }) => {
+  const world = await setUp({ env: { ANTHROPIC_API_KEY: undefined } });
+  const team = await stage(world);
+  await team.me.command('plan', { goal: 'Build a shop' });
+  await team.me.command('say', { text: 'Hello' });
+
+  await team.card('Retry', /ANTHROPIC.*restart the bot/);
+  await world.discord.message(/could not answer[\s\S]*ANTHROPIC.*restart the bot/);
+  expect(world.discord.transcript()).not.toContain('/login');
+});
+
 test('an outage gives one notice and ends by itself', async ({ world }) => {
   const team = await stage(world);
   world.model.failAll(apiError(529));

@@ -1,5 +1,6 @@
 import { createSecrets } from '../../sandbox/secrets.ts';
 import { createProjects } from '../../workspace/projects.ts';
+import { invocation } from '../installation.ts';
 import type { Configuration } from '../settings/load.ts';
 import { words } from '../words.ts';
 import { checkDiscord } from './discord.ts';
@@ -22,7 +23,7 @@ export async function examine(configuration: Configuration): Promise<Finding[]> 
 
 export function verdictOn(findings: Finding[]): string {
   const failures = findings.filter(isFailure).length;
-  return failures === 0 ? words.doctor.healthy : words.doctor.unhealthy(failures);
+  return failures === 0 ? words.doctor.healthy : words.doctor.unhealthy(failures, invocation());
 }
 
 async function checkProjects({ places, env }: Configuration): Promise<Finding> {

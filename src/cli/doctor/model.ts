@@ -1,4 +1,5 @@
 import { readProvider } from '../../claude/provider.ts';
+import { TurnFailed } from '../../claude/turn-failed.ts';
 import { verifyCredentials } from '../../claude/verify.ts';
 import { prepareDataFolder } from '../data-folder.ts';
 import { knownSecrets } from '../known-secrets.ts';
@@ -17,5 +18,6 @@ export async function checkModel(
   const cause = await verifyCredentials({ provider, env, cwd: places.data, model: settings.TEAMLEAD_MODEL });
   if (cause === undefined) return passed(words.doctor.modelWorks);
   if (!provider.hasCredentials) return failed(ifNoCredentials);
-  return failed(words.doctor.modelFails(knownSecrets(configuration, provider).mask(cause)));
+  if (cause instanceof TurnFailed && cause.trouble === 'outage') return failed(words.doctor.modelUnreachable);
+  return failed(words.doctor.modelFails(knownSecrets(configuration, provider).mask(cause.message)));
 }

@@ -2,6 +2,7 @@ import { homedir } from 'node:os';
 import { createPlaces, type Places } from '../../sandbox/places.ts';
 import { movedPrivateFiles } from '../../sandbox/private-files.ts';
 import { Misconfigured } from '../failure.ts';
+import { invocation } from '../installation.ts';
 import { words } from '../words.ts';
 import { ENV_FILE, readEnvFile } from './env-file.ts';
 import { isSettingName, type SettingName, type Settings, settingsSchema } from './schema.ts';
@@ -47,7 +48,7 @@ export function loadConfiguration(variables: Variables = readVariables()): Confi
 }
 
 export function requireToken({ DISCORD_TOKEN }: Settings): string {
-  if (!DISCORD_TOKEN) throw new Misconfigured(words.settings.noToken(ENV_FILE));
+  if (!DISCORD_TOKEN) throw new Misconfigured(words.settings.noToken(ENV_FILE, invocation()));
   return DISCORD_TOKEN;
 }
 

@@ -20,7 +20,9 @@ export async function setUpDiscord(answers: Answers): Promise<Application> {
       return application;
     } catch (error) {
       if (!(error instanceof ConnectionFailure)) throw error;
-      log.error(words.doctor.cannotConnect(error.kind, error.message));
+      log.error(
+        error.kind === 'token' ? words.setup.wrongToken : words.doctor.cannotConnect(error.kind, error.message),
+      );
       Object.assign(candidates, error.kind === 'unreachable' ? await askProxy() : { DISCORD_TOKEN: await askToken() });
     }
   }

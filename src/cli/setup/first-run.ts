@@ -7,7 +7,12 @@ import { answerTo } from './prompts.ts';
 
 export async function firstRun(): Promise<void> {
   if (!hasDemo() || !(await wantsDemo())) return setup();
-  const demo = await execa('npm', ['run', 'demo'], { cwd: PACKAGE_FOLDER, stdio: 'inherit', reject: false });
+  // Without its build step: this very program is that build.
+  const demo = await execa('npm', ['run', '--ignore-scripts', 'demo'], {
+    cwd: PACKAGE_FOLDER,
+    stdio: 'inherit',
+    reject: false,
+  });
   process.exitCode = demo.exitCode;
 }
 

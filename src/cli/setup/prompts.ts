@@ -1,4 +1,5 @@
 import { cancel, confirm, isCancel, spinner } from '@clack/prompts';
+import { invocation } from '../installation.ts';
 import { describeInvalid } from '../settings/load.ts';
 import { type SettingName, settingsSchema } from '../settings/schema.ts';
 import { words } from '../words.ts';
@@ -31,6 +32,6 @@ export function objectionTo(name: SettingName, typed: string): string | undefine
 }
 
 function leave(): never {
-  cancel(words.setup.cancelled);
+  cancel(words.setup.cancelled(invocation()));
   process.exit(INTERRUPTED);
 }

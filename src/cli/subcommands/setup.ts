@@ -3,7 +3,7 @@ import { examine, verdictOn } from '../doctor/examine.ts';
 import { isFailure } from '../doctor/finding.ts';
 import { checkModel } from '../doctor/model.ts';
 import { EXIT, Misconfigured } from '../failure.ts';
-import { isInteractive } from '../installation.ts';
+import { invocation, isInteractive } from '../installation.ts';
 import { ENV_FILE } from '../settings/env-file.ts';
 import { loadConfiguration, readVariables } from '../settings/load.ts';
 import { type Answers, createAnswers } from '../setup/answers.ts';
@@ -29,7 +29,7 @@ export async function setup(): Promise<void> {
     process.exitCode = EXIT.failed;
     return outro(verdictOn(findings));
   }
-  outro(words.setup.next(process.env.npm_lifecycle_event === 'start' ? 'npm start' : 'teamlead start'));
+  outro(words.setup.next(invocation() === 'teamlead' ? 'teamlead start' : 'npm start'));
 }
 
 /** Goes on until the model has answered, or the owner puts it off. */

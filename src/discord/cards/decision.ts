@@ -130,7 +130,8 @@ function bodyOf({ subject, task }: Asked, t: Wording): Card {
     case 'proposal':
       return proposalBody(subject.text, subject.proposals, t);
     case 'model':
-      return { blocks: [subject.detail && output(subject.detail)] };
+      // Of credentials, Claude Code says to run /login, which here would read as a command of the bot's.
+      return { blocks: [subject.cause === 'credit' && subject.detail && output(subject.detail)] };
     case 'budget':
     case 'force':
       return { blocks: [] };

@@ -1,6 +1,6 @@
 import type { Wording } from '../../language/wording.ts';
 import type { Post, ViewOf } from '../../team/records/post.ts';
-import { bold, type Card, code, dotted, line, quote, small, verbatim } from '../message/card.ts';
+import { bold, type Card, code, dotted, line, quote, short, small, verbatim } from '../message/card.ts';
 import { button, origin, ROOM, speakerOf } from './parts.ts';
 import { actionBlocks } from './permission.ts';
 
@@ -26,11 +26,12 @@ export function modelTroubleCard({ cause, retryAt }: ViewOf<'model-trouble'>, t:
   return { blocks: [line(`⏸️ ${t.cards.modelTrouble[cause]}`)], footer: [`${t.cards.nextTry} `, { time: retryAt }] };
 }
 
-export function leadCard(post: Post, { text, remembered }: ViewOf<'lead'>, t: Wording): Card {
+export function leadCard(post: Post, { text, failure, remembered }: ViewOf<'lead'>, t: Wording): Card {
   const speaker = t.cards.speaker(t.cards.lead);
   return {
     blocks: [
       text ? quote(text, { speaker, room: ROOM.page, fileName: 'lead.md' }) : line(`⚠️ ${t.cards.leadFailed}`),
+      failure && line(short(failure, 300)),
       ...remembered.map((note) => small(`📌 ${t.cards.remembered(note)}`)),
     ],
     footer: origin(post, undefined),

@@ -59,13 +59,13 @@ export const cards = {
       deleted: 'This team was deleted.',
     },
     warnings: {
-      'no-sandbox': 'No sandbox on this machine, so commands ask first. Run teamlead doctor for the fix.',
-      'no-credentials': 'No model credentials were found. Run teamlead doctor for the fix.',
+      'no-sandbox': "No sandbox on this machine, so commands ask first. The bot's log names the fix.",
+      'no-credentials': 'No model credentials were found. Set ANTHROPIC_API_KEY in .env and restart the bot.',
     },
     trouble: {
       limit: 'The model is at its usage limit. Work resumes by itself.',
       outage: 'The model is unreachable. Work resumes by itself.',
-      credentials: 'The model refuses the credentials. Run teamlead doctor for the fix.',
+      credentials: 'The model credentials are missing or wrong, so work is on hold.',
       credit: 'The model account is out of credit.',
     } satisfies Record<ModelTrouble, string>,
     queued: (count: number) => `${count} queued`,
@@ -94,7 +94,7 @@ export const cards = {
     outage: 'The model is unreachable. Work resumes by itself.',
   },
   nextTry: 'next try',
-  leadFailed: 'The lead could not answer just now. Ask again, or see /team status.',
+  leadFailed: 'The lead could not answer. /team status works without it.',
   remembered: (note: string) => `Remembered: ${note}`,
   welcome: {
     title: 'I lead teams of Claude Code agents, and speak up only for a decision or a result.',

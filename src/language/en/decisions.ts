@@ -55,11 +55,12 @@ export const decisions = {
     resume: () => 'Resume the team',
   } as Phrases<Proposal, 'do'>,
   model: {
-    credentials: 'The model refuses the credentials, so work is on hold',
+    credentials: 'The model credentials are missing or wrong, so work is on hold',
     credit: 'The model account is out of credit, so work is on hold',
   },
   modelFix: {
-    credentials: 'Run teamlead doctor on the machine, put the credentials right, then tap Retry.',
+    credentials:
+      'Set a working ANTHROPIC_API_KEY in .env and restart the bot. If you mended the account instead, tap Retry.',
     credit: 'Add credit, then tap Retry.',
   },
 

@@ -15,6 +15,12 @@ export const faults = {
   noRemote: 'The project has no remote. Add one with `git remote add`, then tap again.',
 
   leadTooSlow: (seconds: number) => `The lead took over ${seconds} s.`,
+  model: {
+    credentials: 'The model credentials are missing or wrong. Set ANTHROPIC_API_KEY in .env and restart the bot.',
+    credit: 'The model account is out of credit. Add some, then try again.',
+    limit: 'The model is at its usage limit. Try again later.',
+    outage: 'The model is unreachable. Try again later.',
+  },
   noPlan: 'The lead proposed no plan.',
 
   storeInUse: (path: string) =>

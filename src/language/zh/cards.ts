@@ -58,13 +58,13 @@ export const cards: typeof english = {
       deleted: '该团队已删除。',
     },
     warnings: {
-      'no-sandbox': '这台机器没有沙箱，命令需先经你批准。运行 teamlead doctor 查看解决办法。',
-      'no-credentials': '未找到模型凭据。运行 teamlead doctor 查看解决办法。',
+      'no-sandbox': '这台机器没有沙箱，命令需先经你批准。解决办法见机器人的日志。',
+      'no-credentials': '未找到模型凭据。请在 .env 中设置 ANTHROPIC_API_KEY 并重启机器人。',
     },
     trouble: {
       limit: '模型用量已达上限，恢复后会自动继续。',
       outage: '暂时连不上模型，恢复后会自动继续。',
-      credentials: '模型凭据无效。运行 teamlead doctor 查看解决办法。',
+      credentials: '模型凭据缺失或无效，工作已暂停。',
       credit: '模型账户余额不足。',
     },
     queued: (count) => `排队 ${count}`,
@@ -93,7 +93,7 @@ export const cards: typeof english = {
     outage: '暂时连不上模型，恢复后会自动继续。',
   },
   nextTry: '下次尝试：',
-  leadFailed: '组长暂时无法回答。请再问一次，或查看 /team status。',
+  leadFailed: '组长无法回答。/team status 仍然可用。',
   remembered: (note) => `已记住：${note}`,
   welcome: {
     title: '我负责带领 Claude Code 智能体团队，只在需要你决定或有结果时才打扰你。',

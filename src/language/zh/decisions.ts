@@ -54,11 +54,11 @@ export const decisions: typeof english = {
     resume: () => '恢复团队',
   },
   model: {
-    credentials: '模型凭据无效，工作已暂停',
+    credentials: '模型凭据缺失或无效，工作已暂停',
     credit: '模型账户余额不足，工作已暂停',
   },
   modelFix: {
-    credentials: '请在机器上运行 teamlead doctor，修正凭据后点“重试”。',
+    credentials: '请在 .env 中设置可用的 ANTHROPIC_API_KEY 并重启机器人。如果修复的是账户本身，请点“重试”。',
     credit: '请充值后点“重试”。',
   },
 

@@ -13,6 +13,12 @@ export const faults: Wording['faults'] = {
   noRemote: '项目没有远程仓库。请用 `git remote add` 添加后再点一次。',
 
   leadTooSlow: (seconds) => `组长用时超过 ${seconds} 秒。`,
+  model: {
+    credentials: '模型凭据缺失或无效。请在 .env 中设置 ANTHROPIC_API_KEY 并重启机器人。',
+    credit: '模型账户余额不足。请充值后再试。',
+    limit: '模型已达用量上限。请稍后再试。',
+    outage: '无法连接模型。请稍后再试。',
+  },
   noPlan: '组长没有提出计划。',
 
   storeInUse: (path) => `另一个 teamlead 正在使用 ${path}。请先停止它，或为这一个单独设置 TEAMLEAD_DATA。`,

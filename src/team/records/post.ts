@@ -79,8 +79,13 @@ const view = z.discriminatedUnion('kind', [
   /** A cancelled task's work could not be saved to a branch, so its clone stays. */
   z.object({ kind: z.literal('clone-kept'), task: taskLabel, detail: z.string() }),
   z.object({ kind: z.literal('model-trouble'), cause: z.enum(['limit', 'outage']), retryAt: z.number() }),
-  /** With no `text`, the lead's call failed. */
-  z.object({ kind: z.literal('lead'), text: z.string().optional(), remembered: z.array(z.string()) }),
+  /** With no `text`, the lead's call failed, and `failure` says why. */
+  z.object({
+    kind: z.literal('lead'),
+    text: z.string().optional(),
+    failure: z.string().optional(),
+    remembered: z.array(z.string()),
+  }),
   /** From `teamlead notify`. */
   z.object({ kind: z.literal('script'), text: z.string(), files: z.array(storedFile) }),
   z.object({ kind: z.literal('welcome') }),

@@ -23,7 +23,10 @@ export function readWords(text: string, files: StoredFile[]): string {
   return files.length > 0 && !text.trim() ? '' : readText(text);
 }
 
-export function leadReplied(turn: Turn, { talk: id, text, notes, proposals }: EventOf<'lead-replied'>): Receipt {
+export function leadReplied(
+  turn: Turn,
+  { talk: id, text, failure, notes, proposals }: EventOf<'lead-replied'>,
+): Receipt {
   const talk = turn.state.talks[id];
   if (!talk) return IGNORED;
   const team = teamOf(turn, talk);
@@ -43,6 +46,6 @@ export function leadReplied(turn: Turn, { talk: id, text, notes, proposals }: Ev
   // A proposal's card carries the lead's words, so they are not posted twice.
   const reply = proposals.length > 0 ? '' : text;
   if (reply !== '' || remembered.length > 0)
-    publish(turn, team, { kind: 'lead', text: reply, remembered }, { userId: talk.by.id });
+    publish(turn, team, { kind: 'lead', text: reply, failure, remembered }, { userId: talk.by.id });
   return OK;
 }

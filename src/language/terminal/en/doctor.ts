@@ -3,7 +3,8 @@ import { counted, listOf } from '../../phrasing.ts';
 export const doctor = {
   checking: 'Checking Discord, the model, git and the sandbox…',
   healthy: 'Ready to run.',
-  unhealthy: (failures: number) => `${counted(failures, 'problem')} to fix. Then run "teamlead doctor" again.`,
+  unhealthy: (failures: number, teamlead: string) =>
+    `${counted(failures, 'problem')} to fix. Then run "${teamlead} doctor" again.`,
 
   signedIn: (name: string) => `Discord accepts the token of ${name}.`,
   /** `english` already names the fix. */
@@ -20,7 +21,9 @@ export const doctor = {
     `In ${listOf(channels)} of ${server} the bot lacks ${listOf(missing)}. To use it there, allow that for its role under Edit Channel, Permissions.`,
 
   modelWorks: 'The model answers.',
-  noCredentials: 'No model credentials were found. Set ANTHROPIC_API_KEY in .env, or run "teamlead setup".',
+  noCredentials: 'No model credentials were found. Set ANTHROPIC_API_KEY in .env, then start the bot anew.',
+  modelUnreachable:
+    'The model is unreachable. Check the network and ANTHROPIC_BASE_URL; behind a proxy, set HTTPS_PROXY.',
   modelFails: (cause: string) =>
     `The model did not answer (${cause}). Check ANTHROPIC_API_KEY, and ANTHROPIC_BASE_URL and TEAMLEAD_MODEL if you set them.`,
 

@@ -4,6 +4,8 @@ export const running = {
   help: {
     about: 'A Discord bot that leads teams of Claude Code agents.',
     settings: 'Settings come from the environment, or from .env in the working folder.',
+    titles: {} as Record<string, string>,
+    help: 'show help',
     version: 'print the version',
     start: 'run the bot',
     setup: 'make a bot on Discord and write .env, step by step',
@@ -19,7 +21,7 @@ export const running = {
   },
   control: {
     notRunning: (folder: string) =>
-      `No bot is running on ${folder}. Run "teamlead start", or set TEAMLEAD_DATA to the running bot's data folder.`,
+      `No bot is running on ${folder}. Start it, or set TEAMLEAD_DATA to the running bot's data folder.`,
     noAnswer: (cause: string) => `The bot did not answer (${cause}). See its log, and restart it if it is stuck.`,
     otherVersion: 'The running bot is another version of teamlead. Restart it.',
     noTeams: 'There are no teams yet. Make one in Discord with /team create.',

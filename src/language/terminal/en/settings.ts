@@ -1,6 +1,6 @@
 export const settings = {
-  noToken: (file: string): string =>
-    `DISCORD_TOKEN is not set. Run "teamlead setup", or put the bot's token in ${file} (see .env.example).`,
+  noToken: (file: string, teamlead: string): string =>
+    `DISCORD_TOKEN is not set. Run "${teamlead} setup", or put the bot's token in ${file} (see .env.example).`,
   unreadable: (file: string, cause: string): string => `${file} cannot be read (${cause}). Make it a readable file.`,
   invalid: (name: string, value: string | undefined, expected: string): string =>
     `${name}${value === undefined ? '' : ` is "${value}", but it`} must be ${expected}.`,

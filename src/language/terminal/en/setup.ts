@@ -6,7 +6,7 @@ export const setup = {
   chooseDemo: { label: 'Watch the demo', hint: 'needs no account' },
   yes: 'Yes',
   no: 'No',
-  cancelled: 'Stopped. What you have answered so far is saved; "teamlead setup" carries on.',
+  cancelled: (teamlead: string) => `Stopped. What you have answered so far is saved; "${teamlead} setup" carries on.`,
 
   portalTitle: 'Make a bot on Discord',
   portalSteps: [
@@ -17,6 +17,7 @@ export const setup = {
   ],
   keepToken: 'A Discord token is already set. Keep it?',
   askToken: "Paste the bot's token",
+  wrongToken: 'Discord rejected that token. Choose Reset Token on the Bot page, and paste the new one.',
   askingDiscord: 'Asking Discord',
   askProxy: 'If you need a proxy, give its address. Leave this empty to try again.',
 
@@ -28,6 +29,6 @@ export const setup = {
   saved: (file: string) => `Saved in ${file}, which only you can read.`,
   shadowed: (name: string) => `${name} is also set in this shell, which comes before .env. Run: unset ${name}`,
   invite: 'Open this link to add the bot to your server:',
-  invited: 'Have you added it? Then everything is checked.',
+  invited: 'Added it? Run the checks now?',
   next: (start: string) => `Run "${start}", then type /team run in Discord.`,
 };

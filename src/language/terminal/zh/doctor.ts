@@ -4,7 +4,7 @@ import type { doctor as english } from '../en/doctor.ts';
 export const doctor: typeof english = {
   checking: '正在检查 Discord、模型、git 和沙箱…',
   healthy: '一切就绪，可以运行。',
-  unhealthy: (failures) => `有 ${failures} 个问题需要解决。解决后请再次运行“teamlead doctor”。`,
+  unhealthy: (failures, teamlead) => `有 ${failures} 个问题需要解决。解决后请再次运行“${teamlead} doctor”。`,
 
   signedIn: (name) => `Discord 已接受 ${name} 的令牌。`,
   cannotConnect: (kind, detail) =>
@@ -26,7 +26,8 @@ export const doctor: typeof english = {
     `机器人在 ${server} 的 ${listOf(channels, '、')} 缺少权限：${listOf(missing, '、')}。如需在那里使用，请在“编辑频道 → 权限”中为它的身份组开启。`,
 
   modelWorks: '模型可以正常回答。',
-  noCredentials: '未找到模型凭据。请在 .env 中设置 ANTHROPIC_API_KEY，或运行“teamlead setup”。',
+  noCredentials: '未找到模型凭据。请在 .env 中设置 ANTHROPIC_API_KEY，然后重新启动机器人。',
+  modelUnreachable: '无法连接模型。请检查网络和 ANTHROPIC_BASE_URL；如需代理，请设置 HTTPS_PROXY。',
   modelFails: (cause) =>
     `模型没有回答（${cause}）。请检查 ANTHROPIC_API_KEY；如设置了 ANTHROPIC_BASE_URL 或 TEAMLEAD_MODEL，也请一并检查。`,
 

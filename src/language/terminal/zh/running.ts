@@ -5,6 +5,8 @@ export const running: typeof english = {
   help: {
     about: '带领 Claude Code 智能体团队的 Discord 机器人。',
     settings: '设置来自环境变量，或当前目录下的 .env。',
+    titles: { 'Usage:': '用法：', 'Options:': '选项：', 'Commands:': '命令：', 'Arguments:': '参数：' },
+    help: '显示帮助',
     version: '显示版本号',
     start: '运行机器人',
     setup: '一步步在 Discord 上创建机器人并写好 .env',
@@ -19,8 +21,7 @@ export const running: typeof english = {
     service: '输出让机器人常驻运行的 systemd 或 launchd 配置',
   },
   control: {
-    notRunning: (folder) =>
-      `${folder} 上没有正在运行的机器人。请运行“teamlead start”，或把 TEAMLEAD_DATA 设为它的数据目录。`,
+    notRunning: (folder) => `${folder} 上没有正在运行的机器人。请先启动它，或把 TEAMLEAD_DATA 设为它的数据目录。`,
     noAnswer: (cause) => `机器人没有回应（${cause}）。请查看它的日志；如已卡住，请重启。`,
     otherVersion: '正在运行的机器人是另一个版本的 teamlead。请重启它。',
     noTeams: '还没有团队。请在 Discord 里用 /team create 创建。',

@@ -1,7 +1,8 @@
 import type { settings as english } from '../en/settings.ts';
 
 export const settings: typeof english = {
-  noToken: (file) => `未设置 DISCORD_TOKEN。请运行“teamlead setup”，或把机器人令牌写入 ${file}（参见 .env.example）。`,
+  noToken: (file, teamlead) =>
+    `未设置 DISCORD_TOKEN。请运行“${teamlead} setup”，或把机器人令牌写入 ${file}（参见 .env.example）。`,
   unreadable: (file, cause) => `无法读取 ${file}（${cause}）。请确认它是可读的文件。`,
   invalid: (name, value, expected) => `${name} ${value === undefined ? '' : `的值是“${value}”，但`}应为${expected}。`,
   whereToFix: (file) => `请在 ${file} 或环境变量中改正（环境变量优先）。`,

@@ -7,7 +7,7 @@ export const setup: typeof english = {
   chooseDemo: { label: '看演示', hint: '无需账号' },
   yes: '是',
   no: '否',
-  cancelled: '已停止。已回答的内容都已保存，运行“teamlead setup”可以继续。',
+  cancelled: (teamlead) => `已停止。已回答的内容都已保存，运行“${teamlead} setup”可以继续。`,
 
   portalTitle: '在 Discord 上创建机器人',
   portalSteps: [
@@ -18,6 +18,7 @@ export const setup: typeof english = {
   ],
   keepToken: '已经设置了 Discord 令牌。要保留吗？',
   askToken: '请粘贴机器人的令牌',
+  wrongToken: 'Discord 拒绝了这个令牌。请在 Bot 页面点击 Reset Token，再粘贴新令牌。',
   askingDiscord: '正在询问 Discord',
   askProxy: '如需代理，请输入代理地址；留空则重试。',
 

@@ -28,9 +28,11 @@ const en = {
   wrapUp: 'The cart total is fixed, large orders ship free, and there is a README. Check the $4.90 shipping rate.',
   improvised: {
     progress: 'Writing the request down.',
-    report: 'The model here is scripted, so I only wrote the request down. With --live, a real model does the work.',
-    summary: 'The model here is scripted, so the request was only written down. With --live, a real model does it.',
-    talk: 'The model here is scripted, so this is my only answer. Try /team status, or run the demo with --live.',
+    report:
+      'The model here is scripted, so I only wrote the request down. With npm run demo -- --live, a real model does the work.',
+    summary:
+      'The model here is scripted, so the request was only written down. With npm run demo -- --live, a real model does it.',
+    talk: 'The model here is scripted, so this is my only answer. Try /team status, or npm run demo -- --live.',
     steps: ['First half (scripted)', 'Second half (scripted)', 'Review (scripted)'] as const,
   },
 };
@@ -64,9 +66,9 @@ const zh: Lines = {
   wrapUp: '总价已修复，满额包邮已加上，README 也写好了。请确认 $4.90 的运费。',
   improvised: {
     progress: '正在记录需求。',
-    report: '这里的模型按脚本作答，所以我只记下了需求。加上 --live 运行，就会由真实模型来完成。',
-    summary: '这里的模型按脚本作答，只记下了需求。加上 --live 运行，就会由真实模型来完成。',
-    talk: '这里的模型按脚本作答，我只会说这一句。可以试试 /team status，或加上 --live 运行演示。',
+    report: '这里的模型按脚本作答，所以我只记下了需求。运行 npm run demo -- --live，就会由真实模型来完成。',
+    summary: '这里的模型按脚本作答，只记下了需求。运行 npm run demo -- --live，就会由真实模型来完成。',
+    talk: '这里的模型按脚本作答，我只会说这一句。可以试试 /team status，或运行 npm run demo -- --live。',
     steps: ['前半部分（脚本）', '后半部分（脚本）', '审查（脚本）'],
   },
 };
