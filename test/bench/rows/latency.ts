@@ -1,6 +1,6 @@
 // How long a task waits on the bot, beside how long it waits on Claude Code alone.
 import { bash, type Step, write } from '../../rig/model/steps.ts';
-import { type Contender, REFERENCE_TASK, stamped, type Work } from '../contender.ts';
+import { type Contender, REFERENCE_TASK, stamped } from '../contender.ts';
 import { overFloor, type Row, timesFloor } from '../figure.ts';
 import { MEMBERS } from '../product.ts';
 import { againstFloor, medians, settle } from '../sampling.ts';
@@ -29,7 +29,7 @@ export const assign: Row = async (runs) => {
 };
 
 /** From the user's act to the next request of a member that was waiting for it. */
-function reaction(measure: string, wait: (contender: Contender) => Step, act: keyof Work & `${string}ing`): Row {
+function reaction(measure: string, wait: (contender: Contender) => Step, act: 'listening' | 'asking'): Row {
   return async (runs) => {
     const samples = await againstFloor(2 * runs, async (contender) => {
       const next = stamped(write('note.txt', 'Heard\n'));

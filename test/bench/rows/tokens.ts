@@ -6,14 +6,14 @@ import { startProduct } from '../product.ts';
 import { againstFloor, medians, settle, using } from '../sampling.ts';
 
 const KB = 1000;
-const sizeOf = (part: unknown) => Buffer.byteLength(JSON.stringify(part));
+const sizeOf = (parts: unknown[]) => Buffer.byteLength(parts.map((part) => JSON.stringify(part)).join());
 const isTeamTool = ({ name }: { name: string }) => name.startsWith('mcp__');
 
 /** The parts of a request that the task's own conversation sends. */
-const PARTS: Record<string, (body: ModelRequest['body']) => unknown> = {
+const PARTS: Record<string, (body: ModelRequest['body']) => unknown[]> = {
   "Claude Code's tools": ({ tools = [] }) => tools.filter((tool) => !isTeamTool(tool)),
   "The team's tools": ({ tools = [] }) => tools.filter(isTeamTool),
-  'System prompt': ({ system }) => system,
+  'System prompt': ({ system }) => [system],
   "Claude Code's notes on the sandbox and the machine": ({ messages }) =>
     messages.filter(({ role }) => role === 'system'),
   'Brief, calls and results': ({ messages }) => messages.filter(({ role }) => role !== 'system'),
