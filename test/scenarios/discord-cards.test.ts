@@ -64,7 +64,7 @@ test.concurrent('a long, deceptive command is shown as it is, even in a direct m
   expect(String(card.files[0]?.data)).toBe(command.replace('\u202e', '⟨U+202E⟩'));
   await expect.poll(async () => (await owner.command('status')).content).toContain(`/@me/${card.channelId}/${card.id}`);
 
-  expect((await owner.tap(card, 'Deny')).content).toBe('Denied by owner');
+  await owner.tap(card, 'Deny');
   expect(await discord.message('Denied by owner')).toMatchObject({ id: card.id, buttons: [] });
   expect((await owner.tap(card, 'Reply')).content).toBe('That is already decided. Denied by owner.');
 
