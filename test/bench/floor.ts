@@ -80,7 +80,8 @@ function optionsAt({ env, paths }: World, project: string, number: number): Opti
   const unused = () => Promise.reject(new Error('The floor has no gate'));
   const options = optionsOf({
     cwd: limits.workspace,
-    env: commandEnvironment(places, env, occupant),
+    // As for members, since it changes what the Bash tool is.
+    env: { ...commandEnvironment(places, env, occupant), CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: '1' },
     provider: readProvider(env, places.home),
     system: { append: '' },
     lasting: true,
