@@ -104,3 +104,12 @@ describe('a wait', () => {
     expect(office.task(1).state).toBe('working');
   });
 });
+
+test("a merge's approved check whose job fails is reported as cut off", async () => {
+  const office = await askingToCheckAMerge();
+  await office.tap('approve');
+  const { id, attempt } = only(Object.values(office.state.merges));
+  await office.submit({ type: 'merge-refused', merge: id, attempt, obstacle: { kind: 'error', detail: 'No room' } });
+
+  expect(office.posts('cut-off')).toHaveLength(1);
+});

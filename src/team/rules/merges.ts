@@ -11,7 +11,7 @@ import { sendBack } from './checks.ts';
 import { openDecision } from './decisions.ts';
 import { reopen } from './endings.ts';
 import { hasMoreToDo } from './mail.ts';
-import { advanceMerge, mergeOutcome } from './merge-queue.ts';
+import { advanceMerge, interruptMerge, mergeOutcome } from './merge-queue.ts';
 import { block, requeue, suspend, tell } from './moves.ts';
 import { finishTask } from './outcomes.ts';
 import { checkAction, permissionFor } from './permissions.ts';
@@ -43,6 +43,8 @@ export function mergeProgressed(turn: Turn, event: MergeEvent): Receipt {
   const merge = turn.state.merges[event.merge];
   const task = merge && find(turn, 'tasks', merge.task);
   if (!task || merge.attempt !== event.attempt) return IGNORED;
+  // A job that fails may have been half-way through the check that the user allowed.
+  if (event.type === 'merge-refused') interruptMerge(turn, merge);
   merge.consent = false;
   switch (event.type) {
     case 'combined':
