@@ -8,7 +8,7 @@ export default defineConfig({
     testTimeout: 60_000,
     hookTimeout: 60_000,
     // A scenario runs the bot and several Claude Code processes against Discord's real three-second deadline.
-    maxWorkers: 2,
+    maxWorkers: 3,
     maxConcurrency: 2,
   },
 });

@@ -181,7 +181,7 @@ test('with a full disk nothing is acknowledged that was not stored, and work goe
 }) => {
   const world = await setUp({ start: false });
   const { data } = world.paths;
-  const mounted = await execa('mount', ['-t', 'tmpfs', '-o', 'size=8m', 'tmpfs', data], { reject: false });
+  const mounted = await execa('mount', ['-t', 'tmpfs', '-o', 'size=8m,mode=700', 'tmpfs', data], { reject: false });
   skip(mounted.failed, 'needs the right to mount a small file system');
   try {
     await world.bot.start();
