@@ -9,12 +9,13 @@ import { history } from './rows/history.ts';
 import { assign, message, parallel, tap, toolCall } from './rows/latency.ts';
 import { memory, start } from './rows/process.ts';
 import { bytes, notifications, prefix } from './rows/tokens.ts';
+import { workspace } from './rows/workspace.ts';
 import { soak } from './soak.ts';
 import { FIGURE_COLUMNS, figureRow, tableRow } from './table.ts';
 
 const ROWS: Record<string, Row> = {
   ...{ bytes, prefix, notifications, acknowledge, assign, message, tap, 'tool-call': toolCall, parallel },
-  ...{ start, memory, flood, history, commands },
+  ...{ start, memory, flood, history, workspace, commands },
 };
 
 const { positionals: names, values } = parseArgs({
