@@ -1,8 +1,7 @@
-import { createRequire } from 'node:module';
 import { HttpsProxyAgent } from 'https-proxy-agent';
 import { getProxyForUrl } from 'proxy-from-env';
 import { Agent, type Dispatcher, Pool, ProxyAgent } from 'undici';
-import type { ClientOptions, WebSocket } from 'ws';
+import ws, { type ClientOptions } from 'ws';
 import { proxyVariables } from './settings/load.ts';
 import type { Settings } from './settings/schema.ts';
 
@@ -24,14 +23,13 @@ export function useProxy(settings: Settings): Dispatcher {
 
 /** The gateway client has no option for a proxy, but it takes its WebSocket class from `ws` as it loads. */
 function proxyGateway(): void {
-  const gatewayClient = createRequire(import.meta.resolve('discord.js')).resolve('@discordjs/ws');
-  const ws: { WebSocket: typeof WebSocket } = createRequire(gatewayClient)('ws');
-  ws.WebSocket = class extends ws.WebSocket {
+  const WebSocket = class extends ws {
     constructor(url: string, protocols: string[], options: ClientOptions) {
       const proxy = proxyFor(url);
       super(url, protocols, proxy ? { ...options, agent: new HttpsProxyAgent(proxy) } : options);
     }
-  } as typeof WebSocket;
+  };
+  Object.assign(ws, { WebSocket });
 }
 
 /** One setting covers every scheme, `wss:` included. Empty for a host that `NO_PROXY` exempts. */

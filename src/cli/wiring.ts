@@ -70,6 +70,8 @@ export async function runBot(surroundings: Surroundings): Promise<never> {
   lifetime.onStop(await serveControl({ ledger, places, clock }, secrets));
   lifetime.onStop(keepPruningTranscripts({ ...surroundings, ledger }));
   logger.info('ready');
+  // The Agent SDK loads now, so that neither connecting nor the first task waits for it.
+  await import('../claude/session.ts');
   return discord.failed.catch(explain);
 }
 

@@ -1,8 +1,9 @@
 // Far more reports than real members could make. All but the members is the real bot, under Discord's real limits.
-import { cpSync, rmSync, writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
-import { DIST } from '../../rig/bot-process.ts';
+import { build } from 'rolldown';
+import { buildInto } from '../../../rolldown.config.ts';
 import { startWorld, type World } from '../../rig/world.ts';
 import { atLeast, atMost, type Row } from '../figure.ts';
 import { MEMBERS, postedAt, startCommand } from '../product.ts';
@@ -35,15 +36,15 @@ export const flood: Row = () =>
     ];
   });
 
-/** Runs a copy of the build in which one file is replaced. It lies where it can find the dependencies. */
-function startWithSyntheticMembers() {
-  const copy = join(import.meta.dirname, '../../../node_modules/.cache/dist-synthetic');
-  rmSync(copy, { recursive: true, force: true });
-  cpSync(DIST, copy, { recursive: true });
-  cpSync(join(import.meta.dirname, '../synthetic-member.mjs'), join(copy, 'src/members/run.js'));
-  writeFileSync(join(copy, 'package.json'), JSON.stringify({ type: 'module' }));
+/** Runs a build in which one module is replaced. It lies where it can find the dependencies. */
+async function startWithSyntheticMembers() {
+  const dist = join(import.meta.dirname, '../../../node_modules/.cache/dist-synthetic');
+  const member = readFileSync(join(import.meta.dirname, '../synthetic-member.mjs'), 'utf8');
+  const load = (id: string) => (id.endsWith('/src/members/run.ts') ? member : undefined);
+  await build({ ...buildInto(dist), plugins: [{ name: 'synthetic-member', load }] });
+  writeFileSync(join(dist, 'package.json'), JSON.stringify({ type: 'module' }));
   return startWorld({
-    command: startCommand(copy),
+    command: startCommand(dist),
     env: { TEAMLEAD_MAX_RUNNING: String(TEAMS * ROSTER.length) },
     discord: { rateLimit: { writes: 5, perMs: 5000 } },
   });

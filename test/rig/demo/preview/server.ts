@@ -1,14 +1,15 @@
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { getRequestListener } from '@hono/node-server';
-import { build } from 'esbuild';
 import { Hono } from 'hono';
 import { secureHeaders } from 'hono/secure-headers';
 import { streamSSE } from 'hono/streaming';
 import { getMimeType } from 'hono/utils/mime';
+import { build } from 'rolldown';
 import type { Demo } from '../demo.ts';
 import { CAPTIONS } from './captions.ts';
 import { action, type Snapshot } from './protocol.ts';
@@ -91,13 +92,7 @@ function snapshotOf({ world: { discord }, names, language }: Demo): Snapshot {
 }
 
 async function bundlePage() {
-  const { outputFiles } = await build({
-    entryPoints: ['index.html', 'app.tsx', 'style.css'].map((name) => join(PAGE, name)),
-    loader: { '.html': 'copy' },
-    bundle: true,
-    format: 'esm',
-    outdir: '/',
-    write: false,
-  });
-  return new Map(outputFiles.map(({ path, text }) => [path.slice(1), text]));
+  const { output } = await build({ input: join(PAGE, 'app.tsx'), tsconfig: join(PAGE, 'tsconfig.json'), write: false });
+  const asWritten = ['index.html', 'style.css'].map((name) => [name, readFileSync(join(PAGE, name), 'utf8')] as const);
+  return new Map([...asWritten, ['app.js', output[0].code]]);
 }
