@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect } from 'vitest';
@@ -71,6 +71,9 @@ test('a refusal names the fix and leaves nothing behind, however long the data p
 test('status loads neither discord.js nor the database', async ({ setUp }) => {
   const { cli } = await setUp({ start: false });
   const { stderr } = await cli(['status'], { env: { NODE_DEBUG: 'esm' } });
-  expect(stderr).toContain('node_modules/commander');
-  expect(stderr).not.toMatch(/node_modules\/(discord\.js|libsql|@anthropic-ai)/);
+  const loaded = [...new Set(stderr.match(/file:\/\/\S+\.m?js/g))]
+    .map((url) => readFileSync(new URL(url), 'utf8'))
+    .join();
+  expect(loaded).toContain('node_modules/commander');
+  expect(loaded + stderr).not.toMatch(/node_modules\/(discord\.js|libsql|@anthropic-ai)/);
 });

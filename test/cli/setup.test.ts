@@ -5,6 +5,7 @@ import { execa } from 'execa';
 import { expect, onTestFinished } from 'vitest';
 import { DIST } from '../rig/bot-process.ts';
 import { Changes } from '../rig/changes.ts';
+import { type Match, matches } from '../rig/match.ts';
 import { test, type World } from '../rig/setup.ts';
 
 /** macOS has another `script`, which does not take its input from a pipe. */
@@ -31,8 +32,9 @@ function openTerminal({ env, paths }: World, subcommand: string) {
   return {
     screen,
     exitCode: child.then(({ exitCode }) => exitCode),
-    async answer(prompt: string, keys: string) {
-      await changes.until(() => screen().includes(prompt, read), { what: prompt });
+    /** Keys that arrive between two prompts are garbled, so `prompt` has to end in the one that takes them. */
+    async answer(prompt: Match, keys: string) {
+      await changes.until(() => matches(screen().slice(read), prompt), { what: String(prompt) });
       read = screen().length;
       child.stdin.write(keys);
     },
@@ -47,7 +49,7 @@ onLinux('it asks again for what fails, then writes a private .env and checks it'
   const terminal = openTerminal(world, 'setup');
 
   await terminal.answer("Paste the bot's token", 'not-the-token\r');
-  await terminal.answer('Discord rejected that token', `Bot ${discord.token}\r`);
+  await terminal.answer(/Discord rejected that token.*Paste the bot's token/s, `Bot ${discord.token}\r`);
   await terminal.answer('Paste an Anthropic API key', `${model.apiKey}\r`);
   await terminal.answer('Which folder', `${paths.projects}\r`);
   await terminal.answer('Added it?', '\r');
