@@ -8,8 +8,8 @@ import {
   type Settings,
   tool,
 } from '@anthropic-ai/claude-agent-sdk/core';
-import { isWithin } from '../sandbox/access.ts';
 import type { Limits } from '../sandbox/limits.ts';
+import { isWithin } from '../sandbox/real-path.ts';
 import type { ToolCall } from './events.ts';
 import type { Provider } from './provider.ts';
 import type { Tool } from './tools.ts';

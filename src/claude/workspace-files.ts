@@ -1,6 +1,6 @@
 import { constants } from 'node:fs';
 import { type FileHandle, open, stat } from 'node:fs/promises';
-import { isWithin, realPath } from '../sandbox/access.ts';
+import { isWithin, realPath } from '../sandbox/real-path.ts';
 import { paragraphs, quote } from './quote.ts';
 
 const INSTRUCTION_FILES = ['CLAUDE.md', '.claude/CLAUDE.md'];

@@ -1,6 +1,6 @@
 import { chmodSync, mkdirSync, statSync } from 'node:fs';
-import { isWithin } from '../sandbox/access.ts';
 import type { Places } from '../sandbox/places.ts';
+import { isWithin } from '../sandbox/real-path.ts';
 import { Misconfigured, messageOf } from './failure.ts';
 import { words } from './words.ts';
 

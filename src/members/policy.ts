@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import type { ToolCall } from '../claude/events.ts';
 import { NETWORK_ACCESS } from '../claude/options.ts';
-import { realPath, writeAccess } from '../sandbox/access.ts';
 import type { Limits } from '../sandbox/limits.ts';
+import { realPath } from '../sandbox/real-path.ts';
+import { writeAccess } from '../sandbox/write-access.ts';
 import type { Action, PermissionMode } from '../team/records/values.ts';
 
 export interface Policy {

@@ -6,7 +6,7 @@ import type { ClaudeEvent, ToolCall } from '../claude/events.ts';
 import { startSession } from '../claude/session.ts';
 import type { ToolReply } from '../claude/tools.ts';
 import { readTold } from '../claude/transcript.ts';
-import { isWithin } from '../sandbox/access.ts';
+import { isWithin } from '../sandbox/real-path.ts';
 import type { JobContext, JobOf } from '../team/jobs.ts';
 import { headline } from '../team/typed.ts';
 import { prepareConversation } from './conversation.ts';

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { realPath } from './access.ts';
 import { attempt } from './attempt.ts';
+import { realPath } from './real-path.ts';
 
 /** The folder that holds a checkout's HEAD and index, be it the main one, a linked worktree or bare. */
 export function ownGitFolder(checkout: string): string {

@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import { realPath } from './access.ts';
 import { objectFolders } from './git-layout.ts';
 import type { Places } from './places.ts';
 import { privateFiles } from './private-files.ts';
+import { realPath } from './real-path.ts';
 
 /** What the work at one desk may touch. All paths are real. */
 export interface Limits {

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { realPath } from './access.ts';
+import { realPath } from './real-path.ts';
 
 /** The folders of one task, plan or merge. */
 export interface Desk {

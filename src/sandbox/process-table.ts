@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, readlinkSync, statSync } from 'node:fs';
 import { execa } from 'execa';
-import { isWithin } from './access.ts';
 import { attempt } from './attempt.ts';
+import { isWithin } from './real-path.ts';
 
 /**
  * Finds this user's processes. Candidates are narrowed first, by age or by folder, so that the environment of a

@@ -3,7 +3,7 @@ import { cp, mkdir, readdir, readFile, rename, rm } from 'node:fs/promises';
 import { dirname, join, relative, resolve } from 'node:path';
 import { parse as parseDotenv } from 'dotenv';
 import { Complaint } from '../language/complaint.ts';
-import { isWithin, realPath } from '../sandbox/access.ts';
+import { isWithin, realPath } from '../sandbox/real-path.ts';
 import type { Secrets } from '../sandbox/secrets.ts';
 import { type Clone, reclaim, remember } from './clone.ts';
 import { entryAt, isDirect } from './files.ts';

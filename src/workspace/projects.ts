@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { isWithin, realPath } from '../sandbox/access.ts';
+import { isWithin, realPath } from '../sandbox/real-path.ts';
 import type { Project } from '../team/events.ts';
 import type { Projects } from '../team/ports.ts';
 import { refuse } from '../team/refusals.ts';

@@ -1,6 +1,6 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { isWithin } from '../sandbox/access.ts';
+import { isWithin } from '../sandbox/real-path.ts';
 import type { Clone } from './clone.ts';
 import { entryAt, isDirect, isRealFolder } from './files.ts';
 import { patternsFor } from './git-folder.ts';

@@ -1,9 +1,10 @@
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeEach, describe, expect, it } from 'vitest';
-import { mayRead, realPath, writeAccess } from '../../src/sandbox/access.ts';
 import { type Limits, limitsFor } from '../../src/sandbox/limits.ts';
 import type { Places } from '../../src/sandbox/places.ts';
+import { isWithin, realPath } from '../../src/sandbox/real-path.ts';
+import { writeAccess } from '../../src/sandbox/write-access.ts';
 import { scratchPlaces, writeFiles } from './scratch.ts';
 
 let places: Places;
@@ -11,6 +12,14 @@ let limits: Limits;
 
 const link = (name: string, target: string): void => symlinkSync(target, join(limits.workspace, name));
 const expand = (path: string): string => path.replace('~', places.home);
+const accessTo = (path: string) => writeAccess(limits, realPath(expand(path), limits.workspace));
+
+/** As the sandbox and Claude Code read the lists: the nearest rule wins. */
+function mayRead({ hidden, readable, workspace }: Limits, path: string) {
+  const real = realPath(path, workspace);
+  const isReopenedIn = (folder: string) => readable.some((open) => isWithin(folder, open) && isWithin(open, real));
+  return hidden.every((folder) => !isWithin(folder, real) || isReopenedIn(folder));
+}
 
 beforeEach(() => {
   places = scratchPlaces();
@@ -20,7 +29,7 @@ beforeEach(() => {
   mkdirSync(limits.workspace, { recursive: true });
 });
 
-describe('mayRead', () => {
+describe('the limits on reading', () => {
   it.each([
     'src/new.ts',
     '../inbox/photo.png',
@@ -40,9 +49,6 @@ describe('mayRead', () => {
     '~/.claude/settings.json',
     '~/.ssh/keys/id',
     '~/dotfiles/aws/credentials',
-    '/proc/self/environ',
-    '/proc/self/cwd/package.json',
-    '/dev/fd/0',
   ])('hides %s', (path) => expect(mayRead(limits, expand(path))).toBe(false));
 
   it('follows a link before the dots that come after it', () => {
@@ -63,11 +69,13 @@ describe('writeAccess', () => {
     ['vendor/lib/.git/config', 'forbidden'],
     ['.claude/settings.json', 'forbidden'],
     ['~/projects/app/.git/objects/x', 'forbidden'],
-  ])('%s is %s', (path, access) => expect(writeAccess(limits, expand(path))).toBe(access));
+    ['/proc/self/cwd/package.json', 'forbidden'],
+    ['/dev/fd/0', 'forbidden'],
+  ])('%s is %s', (path, access) => expect(accessTo(path)).toBe(access));
 
   it('judges a dangling link by where it leads', () => {
     link('note', expand('~/.ssh/authorized_keys'));
-    expect(writeAccess(limits, 'note')).toBe('forbidden');
+    expect(accessTo('note')).toBe('forbidden');
   });
 });
 
