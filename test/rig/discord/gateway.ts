@@ -51,6 +51,13 @@ export class Gateway {
     this.#state.changed();
   }
 
+  /** Sends the latest event of this name once more. */
+  repeat(name: string) {
+    const event = this.#session?.events.map((sent) => JSON.parse(sent)).findLast(({ t }) => t === name);
+    if (!event) throw new Error(`No ${name} has been sent`);
+    this.dispatch(name, event.d);
+  }
+
   hasIntent(intent: Intent) {
     return Boolean((this.#session?.intents ?? 0) & intent);
   }
@@ -60,6 +67,10 @@ export class Gateway {
       socket.terminate();
       this.#detach(socket);
     }
+  }
+
+  revoke() {
+    this.#session?.socket?.close(Close.AuthenticationFailed, 'Authentication failed.');
   }
 
   #greet(socket: WebSocket) {

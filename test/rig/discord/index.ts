@@ -102,6 +102,12 @@ function mishaps(state: State, rest: Rest) {
       state.down = false;
     },
     dropConnection: () => state.gateway.drop(),
+    repeatInteraction: () => state.gateway.repeat('INTERACTION_CREATE'),
+    /** As Reset Token in the portal does. */
+    resetToken() {
+      state.token = state.newToken();
+      state.gateway.revoke();
+    },
     fail: (match: RequestMatch, fault: Fault = {}) => rest.faults.add(match, fault),
     archiveThread: (id: string) => updateThread(state, state.channel(id), { archivedBy: 'test' }),
     lockThread: (id: string) => updateThread(state, state.channel(id), { archivedBy: 'test', locked: true }),

@@ -46,6 +46,7 @@ export interface Component {
   description?: string;
   placeholder?: string;
   value?: string;
+  values?: string[];
   disabled?: boolean;
   required?: boolean;
   max_length?: number;

@@ -34,7 +34,7 @@ export class State {
   readonly options: Required<DiscordOptions>;
   readonly bot: Account;
   readonly owner: Account;
-  readonly token: string;
+  token: string;
   url = '';
   down = false;
   clockOffsetMs = 0;
@@ -48,7 +48,11 @@ export class State {
     this.options = { messageContent, teamOwned, rateLimit };
     this.bot = this.addAccount({ username: 'teamlead', bot: true });
     this.owner = this.addAccount({ username: 'owner' });
-    this.token = [Buffer.from(this.bot.id), randomBytes(4), randomBytes(28)]
+    this.token = this.newToken();
+  }
+
+  newToken() {
+    return [Buffer.from(this.bot.id), randomBytes(4), randomBytes(28)]
       .map((part) => part.toString('base64url'))
       .join('.');
   }

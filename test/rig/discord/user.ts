@@ -3,6 +3,7 @@ import { asUpload, commandData, type FileInput, type OptionValues } from './comm
 import { type Answer, interact } from './interactions.ts';
 import { createMessage } from './messages.ts';
 import { ofType } from './parts.ts';
+import { attachmentPayload } from './payloads.ts';
 import type { Account, Component, Interaction, Modal } from './records.ts';
 import type { State } from './state.ts';
 import { type MessageView, messageView } from './views.ts';
@@ -63,14 +64,17 @@ export class User {
   }
 
   /** Fills in a modal that the bot has shown. For any other custom id, it makes one up with a `text` input. */
-  async submit(modal: Modal | string | undefined, text: string) {
+  async submit(modal: Modal | string | undefined, text: string, files: FileInput[] = []) {
     if (!modal) throw new Error('The bot did not show a modal');
     const custom_id = typeof modal === 'string' ? modal : modal.custom_id;
     const opener = this.#openerOf(custom_id);
     const madeUp = [{ type: ComponentType.Label, component: { type: ComponentType.TextInput, custom_id: 'text' } }];
-    const components = (opener?.modal?.components ?? madeUp).map((component) => filledIn(component, text));
+    const uploaded = files.map((file) => this.#state.addAttachment(asUpload(file)));
+    const attachments = Object.fromEntries(uploaded.map((file) => [file.id, attachmentPayload(file)]));
+    const fields = opener?.modal?.components ?? madeUp;
+    const components = fields.map((component) => filledIn(component, text, Object.keys(attachments)));
     const act = { type: InteractionType.ModalSubmit, channelId: opener?.channelId ?? this.#channelId };
-    return this.#interact({ ...act, source: opener?.source }, { custom_id, components });
+    return this.#interact({ ...act, source: opener?.source }, { custom_id, components, resolved: { attachments } });
   }
 
   async reply(target: Target, text: string, label = 'Reply') {
@@ -116,9 +120,11 @@ function viewOf(target: Target) {
   return view;
 }
 
-function filledIn({ type, custom_id, max_length = 4000, component, components }: Component, text: string): Component {
-  if (component) return { type, component: filledIn(component, text) };
-  if (components) return { type, components: components.map((child) => filledIn(child, text)) };
+function filledIn(field: Component, text: string, fileIds: string[]): Component {
+  const { type, custom_id, max_length = 4000, component, components } = field;
+  if (component) return { type, component: filledIn(component, text, fileIds) };
+  if (components) return { type, components: components.map((child) => filledIn(child, text, fileIds)) };
+  if (type === ComponentType.FileUpload) return { type, custom_id, values: fileIds };
   if (type !== ComponentType.TextInput) return { type, custom_id };
   if (text.length > max_length) throw new Error(`The input holds only ${max_length} characters`);
   return { type, custom_id, value: text };
