@@ -4,7 +4,7 @@ import { commands } from '../../commands/index.ts';
 import type { Crew } from '../claude/crew.ts';
 import type { Provider } from '../claude/provider.ts';
 import { createDiscord } from '../discord/bot.ts';
-import { ConnectionFailure } from '../discord/failures.ts';
+import { ConnectionFailure } from '../discord/connection-failure.ts';
 import { createEngine, type Engine } from '../engine/engine.ts';
 import { createMemberLogs } from '../members/log.ts';
 import { probeSandbox } from '../sandbox/probe.ts';
@@ -17,7 +17,7 @@ import { serveControl } from './control/server.ts';
 import { prepareDataFolder } from './data-folder.ts';
 import { isFailure } from './doctor/finding.ts';
 import { checkGit } from './doctor/machine.ts';
-import { Misconfigured } from './failure.ts';
+import { Misconfigured, messageOf } from './failure.ts';
 import { clearLeftovers } from './leftovers.ts';
 import type { Lifetime } from './lifetime.ts';
 import { keepPruningTranscripts } from './old-transcripts.ts';
@@ -87,7 +87,7 @@ async function startEngine(
     loadWorkers(),
     clearLeftovers(places, logger),
   ]);
-  if (!sandbox.works) logger.warn(words.doctor.noSandbox(sandbox.reason));
+  if (!sandbox.works) logger.warn(words.doctor.noSandbox(sandbox));
   if (!provider.hasCredentials) logger.warn(words.doctor.noCredentials);
 
   const workers = createWorkers({
@@ -128,7 +128,6 @@ async function loadWorkers(): Promise<(crew: Crew) => Omit<Handlers, keyof Disco
 
 /** Trying a rejected token again is of no use, so it counts as a wrong setting. */
 function explain(error: unknown): never {
-  if (!(error instanceof ConnectionFailure)) throw error;
-  const Failure = error.kind === 'token' ? Misconfigured : Error;
-  throw new Failure(words.doctor.cannotConnect(error.kind, error.message), { cause: error.cause });
+  const isToken = error instanceof ConnectionFailure && error.kind === 'token';
+  throw isToken ? new Misconfigured(messageOf(error)) : error;
 }

@@ -15,7 +15,7 @@ import {
 } from 'discord.js';
 import type { Dispatcher } from 'undici';
 import { WORDING } from '../language/wording.ts';
-import { explainFailure } from './failures.ts';
+import { explainFailure } from './connection-failure.ts';
 import { missingPermissions, REQUIRED_PERMISSIONS } from './permissions.ts';
 
 export interface Account {

@@ -6,7 +6,7 @@ import type { DiscordHandlers } from '../team/jobs.ts';
 import { SECOND } from '../team/limits.ts';
 import { type Account, fetchApplication } from './application.ts';
 import { createClient } from './client.ts';
-import { explainClose, explainFailure } from './failures.ts';
+import { explainClose, explainFailure } from './connection-failure.ts';
 import { listen, type Wiring } from './listeners.ts';
 import type { PostOffice } from './outbox/delivery.ts';
 import { showPost } from './outbox/outbox.ts';

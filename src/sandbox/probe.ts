@@ -1,19 +1,15 @@
 import { execa } from 'execa';
 import { searchPath } from './environment.ts';
 
-export type SandboxProbe = { works: true } | { works: false; reason: string };
+/** `missing` is a program that is not installed. Without it, `detail` is what the system said. */
+export type SandboxProbe = { works: true } | { works: false; missing?: string; detail: string };
 
-const INSTALL = 'Install bubblewrap, socat and ripgrep with your package manager.';
-const ALLOW_NAMESPACES =
-  'Allow user namespaces (on Ubuntu 24.04: sysctl kernel.apparmor_restrict_unprivileged_userns=0).';
+const NOT_INSTALLED = 127;
 
 /** Asks for the same namespaces as a real command does. */
 const LINUX = `
-for tool in bwrap socat rg; do
-  command -v $tool >/dev/null || { echo "$tool is not installed. ${INSTALL}"; exit 1; }
-done
-bwrap --ro-bind / / --dev /dev --unshare-user --unshare-net --unshare-pid --proc /proc /bin/sh -c : ||
-  { echo "${ALLOW_NAMESPACES}"; exit 1; }`;
+for tool in bwrap socat rg; do command -v $tool >/dev/null || { echo $tool; exit ${NOT_INSTALLED}; }; done
+bwrap --ro-bind / / --dev /dev --unshare-user --unshare-net --unshare-pid --proc /proc /bin/sh -c :`;
 
 const MACOS = `/usr/bin/sandbox-exec -p '(version 1) (allow default)' /bin/sh -c :`;
 
@@ -23,10 +19,10 @@ export async function probeSandbox(env: NodeJS.ProcessEnv = process.env): Promis
     env: { PATH: searchPath(env) },
     extendEnv: false,
     stdin: 'ignore',
-    all: true,
     reject: false,
     timeout: 10_000,
   });
   if (!result.failed) return { works: true };
-  return { works: false, reason: result.all?.replaceAll('\n', ' ') || 'The sandbox did not start.' };
+  const missing = result.exitCode === NOT_INSTALLED ? result.stdout : undefined;
+  return { works: false, missing, detail: result.stderr.replaceAll('\n', ' ') || (result.shortMessage ?? '') };
 }

@@ -56,10 +56,7 @@ it('stops at the time limit', async () => {
 
 it('names what to install when the sandbox is missing', async ({ skip }) => {
   skip(process.platform !== 'linux');
-  expect(await probeSandbox({ PATH: places.home })).toEqual({
-    works: false,
-    reason: expect.stringContaining('bubblewrap'),
-  });
+  expect(await probeSandbox({ PATH: places.home })).toMatchObject({ works: false, missing: 'bwrap' });
 });
 
 needsSandbox('confines reads and writes, and leaves no placeholder behind', async () => {

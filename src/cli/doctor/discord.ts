@@ -5,7 +5,6 @@ import {
   inspectServers,
   type Server,
 } from '../../discord/application.ts';
-import { ConnectionFailure } from '../../discord/failures.ts';
 import { messageOf } from '../failure.ts';
 import { useProxy } from '../proxy.ts';
 import { requireToken } from '../settings/load.ts';
@@ -30,8 +29,7 @@ export async function checkDiscord(settings: Settings): Promise<Finding[]> {
       return [...judgeApplication(application), failed(doctor.noServer(application.inviteLink))];
     return [...judgeApplication(application), ...servers.flatMap(judgeServer)];
   } catch (error) {
-    const isDiscords = error instanceof ConnectionFailure;
-    return [failed(isDiscords ? doctor.cannotConnect(error.kind, error.message) : messageOf(error))];
+    return [failed(messageOf(error))];
   }
 }
 

@@ -18,7 +18,7 @@ export async function checkGit(env: NodeJS.ProcessEnv): Promise<Finding> {
 
 export async function checkSandbox(env: NodeJS.ProcessEnv): Promise<Finding> {
   const probe = await probeSandbox(env);
-  return probe.works ? passed(words.doctor.sandboxWorks) : warned(words.doctor.noSandbox(probe.reason));
+  return probe.works ? passed(words.doctor.sandboxWorks) : warned(words.doctor.noSandbox(probe));
 }
 
 function rank(version: string): number {

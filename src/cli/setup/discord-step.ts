@@ -1,7 +1,8 @@
 import { log, note, password, text } from '@clack/prompts';
 import { type Application, inspectApplication } from '../../discord/application.ts';
-import { ConnectionFailure } from '../../discord/failures.ts';
+import { ConnectionFailure } from '../../discord/connection-failure.ts';
 import { accountOf } from '../doctor/discord.ts';
+import { messageOf } from '../failure.ts';
 import { readVariables, requireToken } from '../settings/load.ts';
 import { words } from '../words.ts';
 import type { Answers } from './answers.ts';
@@ -20,9 +21,7 @@ export async function setUpDiscord(answers: Answers): Promise<Application> {
       return application;
     } catch (error) {
       if (!(error instanceof ConnectionFailure)) throw error;
-      log.error(
-        error.kind === 'token' ? words.setup.wrongToken : words.doctor.cannotConnect(error.kind, error.message),
-      );
+      log.error(error.kind === 'token' ? words.setup.wrongToken : messageOf(error));
       Object.assign(candidates, error.kind === 'unreachable' ? await askProxy() : { DISCORD_TOKEN: await askToken() });
     }
   }

@@ -1,4 +1,11 @@
-/** What can go wrong on the machine: in a repository, in a call to the lead, or in the store. */
+export interface ConnectionFacts {
+  detail?: string;
+  apiUrl?: string;
+}
+
+const PORTAL = 'https://discord.com/developers/applications';
+
+/** What can go wrong on the machine: in a repository, in a call to the lead, in the store, or on the way to Discord. */
 export const faults = {
   projectGone: (path: string) => `The project is no longer at ${path}. Put it back, or make a new team.`,
   baseGone: (base: string) => `The base branch "${base}" no longer exists. Choose another with /team settings base.`,
@@ -33,4 +40,16 @@ export const faults = {
     `${path} is not a teamlead database. It was left as it is. Move it away, or choose another TEAMLEAD_DATA.`,
   storeNewer: (path: string, format: number, readable: number) =>
     `${path} was written by a newer teamlead (format ${format}; this one reads ${readable}). It was left as it is. Upgrade teamlead.`,
+
+  discord: {
+    token: () =>
+      `Discord rejected the token. Open ${PORTAL}, choose Bot, then Reset Token, and set DISCORD_TOKEN to the new one.`,
+    intent: () =>
+      `Discord refused the Message Content intent. Open ${PORTAL}, choose Bot and switch on Message Content Intent, or start again to run without it.`,
+    unreachable: ({ apiUrl, detail }: ConnectionFacts) =>
+      `Discord is unreachable at ${apiUrl} (${detail}). Check the network and DISCORD_API_URL; behind a proxy, set HTTPS_PROXY.`,
+    refused: ({ apiUrl, detail }: ConnectionFacts) =>
+      `Discord refused the bot (${detail}). Check that DISCORD_API_URL (${apiUrl}) is Discord's API and that DISCORD_TOKEN is a bot's token.`,
+    closed: ({ detail }: ConnectionFacts) => `Discord closed the gateway for good (code ${detail}). Update teamlead.`,
+  },
 };

@@ -27,4 +27,15 @@ export const faults: Wording['faults'] = {
   storeForeign: (path) => `${path} 不是 teamlead 的数据库，文件未作改动。请把它移走，或另选 TEAMLEAD_DATA。`,
   storeNewer: (path, format, readable) =>
     `${path} 由更新版本的 teamlead 写入（格式 ${format}，当前版本只能读取 ${readable}），文件未作改动。请升级 teamlead。`,
+
+  discord: {
+    token: () =>
+      'Discord 拒绝了这个令牌。请打开 https://discord.com/developers/applications ，在 Bot 页面点击 Reset Token，再把 DISCORD_TOKEN 设为新令牌。',
+    intent: () => 'Discord 拒绝了 Message Content 权限。请在开发者门户的 Bot 页面开启它，或重新启动以不使用它。',
+    unreachable: ({ apiUrl, detail }) =>
+      `无法连接 Discord（${apiUrl}：${detail}）。请检查网络和 DISCORD_API_URL；如需代理，请设置 HTTPS_PROXY。`,
+    refused: ({ apiUrl, detail }) =>
+      `Discord 拒绝了机器人（${detail}）。请确认 DISCORD_API_URL（${apiUrl}）是 Discord 的 API，且 DISCORD_TOKEN 是机器人的令牌。`,
+    closed: ({ detail }) => `Discord 永久关闭了网关连接（代码 ${detail}）。请升级 teamlead。`,
+  },
 };

@@ -7,8 +7,6 @@ export const doctor = {
     `${counted(failures, 'problem')} to fix. Then run "${teamlead} doctor" again.`,
 
   signedIn: (name: string) => `Discord accepts the token of ${name}.`,
-  /** `english` already names the fix. */
-  cannotConnect: (_kind: 'token' | 'intent' | 'unreachable' | 'refused', english: string) => english,
   intentOn: 'The Message Content intent is on.',
   intentOff: (page: string) =>
     `The Message Content intent is off, so the bot cannot read what you write in a thread; Reply still works. Switch on Message Content Intent at ${page}`,
@@ -31,7 +29,12 @@ export const doctor = {
   noGit: (oldest: string) =>
     `git ${oldest} or later was not found. Install it (apt install git; on macOS, xcode-select --install).`,
   sandboxWorks: 'The sandbox works.',
-  noSandbox: (reason: string) => `The sandbox cannot run, so members will ask before their commands. ${reason}`,
+  noSandbox: ({ missing, detail }: { missing?: string; detail: string }) =>
+    `The sandbox cannot run, so members will ask before their commands. ${
+      missing
+        ? `${missing} is not installed. Install bubblewrap, socat and ripgrep with your package manager.`
+        : `On Linux, allow user namespaces (Ubuntu 24.04: sysctl kernel.apparmor_restrict_unprivileged_userns=0). (${detail})`
+    }`,
 
   projects: (folder: string, count: number) => `${folder} holds ${counted(count, 'project')}.`,
   noProjects: (folder: string) =>

@@ -7,14 +7,6 @@ export const doctor: typeof english = {
   unhealthy: (failures, teamlead) => `有 ${failures} 个问题需要解决。解决后请再次运行“${teamlead} doctor”。`,
 
   signedIn: (name) => `Discord 已接受 ${name} 的令牌。`,
-  cannotConnect: (kind, detail) =>
-    ({
-      token:
-        'Discord 拒绝了这个令牌。请打开 https://discord.com/developers/applications ，在 Bot 页面点击 Reset Token，再把 DISCORD_TOKEN 设为新令牌。',
-      intent: 'Discord 拒绝了 Message Content 权限。请在开发者门户的 Bot 页面开启它，或重新启动以不使用它。',
-      unreachable: `无法连接 Discord。请检查网络和 DISCORD_API_URL；如需代理，请设置 HTTPS_PROXY。\n${detail}`,
-      refused: `Discord 拒绝了机器人。请检查 DISCORD_API_URL 和 DISCORD_TOKEN。\n${detail}`,
-    })[kind],
   intentOn: 'Message Content 权限已开启。',
   intentOff: (page) =>
     `Message Content 权限未开启，机器人读不到你在子区里写的消息（“回复”按钮仍可用）。请在此开启 Message Content Intent：${page}`,
@@ -34,8 +26,12 @@ export const doctor: typeof english = {
   gitWorks: (version) => `已安装 git ${version}。`,
   noGit: (oldest) => `未找到 git ${oldest} 或更高版本。请安装（apt install git；macOS 上用 xcode-select --install）。`,
   sandboxWorks: '沙箱可以正常运行。',
-  noSandbox: (reason) =>
-    `沙箱无法运行，成员执行命令前会先询问。在 Linux 上请安装 bubblewrap、socat 和 ripgrep，并允许用户命名空间。\n${reason}`,
+  noSandbox: ({ missing, detail }) =>
+    `沙箱无法运行，成员执行命令前会先询问。${
+      missing
+        ? `未安装 ${missing}。请用包管理器安装 bubblewrap、socat 和 ripgrep。`
+        : `在 Linux 上请允许用户命名空间（Ubuntu 24.04：sysctl kernel.apparmor_restrict_unprivileged_userns=0）。（${detail}）`
+    }`,
 
   projects: (folder, count) => `${folder} 中有 ${count} 个项目。`,
   noProjects: (folder) => `${folder} 的子目录中没有 git 仓库。请把 TEAMLEAD_PROJECTS 设为各仓库的上一级目录。`,
