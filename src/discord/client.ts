@@ -9,6 +9,7 @@ import {
 } from 'discord.js';
 import { MINUTE, SECOND } from '../team/limits.ts';
 import type { Clock } from '../team/ports.ts';
+import { sleep } from '../team/sleep.ts';
 import { type Account, restOptions } from './application.ts';
 import { backOff } from './patience.ts';
 
@@ -66,18 +67,17 @@ function reconnectionPause(client: Client, clock: Clock, closed: AbortSignal): (
     });
   }
   return () => {
-    if (closed.aborted) return new Promise(() => undefined);
+    if (closed.aborted) return forEver();
     if (!isLost) return undefined;
     isLost = false;
     if (attempts++ === 0) return undefined;
-    return new Promise((resolve) => {
-      const cancel = clock.after(backOff(attempts - 1, LONGEST_RECONNECT_WAIT), () => {
-        closed.removeEventListener('abort', cancel);
-        resolve();
-      });
-      closed.addEventListener('abort', cancel);
-    });
+    const waited = sleep(clock, backOff(attempts - 1, LONGEST_RECONNECT_WAIT), closed);
+    return waited.then(() => (closed.aborted ? forEver() : undefined));
   };
+}
+
+function forEver(): Promise<never> {
+  return new Promise(() => undefined);
 }
 
 /** discord.js would sleep through these unseen, in the channel's queue and deaf to the job's signal. */

@@ -2,6 +2,7 @@ import { RateLimitError } from 'discord.js';
 import pRetry from 'p-retry';
 import { MINUTE, SECOND } from '../team/limits.ts';
 import type { Clock, Logger } from '../team/ports.ts';
+import { sleep } from '../team/sleep.ts';
 import { isRefusal } from './failures.ts';
 
 export function backOff(failures: number, longest: number): number {
@@ -12,7 +13,7 @@ export function backOff(failures: number, longest: number): number {
 export class Patience {
   readonly #clock: Clock;
   readonly #logger: Logger;
-  readonly #sleepers = new Set<() => void>();
+  #recovery = new AbortController();
 
   constructor(clock: Clock, logger: Logger) {
     this.#clock = clock;
@@ -30,7 +31,7 @@ export class Patience {
         const isLimited = error instanceof RateLimitError;
         const waitMs = isLimited ? Math.max(error.retryAfter, error.timeToReset) : backOff(attemptNumber, MINUTE);
         this.#logger.warn({ reason: error.message || error.name, waitMs }, 'a request to Discord will be tried again');
-        await this.#sleep(waitMs, signal, !isLimited);
+        await sleep(this.#clock, waitMs, isLimited ? signal : AbortSignal.any([signal, this.#recovery.signal]));
         return true;
       },
     });
@@ -38,20 +39,7 @@ export class Patience {
 
   /** Discord is back, so there is no point in sitting out the rest of a back-off. */
   wake(): void {
-    for (const sleeper of this.#sleepers) sleeper();
-  }
-
-  #sleep(ms: number, signal: AbortSignal, isWakeable: boolean): Promise<void> {
-    return new Promise((resolve) => {
-      const end = (): void => {
-        cancel();
-        this.#sleepers.delete(end);
-        signal.removeEventListener('abort', end);
-        resolve();
-      };
-      const cancel = this.#clock.after(ms, end);
-      signal.addEventListener('abort', end);
-      if (isWakeable) this.#sleepers.add(end);
-    });
+    this.#recovery.abort();
+    this.#recovery = new AbortController();
   }
 }

@@ -1,10 +1,11 @@
 import { mkdir, rm } from 'node:fs/promises';
 import { bringAttachments } from '../claude/attachments.ts';
-import { type Crew, workplaceOf } from '../claude/crew.ts';
+import type { Crew } from '../claude/crew.ts';
 import type { Consent, Gate } from '../claude/options.ts';
 import type { Tool } from '../claude/tools.ts';
 import { TurnFailed } from '../claude/turn-failed.ts';
 import { Complaint } from '../language/complaint.ts';
+import { workplaceOf } from '../sandbox/workplace.ts';
 import type { EventOf } from '../team/events.ts';
 import type { JobContext } from '../team/jobs.ts';
 import { SECOND } from '../team/limits.ts';

@@ -1,5 +1,6 @@
-import { type Crew, type Workplace, workplaceOf } from '../claude/crew.ts';
+import type { Crew } from '../claude/crew.ts';
 import { transcriptFolder } from '../claude/transcript.ts';
+import { type Workplace, workplaceOf } from '../sandbox/workplace.ts';
 import type { Task } from '../team/records/task.ts';
 import type { Team } from '../team/records/team.ts';
 import { allowedHosts } from '../team/rules/permissions.ts';

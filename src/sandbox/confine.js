@@ -9,7 +9,9 @@ import { SandboxManager } from '@anthropic-ai/sandbox-runtime';
 
 const BLOCKED_HOSTS_FD = 3;
 
-const { command, limits, anyHost } = /** @type {import('./run-command.ts').Confinement} */ (await json(process.stdin));
+const { command, limits, anyHost } = /** @type {import('./run-command.ts').ConfineRequest} */ (
+  await json(process.stdin)
+);
 
 await SandboxManager.initialize(
   {

@@ -28,7 +28,7 @@ export interface CommandResult {
 }
 
 /** What `confine.js` reads on its standard input. */
-export interface Confinement {
+export interface ConfineRequest {
   command: string;
   limits: Limits;
   anyHost: boolean;
@@ -49,7 +49,7 @@ export async function runCommand(request: Command): Promise<CommandResult> {
   await Promise.all(limits.writable.map((folder) => mkdir(folder, { recursive: true })));
   if (signal?.aborted) return { exitCode: undefined, timedOut: false, output: '', blockedHosts: [] };
 
-  const confinement: Confinement = { command: mirrorPrelude(limits.hosts) + command, limits, anyHost };
+  const confinement: ConfineRequest = { command: mirrorPrelude(limits.hosts) + command, limits, anyHost };
   const program = sandboxed ? [process.execPath, CONFINE] : ['bash', '--norc', '-c', `exec 3>&-\n${command}`];
   const guarded = spawnGuarded('bash', ['--norc', '-c', THROUGH_A_PIPE, 'bash', ...program], {
     cwd: limits.workspace,

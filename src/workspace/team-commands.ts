@@ -1,9 +1,8 @@
-import { commandEnvironment } from '../sandbox/environment.ts';
-import { limitsFor } from '../sandbox/limits.ts';
-import { packageHosts } from '../sandbox/package-hosts.ts';
 import { runCommand } from '../sandbox/run-command.ts';
+import { workplaceOf } from '../sandbox/workplace.ts';
 import type { Confinement } from '../team/jobs.ts';
 import { DELAYS, MINUTE } from '../team/limits.ts';
+import { allowedHosts } from '../team/rules/permissions.ts';
 import { type Clone, reclaim, remember } from './clone.ts';
 import { bringCopies } from './copy.ts';
 import { fillSubmodules } from './submodules.ts';
@@ -41,14 +40,12 @@ export async function runCheck(clone: Clone, check: string, terms: Terms): Promi
 }
 
 async function run(clone: Clone, command: string, timeoutMs: number, terms: Terms): Promise<Failure | undefined> {
-  const { places, env, team, secrets } = clone;
-  const occupant = { desk: clone.id, team: team.id, project: team.project?.path };
-  const approved = team.approvals.flatMap(({ scope }) => (scope.kind === 'host' ? [scope.host] : []));
-  const hosts = [...packageHosts(places.home, env), ...approved, ...terms.hosts];
+  const { team, secrets } = clone;
+  const { limits, env } = workplaceOf(clone, team, clone.id, allowedHosts(team, terms));
   const { exitCode, timedOut, output, blockedHosts } = await runCommand({
     command,
-    limits: limitsFor(places, { ...occupant, hosts }),
-    env: { ...commandEnvironment(places, env, occupant), CI: 'true' },
+    limits,
+    env: { ...env, CI: 'true' },
     sandboxed: terms.confinement === 'sandboxed',
     anyHost: team.permissions === 'bypass',
     timeoutMs,

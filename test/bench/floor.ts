@@ -7,10 +7,8 @@ import type { Options } from '@anthropic-ai/claude-agent-sdk';
 import { optionsOf } from '../../src/claude/options.ts';
 import { readProvider } from '../../src/claude/provider.ts';
 import { BUILT_IN_TOOLS } from '../../src/members/conversation.ts';
-import { commandEnvironment } from '../../src/sandbox/environment.ts';
-import { limitsFor } from '../../src/sandbox/limits.ts';
-import { packageHosts } from '../../src/sandbox/package-hosts.ts';
 import { createPlaces } from '../../src/sandbox/places.ts';
+import { workplaceOf } from '../../src/sandbox/workplace.ts';
 import { text } from '../rig/model/steps.ts';
 import { createProject } from '../rig/project.ts';
 import { startWorld, type World } from '../rig/world.ts';
@@ -72,16 +70,15 @@ export async function startFloor(): Promise<Contender> {
 function optionsAt({ env, paths }: World, project: string, number: number): Options {
   const places = createPlaces({ ...paths, envFile: join(paths.run, '.env') });
   // As long as the product's ids, since these paths are in every request.
-  const team = 'floor-web';
-  const occupant = { team, desk: `${team}-${number}`, project };
-  const limits = limitsFor(places, { ...occupant, hosts: packageHosts(places.home, env) });
+  const team = { id: 'floor-web', project: { path: project } };
+  const { limits, env: commandEnv } = workplaceOf({ places, env }, team, `${team.id}-${number}`);
   for (const folder of limits.writable) mkdirSync(folder, { recursive: true });
   createProject(limits.workspace, PROJECT_FILES, env);
   const unused = () => Promise.reject(new Error('The floor has no gate'));
   const options = optionsOf({
     cwd: limits.workspace,
     // As for members, since it changes what the Bash tool is.
-    env: { ...commandEnvironment(places, env, occupant), CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: '1' },
+    env: { ...commandEnv, CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: '1' },
     provider: readProvider(env, places.home),
     system: { append: '' },
     lasting: true,

@@ -24,7 +24,6 @@ export const cards = {
     next: 'Next',
   },
   open: 'Open',
-  thread: 'thread',
   someone: 'A member',
   speaker: (name: string) => `${name}:`,
   lead: 'Lead',

@@ -23,7 +23,6 @@ export const cards: typeof english = {
     next: '下一页',
   },
   open: '查看',
-  thread: '子区',
   someone: '成员',
   speaker: (name) => `${name}：`,
   lead: '组长',

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { current, isDraft } from 'immer';
+import { asStored } from '../as-stored.ts';
 import type { EventOf, Receipt, Venue } from '../events.ts';
 import { DELAYS } from '../limits.ts';
 import type { Milestone, Post, TaskLabel, View } from '../records/post.ts';
@@ -35,7 +36,7 @@ export function publish(turn: Turn, where: Team | Venue, view: View, placement: 
     language: where.language,
     userId,
     notifies: notify === 'decision' || (notify === 'outcome' && !!userId && claimOutcomeNotice(turn, userId)),
-    view: snapshot(view),
+    view: asStored(view),
     revision: 1,
     shown: 0,
     shownAt: 0,
@@ -49,7 +50,7 @@ export function publish(turn: Turn, where: Team | Venue, view: View, placement: 
 
 /** Edits a card, if what it shows has changed. Chatter waits, so that a busy member costs few edits. */
 export function revise(turn: Turn, post: Post, view: View, isChatter = false): void {
-  const next = snapshot(view);
+  const next = asStored(view);
   if (isDeepStrictEqual(isDraft(post.view) ? current(post.view) : post.view, next)) return;
   post.view = next;
   if (!isChatter) reviseAtOnce(post);
@@ -131,9 +132,4 @@ function claimOutcomeNotice({ state, now }: Turn, userId: string): boolean {
   if (last !== undefined && now - last < DELAYS.outcomeQuiet) return false;
   state.bot.main.lastOutcomeNotice[userId] = now;
   return true;
-}
-
-/** As the store would give it back: detached from the draft, and without unset fields. */
-function snapshot(view: View): View {
-  return JSON.parse(JSON.stringify(view));
 }

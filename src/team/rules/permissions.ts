@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { asStored } from '../as-stored.ts';
 import type { EventOf, Receipt } from '../events.ts';
 import type { Confinement } from '../jobs.ts';
 import type { Host } from '../records/bot.ts';
@@ -58,8 +59,8 @@ export function allowAlways(turn: Turn, team: Team, scope: Scope, by: User): voi
   team.approvals.push({ id: newId(turn, 'a'), scope, by });
 }
 
-export function allowedHosts(team: Team, task: Task): string[] {
-  return [...task.hosts, ...team.approvals.flatMap(({ scope }) => (scope.kind === 'host' ? scope.host : []))];
+export function allowedHosts(team: Team, { hosts }: Pick<Task, 'hosts'>): string[] {
+  return [...hosts, ...team.approvals.flatMap(({ scope }) => (scope.kind === 'host' ? scope.host : []))];
 }
 
 /** Outside the sandbox `setup` waits for the check's consent, so the card shows both. */
@@ -85,5 +86,5 @@ function take(actions: Action[], action: Action): boolean {
 
 /** Compares as stored, since a field that is unset and one that is missing are the same. */
 function isSame<T extends Action | Scope>(a: T, b: T): boolean {
-  return isDeepStrictEqual(JSON.parse(JSON.stringify(a)), JSON.parse(JSON.stringify(b)));
+  return isDeepStrictEqual(asStored(a), asStored(b));
 }
