@@ -1,5 +1,6 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { listOf } from '../language/phrasing.ts';
 import { type Clone, pointAt, remember } from './clone.ts';
 import { entryAt } from './files.ts';
 import { commitAt } from './git.ts';
@@ -54,7 +55,7 @@ async function refuseUnfinished(clone: Clone): Promise<void> {
   const edited = await editedSubmoduleFiles(clone);
   if (edited.length > 0) {
     throw new UnfinishedWork(
-      `Changes inside a submodule cannot be saved with this project. Undo those to: ${edited.join(', ')}`,
+      `Changes inside a submodule cannot be saved with this project. Restore or remove: ${listOf(edited)}`,
     );
   }
 }

@@ -45,15 +45,15 @@ export async function bringCopies(clone: Clone): Promise<void> {
   }
 }
 
-/** Registers the values in those of the files that are small enough to be settings. */
+/** Registers the values in the files that are small enough to be settings. One that cannot be read is never copied. */
 export async function learnSecrets(secrets: Secrets, project: string, copy: string[]): Promise<void> {
   for (const path of copy.flatMap((typed) => copyPath(project, typed) ?? [])) {
     const source = realPath(path, project);
-    const names = entryAt(source)?.isDirectory() ? await readdir(source, { recursive: true }) : [''];
+    const names = entryAt(source)?.isDirectory() ? await readdir(source, { recursive: true }).catch(() => []) : [''];
     for (const file of names.slice(0, MOST_SETTINGS_FILES).map((name) => join(source, name))) {
       const entry = entryAt(file);
       if (!entry?.isFile() || entry.size > LARGEST_SETTINGS_FILE) continue;
-      for (const value of valuesIn(await readFile(file, 'utf8'))) secrets.add(value);
+      for (const value of valuesIn(await readFile(file, 'utf8').catch(() => ''))) secrets.add(value);
     }
   }
 }

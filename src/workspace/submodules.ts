@@ -5,6 +5,8 @@ import { entryAt, isDirect, isRealFolder } from './files.ts';
 import { commitAt, type Git } from './git.ts';
 import { writeGitFolder } from './git-folder.ts';
 
+const LIST_CHANGED = ['ls-files', '-z', '--modified', '--others', '--exclude-standard'];
+
 /**
  * Fills each submodule with its files, from the user's own checkout of it; one that the user has not fetched stays
  * empty. They get no `.git`, so nothing is downloaded and no address in `.gitmodules` is ever followed.
@@ -30,7 +32,7 @@ export async function fillSubmodules(clone: Clone, parent = '', parentGit = clon
 export async function editedSubmoduleFiles(clone: Clone): Promise<string[]> {
   const present = Object.keys(clone.record.submodules).filter((path) => isRealFolder(clone.desk.workspace, path));
   const edited = present.map(async (path) =>
-    (await gitOf(clone, path).list(['ls-files', '-z', '--modified'])).map((file) => join(path, file)),
+    (await gitOf(clone, path).list(LIST_CHANGED)).map((file) => join(path, file)),
   );
   return (await Promise.all(edited)).flat();
 }

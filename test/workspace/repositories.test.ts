@@ -24,9 +24,11 @@ it("fills submodules from the user's checkout, and does not lose an edit in one 
   const clone = await bench.prepare(1);
   expect(clone.sh('cat vendor/lib/lib.txt; git status -s')).toBe('lib');
 
-  clone.write({ 'vendor/lib/lib.txt': 'patched', 'new.txt': '' });
+  clone.write({ 'vendor/lib/lib.txt': 'patched', 'vendor/lib/added.c': '', 'new.txt': '' });
   expect(await bench.check(1)).toMatchObject({ output: expect.stringContaining('vendor/lib/lib.txt') });
   clone.write({ 'vendor/lib/lib.txt': 'lib' });
+  expect(await bench.check(1)).toMatchObject({ output: expect.stringContaining('vendor/lib/added.c') });
+  clone.sh('rm vendor/lib/added.c');
   expect(await bench.check(1)).toMatchObject({ changes: { files: 1 } });
   expect(await bench.merge(await bench.done(1))).toMatchObject({ type: 'landed' });
 });
