@@ -11,9 +11,11 @@ import type { Call, Typing } from './subcommand.ts';
 
 const NOTHING = /^(?:none|无|没有|-)$/i;
 const TAKES_THREADS: (ChannelType | undefined)[] = [ChannelType.GuildText, ChannelType.GuildAnnouncement];
+const ON_OPEN_WORK = ['cancel', 'retry', 'pause', 'resume', 'status'];
 
 export function teamOf(call: Call | Typing): Promise<Team> {
-  return call.team(call.interaction.options.getString('team'));
+  const { options } = call.interaction;
+  return call.team(options.getString('team'), ON_OPEN_WORK.includes(options.getSubcommand()));
 }
 
 export function required({ interaction }: Call, name: string): string {

@@ -2,6 +2,7 @@ import { LANGUAGE_NAMES, settingsCard } from '../src/discord/cards/settings.ts';
 import type { SettingsChange } from '../src/team/events.ts';
 import type { Team } from '../src/team/records/team.ts';
 import { language } from '../src/team/records/values.ts';
+import { refuse } from '../src/team/refusals.ts';
 import { readList } from '../src/team/typed.ts';
 import * as option from './options.ts';
 import { clearable, optional, settingsOf, teamOf } from './reading.ts';
@@ -39,12 +40,20 @@ async function changeOf(call: Call, { project }: Team): Promise<SettingsChange> 
   const typedCopy = clearable(call, 'copy');
   const copy = typedCopy === undefined ? undefined : readList(typedCopy);
   if (project && copy) await projects.verifyCopy(project.path, copy);
-  const base = optional(call, 'base');
   return {
     ...settingsOf(call),
     setup: clearable(call, 'setup'),
     copy,
-    base: project && base ? await projects.resolveBranch(project.path, base) : base,
+    ...(await baseOf(call, project)),
     language: language.optional().parse(optional(call, 'language')),
   };
+}
+
+async function baseOf(call: Call, project: Team['project']): Promise<SettingsChange> {
+  const { projects } = call.services;
+  const base = clearable(call, 'base');
+  if (!project || base === undefined) return { base };
+  if (base) return { base: await projects.resolveBranch(project.path, base) };
+  const { branch } = await projects.resolve(project.path);
+  return { base: branch ?? refuse({ code: 'no-base', name: project.name }), forgetsBase: true };
 }

@@ -1,4 +1,4 @@
-import { constants } from 'node:fs';
+import { constants, existsSync } from 'node:fs';
 import { copyFile, mkdir } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import type { Desk } from '../sandbox/places.ts';
@@ -13,7 +13,8 @@ export async function bringAttachments(desk: Desk, files: StoredFile[]): Promise
   for (const file of files) {
     const path = attachmentPath(desk, file);
     await mkdir(dirname(path), { recursive: true });
-    await copyFile(file.path, path, constants.COPYFILE_FICLONE);
+    // The owner may have cleared out the uploads of a task that is then reopened.
+    if (existsSync(file.path)) await copyFile(file.path, path, constants.COPYFILE_FICLONE);
   }
 }
 

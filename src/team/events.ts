@@ -36,6 +36,8 @@ export interface SettingsChange {
   setup?: string;
   copy?: string[];
   base?: string;
+  /** `base` is only what is checked out now, so the project is to have none of its own. */
+  forgetsBase?: true;
   budgetUsd?: number;
   permissions?: PermissionMode;
   model?: string;

@@ -19,6 +19,7 @@ export const LIMITS = {
   noteLength: 500,
   standingApprovals: 100,
   queuedTalks: 10,
+  proposedPlans: 10,
   attachments: 10,
   attachmentBytes: 25 * 1024 * 1024,
   artifacts: 9,

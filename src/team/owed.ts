@@ -2,7 +2,7 @@ import type { Event } from './events.ts';
 import { PENDING_THREAD } from './filter/posts.ts';
 import type { Confinement, Job } from './jobs.ts';
 import { DELAYS } from './limits.ts';
-import { hasProcess } from './queries.ts';
+import { hasProcess, teamFor } from './queries.ts';
 import type { Host } from './records/bot.ts';
 import type { Task } from './records/task.ts';
 import type { Team } from './records/team.ts';
@@ -28,7 +28,7 @@ export function owed(state: State): Job[] {
   if (hold?.retryAt !== undefined) jobs.push(timer('hold', hold.retryAt, { type: 'tick' }));
   forEach(state.tasks, (task, team) => {
     occupied.add(team.id);
-    jobs.push(...jobsOfTask(host, team, task));
+    jobs.push(...jobsOfTask(host, teamFor(team, task), task));
   });
   forEach(state.decisions, (decision, team) => {
     const { id, withLead, remindAt } = decision;

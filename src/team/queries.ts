@@ -29,6 +29,11 @@ export function hasProcess(task: Task): boolean {
   return task.state === 'working' || (task.state === 'waiting' && task.parkAt !== undefined);
 }
 
+/** The team as it applies to one of its tasks. */
+export function teamFor(team: Team, { base = team.base }: Task): Team {
+  return base === team.base ? team : { ...team, base };
+}
+
 /** A team's unfinished tasks, oldest first. */
 export function openTasks(state: State, team: string): Task[] {
   return Object.keys(state.tasks)
@@ -48,14 +53,17 @@ export function openDecisions(state: State, team: string): Decision[] {
   return Object.values(state.decisions).filter((decision) => decision.team === team);
 }
 
-/** The team that a user names or, if they name none, the one that the channel leaves no doubt about. */
-export function resolveTeam(state: State, typed: string | undefined, channelId?: string): Team {
+/**
+ * The team that a user names or, if they name none, the one that the channel leaves no doubt about. Beside a team that
+ * was created, an implicit one counts only if the user may mean work under way, and it has some.
+ */
+export function resolveTeam(state: State, typed: string | undefined, channelId?: string, meansOpenWork = false): Team {
   const teams = Object.values(state.teams);
   if (typed?.trim()) return named(teams, typed) ?? refuse({ code: 'unknown-team', name: typed, known: names(teams) });
 
   const here = teams.filter((team) => channelId === undefined || team.channelId === channelId);
-  const created = here.filter((team) => !team.implicit);
-  const candidates = created.length > 0 ? created : here;
+  const likely = here.filter((team) => !team.implicit || (meansOpenWork && openTasks(state, team.id).length > 0));
+  const candidates = likely.length > 0 ? likely : here;
   if (candidates.length > 1) refuse({ code: 'ambiguous-team', known: names(candidates) });
   return candidates[0] ?? refuse({ code: 'no-team', known: names(teams) });
 }

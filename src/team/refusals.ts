@@ -44,7 +44,6 @@ export type Refusal =
   | { code: 'already-opening' }
   /** The button or modal is malformed, or what it names is gone. */
   | { code: 'stale-button' }
-  | { code: 'plan-outdated' }
   | { code: 'not-stored'; detail: string };
 
 export class Refused extends Error {

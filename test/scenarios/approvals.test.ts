@@ -42,7 +42,8 @@ needsSandbox(
 
     await world.advance(MINUTE + 1);
     await world.processesGone();
-    await team.me.command('say', { member: 'ann', text: 'Mind the gap' });
+    const said = await team.me.command('say', { member: 'ann', text: 'Mind the gap' });
+    expect(said.content).toContain('waits for a decision');
     await world.advance(8 * HOUR);
     await world.discord.until(
       () => world.discord.messages().filter(({ content }) => content.includes('Still waiting')).length === 2,

@@ -154,6 +154,11 @@ needsSandbox(
     expect(team.requestsOf('Use it')[1].lastResult).toContain('correct-horse-battery');
     expect(String(outcome.files[0].data) + world.memberLog('again', 'ada')).not.toContain('correct-horse');
     expect(team.project.git('ls-tree', '--name-only', 'team/again/1')).toBe('.gitignore\nb.txt');
+
+    expect((await team.me.command('settings', { base: 'None' })).content).toContain('base: `main`');
+    team.project.git('switch', 'develop');
+    await team.me.command('create', { name: 'third', project: 'shop' });
+    expect((await team.me.command('settings', { team: 'third' })).content).toContain('base: `develop`');
   },
 );
 

@@ -1,3 +1,5 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect } from 'vitest';
 import { bash, needsSandbox, report, test, tool, write } from '../rig/setup.ts';
 import { ask, done, held, MINUTE, stage } from './stage.ts';
@@ -70,8 +72,12 @@ needsSandbox('with plan-first, nothing can be edited until the user approves the
 
 test('a blocked task is a decision, and a reply takes it on', async ({ world }) => {
   const team = await stage(world);
-  await team.assign('Call the API', [report('blocked', 'I need the endpoint.'), done]);
-  await team.me.reply(await team.card('Retry', 'I need the endpoint.'), 'It is /v2/orders');
+  const blocked = report('blocked', 'I need the endpoint.', ['tried.log', 'https://example.com/404']);
+  await team.assign('Call the API', [write('tried.log', '404'), blocked, done]);
+  const card = await team.card('Retry', 'I need the endpoint.');
+  expect(card.content).toContain('https://example.com/404');
+  expect(card.files.map(({ name }) => name)).toEqual(['tried.log']);
+  await team.me.reply(card, 'It is /v2/orders');
   await team.outcome(1);
   expect(team.requestsOf('Call the API').at(-1)?.text).toContain('It is /v2/orders');
 });
@@ -111,6 +117,8 @@ test('attachments reach the member, and a finished task reopens with its convers
   const first = await team.outcome(1);
   expect(team.requestsOf('Copy the design')[1].lastResult).toContain('Make it blue');
 
+  // The owner may clear out the files of finished tasks.
+  rmSync(join(world.paths.data, 'uploads'), { recursive: true });
   team.me.write(world.discord.channelId, 'Like this', {
     replyTo: first.id,
     files: [{ name: 'IMG_0001.PNG', data: PIXEL }],

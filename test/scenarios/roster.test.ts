@@ -56,8 +56,12 @@ test("a removed member's task goes to the next one free, with the work so far", 
 
 test('run does a task with no team set up', async ({ world }) => {
   const project = world.project('shop');
-  world.model.member('Add a note', [write('note.txt', 'note'), done]);
+  const last = held(done);
+  world.model.member('Add a note', [write('note.txt', 'note'), last.step]);
   await world.discord.owner.command('run', { task: 'Add a note', project: 'shop' });
+  await world.discord.owner.command('create', { name: 'web' });
+  expect((await world.discord.owner.command('cancel', { task: '1' })).content).toContain('run-shop, web');
+  last.open();
 
   await world.discord.owner.tap(await world.discord.message(({ buttons }) => buttons.includes('Merge')), 'Merge');
   await world.discord.message('Merged into main');

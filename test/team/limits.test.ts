@@ -43,6 +43,7 @@ const COUNTS: Partial<Record<LimitName, [number, Attempt]>> = {
   openTasks: [1, (office) => office.assign()],
   unreadMessages: [0, (office) => office.write(1, 'And another thing')],
   queuedTalks: [0, (office) => office.submit({ type: 'say', ...office.command, text: 'Hello?', files: [] })],
+  proposedPlans: [0, (office) => office.submit({ type: 'plan', ...office.command, text: 'Grow', files: [] })],
   standingApprovals: [
     0,
     async (office, nth) => {

@@ -16,7 +16,7 @@ import {
   verbatim,
 } from '../message/card.ts';
 import { LABEL_LENGTH } from '../message/compose.ts';
-import { type Button, button, cardLink, labelledButton, origin, ROOM, speakerOf } from './parts.ts';
+import { artifactParts, type Button, button, cardLink, labelledButton, origin, ROOM, speakerOf } from './parts.ts';
 import { actionBlocks, scopeSpans } from './permission.ts';
 import { planBody, proposalBody } from './plan.ts';
 
@@ -121,7 +121,8 @@ function bodyOf({ subject, task }: Asked, t: Wording): Card {
       const detail = IN_THE_MEMBERS_WORDS.includes(subject.cause)
         ? quote(subject.detail, { speaker, room: ROOM.glance, fileName: 'report.md' })
         : output(subject.detail, subject.cause === 'check' ? 'end' : 'start');
-      return { blocks: [subject.detail && detail] };
+      const { blocks, files } = artifactParts(subject.artifacts);
+      return { blocks: [subject.detail && detail, ...blocks], files };
     }
     case 'plan':
       return planBody(subject.goal, subject.tasks, t);

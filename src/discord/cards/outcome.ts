@@ -16,7 +16,7 @@ import {
   small,
   verbatim,
 } from '../message/card.ts';
-import { type Button, button, cardLink, origin, ROOM, speakerOf } from './parts.ts';
+import { artifactParts, type Button, button, cardLink, origin, ROOM, speakerOf } from './parts.ts';
 
 const SUMMARY_ROOM = { characters: 600, lines: 3 };
 const QUOTED_REPORTS = 3;
@@ -24,7 +24,8 @@ const LISTED_FILES = 10;
 const PREVIEW_BYTES = 20_000;
 
 export function outcomeCard(post: Post, { outcome, task }: ViewOf<'outcome'>, t: Wording): Card {
-  const { kind, title, check, artifacts } = outcome;
+  const { kind, title, check } = outcome;
+  const artifacts = artifactParts(outcome.artifacts);
   const heading = {
     task: t.outcomes.taskDone(task?.number ?? outcome.reports[0]?.number ?? 0),
     plan: t.outcomes.planDone,
@@ -41,11 +42,11 @@ export function outcomeCard(post: Post, { outcome, task }: ViewOf<'outcome'>, t:
       kind !== 'wrap-up' && factsOf(outcome, t),
       mergeStatusOf(outcome, t),
       pullRequestOf(outcome, t),
-      ...artifacts.map((artifact) => 'url' in artifact && line('🔗 ', artifact)),
+      ...artifacts.blocks,
     ],
     footer: dotted(origin(post, kind === 'task' ? task : undefined), kind === 'wrap-up' && dollars(outcome.usd)),
     buttons: kind === 'wrap-up' ? [] : buttonsOf(outcome, t),
-    files: artifacts.filter((artifact) => 'path' in artifact),
+    files: artifacts.files,
   };
 }
 

@@ -2,8 +2,9 @@ import { type APIButtonComponentWithCustomId, ButtonStyle, ComponentType, messag
 import type { Wording } from '../../language/wording.ts';
 import type { Post, TaskLabel } from '../../team/records/post.ts';
 import type { TaskState } from '../../team/records/task.ts';
+import type { Artifact } from '../../team/records/values.ts';
 import { type Tap, writeCustomId } from '../custom-id.ts';
-import { dotted, type Maybe, type Span, short } from '../message/card.ts';
+import { type Card, dotted, line, type Maybe, type Span, short } from '../message/card.ts';
 
 export type Button = APIButtonComponentWithCustomId;
 export type ButtonName = keyof Wording['cards']['buttons'];
@@ -64,4 +65,12 @@ export function cardLink({ guildId, channelId }: Post, messageId: string | undef
 
 export function speakerOf(member: string | undefined, t: Wording): string {
   return t.cards.speaker(member ?? t.cards.someone);
+}
+
+/** Links as lines, and files as attachments. */
+export function artifactParts(artifacts: Artifact[] = []): Card {
+  return {
+    blocks: artifacts.map((artifact) => 'url' in artifact && line('🔗 ', artifact)),
+    files: artifacts.filter((artifact) => 'path' in artifact),
+  };
 }

@@ -11,7 +11,8 @@ export function receiptCard(receipt: Receipt, t: Wording, gist = t.replies.toLea
     case 'relayed': {
       const { number, member, state } = receipt;
       const hadStopped = state === 'done' || state === 'cancelled' || state === 'blocked';
-      return notice(hadStopped ? words.reopened(number) : words.relayed(number, member));
+      if (hadStopped) return notice(words.reopened(number));
+      return notice(words.relayed(number, member), state === 'waiting' && words.decideFirst);
     }
     case 'cancelled':
       return notice(words.cancelled(receipt.number), receipt.watched && t.cards.stillRunning([receipt.number]));

@@ -27,11 +27,11 @@ export async function packFiles(
   for (const file of files) {
     const limit = Math.min(room, FILE_BYTES);
     const listedBytes = 'path' in file ? file.bytes : file.data.length;
-    const data = listedBytes <= limit ? await readMasked(file, mask) : undefined;
+    const data = listedBytes <= limit && uploads.length < FILE_COUNT ? await readMasked(file, mask) : undefined;
     const bytes = data?.length ?? listedBytes;
     if (bytes > limit) {
       omissions.push(omission(file, t.cards.tooLarge(file.name, bytes)));
-    } else if (!data || uploads.length === FILE_COUNT) {
+    } else if (!data) {
       omissions.push(notAttached(file, t));
     } else {
       uploads.push({ name: mask(file.name), data });

@@ -41,7 +41,7 @@ export const commands = {
     check: 'The command that must pass before work counts as done; "none" clears it',
     setup: 'The command that prepares each clone, such as "npm ci"; "none" clears it',
     copy: 'Ignored files to bring into each clone, such as ".env"; "none" clears them',
-    base: 'The branch that work starts from and merges into',
+    base: 'The branch that work starts from and merges into; "none" for the one checked out',
     budget: 'US dollars a day',
     permissions: 'What members may do without asking',
     model: 'The model to use; "none" for the default',

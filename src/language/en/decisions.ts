@@ -33,6 +33,7 @@ export const decisions = {
     conflict: (task) => `${task} is blocked: its work conflicts with the rest`,
     predecessor: (task) => `${task} is blocked: a task that it needs did not finish`,
     chatter: (task) => `${task} is blocked: too many messages between members`,
+    'setup-denied': (task) => `${task} is blocked: its setup needs a host that was denied`,
     error: (task) => `${task} is blocked by an error`,
   } as Record<BlockCause, (task: string) => string>,
   needed: (tasks: string) => `It was waiting for ${tasks}.`,

@@ -20,6 +20,7 @@ const limits: Record<LimitName, (most: number) => string> = {
   noteLength: (most) => `A note can have ${most} characters at most. Shorten it.`,
   standingApprovals: (most) => `The team has ${most} standing approvals. Tap Approve, or remove one in /team settings.`,
   queuedTalks: (most) => `The lead has ${most} messages to answer. Wait for its replies.`,
+  proposedPlans: (most) => `The team has ${most} plans that have not started. Tap Start or Cancel on one.`,
   attachments: (most) => `A message can bring ${most} files at most. Send fewer, or an archive.`,
   attachmentBytes: (most) => `A file can be ${mebibytes(most)} at most. Send a smaller one, or a link.`,
   artifacts: (most) => `A report can have ${most} artifacts at most. Name fewer.`,
@@ -80,7 +81,6 @@ export const refusals: Phrases<Refusal, 'code'> = {
   'already-merging': () => 'That work is already merged, or on its way. Its card shows which.',
   'already-opening': () => 'A pull request is already open, or on its way. Its card shows which.',
   'stale-button': () => 'That button no longer applies, so nothing changed. /team status shows what is waiting.',
-  'plan-outdated': () => 'The team has changed since that plan was made. Tap Revise for a new one.',
   'not-stored': ({ detail }) =>
     `That could not be stored, so nothing changed. Check the disk of the bot's machine, then try again. (${detail})`,
 };

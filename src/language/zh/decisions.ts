@@ -32,6 +32,7 @@ export const decisions: typeof english = {
     conflict: (task) => `${task} 受阻：与其他工作有冲突`,
     predecessor: (task) => `${task} 受阻：前置任务没有完成`,
     chatter: (task) => `${task} 受阻：成员之间消息过多`,
+    'setup-denied': (task) => `${task} 受阻：准备命令要连接的主机被拒绝了`,
     error: (task) => `${task} 因出错而受阻`,
   },
   needed: (tasks) => `它原本在等 ${tasks}。`,

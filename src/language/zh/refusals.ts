@@ -20,6 +20,7 @@ const limits: Record<LimitName, (most: number) => string> = {
   noteLength: (most) => `备忘最多 ${most} 个字符，请缩短。`,
   standingApprovals: (most) => `团队已有 ${most} 条长期授权。请点“批准”，或在 /team settings 中移除一条。`,
   queuedTalks: (most) => `组长还有 ${most} 条消息没回答，请稍等。`,
+  proposedPlans: (most) => `团队已有 ${most} 个尚未开始的计划。请先开始或取消其中一个。`,
   attachments: (most) => `一条消息最多 ${most} 个文件。请减少数量，或打包发送。`,
   attachmentBytes: (most) => `单个文件最大 ${mebibytes(most)}。请发送更小的文件或链接。`,
   artifacts: (most) => `一次汇报最多 ${most} 个产物，请减少。`,
@@ -77,6 +78,5 @@ export const refusals: typeof english = {
   'already-merging': () => '这项工作已合并或正在合并，请看它的卡片。',
   'already-opening': () => 'PR 已创建或正在创建，请看它的卡片。',
   'stale-button': () => '该按钮已失效，未做任何改动。可用 /team status 查看待办事项。',
-  'plan-outdated': () => '制定该计划之后团队有了变动。请点“修改”重新制定。',
   'not-stored': ({ detail }) => `未能保存，因此未做任何改动。请检查机器人所在机器的磁盘后重试。（${detail}）`,
 };

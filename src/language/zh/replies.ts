@@ -43,6 +43,7 @@ export const replies: typeof english = {
   planning: '组长正在制定计划，开始前会先征求你的同意。',
   toLead: '已转达组长。',
   relayed: (number, member) => `已转达 #${number}${member ? ` 的 ${member}` : ''}。`,
+  decideFirst: '该任务正在等待决定，决定之后才会读到这条消息。/team status 里有链接。',
   reopened: (number) => `#${number} 将按你的消息继续。`,
   cancelled: (number) => `#${number} 已取消。`,
   retried: (number) => `#${number} 将重新开工。`,

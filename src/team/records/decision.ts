@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { plannedTask } from './plan.ts';
-import { action, scope, storedFile, user } from './values.ts';
+import { action, artifact, scope, storedFile, user } from './values.ts';
 
 /** What the lead may suggest in conversation. None of it happens without a tap. */
 export const proposal = z.discriminatedUnion('do', [
@@ -27,6 +27,8 @@ const blockCause = z.enum([
   'predecessor',
   /** It kept messaging teammates past the limit. */
   'chatter',
+  /** The detail is the host that the user kept `setup` from. */
+  'setup-denied',
   /** Cloning, `setup`, saving or the model's API failed; the detail says how. */
   'error',
 ]);
@@ -43,7 +45,12 @@ export const subject = z.discriminatedUnion('kind', [
   }),
   z.object({ kind: z.literal('question'), question: z.string(), options: z.array(z.string()) }),
   z.object({ kind: z.literal('plan-first'), plan: z.string() }),
-  z.object({ kind: z.literal('blocked'), cause: blockCause, detail: z.string() }),
+  z.object({
+    kind: z.literal('blocked'),
+    cause: blockCause,
+    detail: z.string(),
+    artifacts: z.array(artifact).optional(),
+  }),
   /** **Raise budget** allows `raiseUsd` more today. */
   z.object({ kind: z.literal('budget'), spentUsd: z.number(), raiseUsd: z.number() }),
   z.object({ kind: z.literal('force'), members: z.array(z.string()) }),

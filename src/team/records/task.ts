@@ -80,6 +80,8 @@ export const task = z.object({
 
   /** `unready`: a clone may exist, but has to be prepared before the member works in it. */
   clone: z.enum(['none', 'unready', 'ready']),
+  /** Set in an implicit team, whose own base moves with the user's checkout. */
+  base: z.string().optional(),
   branch: z.string().optional(),
   /** Branches to merge into the clone when it is next prepared. */
   pull: z.array(z.string()),

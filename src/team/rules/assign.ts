@@ -9,12 +9,12 @@ import { find, openTeamOf, type Turn } from '../turn.ts';
 import { headline, readText, within } from '../typed.ts';
 import { noStrikes } from './moves.ts';
 import { asPredecessor } from './predecessors.ts';
-import { addGeneralist, implicitTeam } from './teams.ts';
+import { addGeneralist, implicitTeam, settingsFor } from './teams.ts';
 
 export const TITLE_LENGTH = 80;
 
 type Order = Pick<Task, 'brief' | 'files' | 'askedBy'> &
-  Partial<Pick<Task, 'title' | 'member' | 'planFirst' | 'plan' | 'gatherInto'>> & { after?: number[] };
+  Partial<Pick<Task, 'title' | 'member' | 'planFirst' | 'plan' | 'base' | 'gatherInto'>> & { after?: number[] };
 
 export function assign(turn: Turn, event: EventOf<'assign'>): Receipt {
   const { text: brief, files, by: askedBy, member, after, planFirst } = event;
@@ -26,7 +26,8 @@ export function run(turn: Turn, event: EventOf<'run'>): Receipt {
   // Independent tasks should not wait for one another just for want of a name.
   const isFull = openTasks(turn.state, team.id).length >= team.members.length;
   if (isFull && team.members.length < LIMITS.members) addGeneralist(turn, team);
-  return receiptOf(addTask(turn, team, { brief: event.text, files: event.files, askedBy: event.by }));
+  const base = event.project && settingsFor(turn, event.project).base;
+  return receiptOf(addTask(turn, team, { brief: event.text, files: event.files, askedBy: event.by, base }));
 }
 
 export function addTask(turn: Turn, team: Team, { after = [], ...order }: Order): Task {
@@ -58,6 +59,7 @@ export function addTask(turn: Turn, team: Team, { after = [], ...order }: Order)
     inFlight: [],
     hosts: [],
     clone: 'none',
+    base: team.implicit ? (order.base ?? team.base) : undefined,
     pull: [],
     gatherInto: order.gatherInto ?? (team.project ? undefined : team.base),
     includes: [number],

@@ -104,7 +104,7 @@ function decidePermission(turn: Turn, task: Task, permission: Permission, tap: T
     if (text) tell(turn, task, { kind: 'user', text, files: [] });
     if (isApproved) grant(task, action);
     if (isApproved) requeue(turn, task, task.next);
-    else block(turn, task, 'error', `setup: ${describeAction(action)}: denied`);
+    else block(turn, task, 'setup-denied', action.kind === 'host' ? action.host : '');
   } else if (purpose === 'check') {
     // A note is for the member, who then has more to do before anything is checked.
     if (text) tell(turn, task, { kind: 'user', text, files: [] });

@@ -5,7 +5,7 @@ import { takesSlot } from '../queries.ts';
 import type { BlockCause, Subject } from '../records/decision.ts';
 import type { MessageBody } from '../records/message.ts';
 import type { Task, TaskState } from '../records/task.ts';
-import type { Action } from '../records/values.ts';
+import type { Action, Artifact } from '../records/values.ts';
 import { log, newId, type Turn, teamOf } from '../turn.ts';
 import { closeDecision, openDecision } from './decisions.ts';
 
@@ -45,11 +45,11 @@ export function suspend(turn: Turn, task: Task): void {
   else if (task.parkAt !== undefined) endAttempt(turn, task);
 }
 
-export function block(turn: Turn, task: Task, cause: BlockCause, detail: string): void {
+export function block(turn: Turn, task: Task, cause: BlockCause, detail: string, artifacts?: Artifact[]): void {
   log(turn, task, `blocked (${cause}): ${detail}`);
   moveTo(turn, task, 'blocked');
   task.watch = undefined;
-  ask(turn, task, { kind: 'blocked', cause, detail });
+  ask(turn, task, { kind: 'blocked', cause, detail, artifacts });
 }
 
 /** Waits for a decision with no process. */

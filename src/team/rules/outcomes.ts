@@ -1,7 +1,6 @@
 import type { EventOf, Receipt } from '../events.ts';
 import { markMilestone, publish } from '../filter/posts.ts';
-import { LIMITS } from '../limits.ts';
-import { openTasks } from '../queries.ts';
+import { openTasks, teamFor } from '../queries.ts';
 import type { Outcome } from '../records/outcome.ts';
 import type { Plan } from '../records/plan.ts';
 import type { Task } from '../records/task.ts';
@@ -34,7 +33,8 @@ export function finishTask(turn: Turn, task: Task, gathered?: Result): void {
     }
   }
 
-  const work = plan && gathered ? workOfPlan(team, plan) : workOf(team, task.result, task.branch, task.includes);
+  const own = teamFor(team, task);
+  const work = plan && gathered ? workOfPlan(own, plan) : workOf(own, task.result, task.branch, task.includes);
   const { title, askedBy, usd, report } = task;
   const facts = { title, askedBy, usd, reports: [reportOf(task)], artifacts: report?.artifacts ?? [] };
   announce(turn, team, { kind: 'task', task: task.id, ...facts, ...work }, !!(plan && gathered));
@@ -48,9 +48,9 @@ export function concludePlan(turn: Turn, plan: Plan): void {
   plan.stage = 'finished';
   if (!plan.result || team.closing) return;
 
-  const { askedBy, usd, cancelled } = plan;
+  const { askedBy, usd, cancelled, artifacts } = plan;
   const reports = [...plan.reports].sort((a, b) => a.number - b.number);
-  const facts = { askedBy, usd, cancelled, reports, artifacts: plan.artifacts.slice(-LIMITS.artifacts) };
+  const facts = { askedBy, usd, cancelled, reports, artifacts };
   const title = headline(plan.goal, TITLE_LENGTH);
   announce(turn, team, { kind: 'plan', task: plan.result.task, title, ...facts, ...workOfPlan(team, plan) }, true);
 }

@@ -12,7 +12,7 @@ const REVISIONS_KEPT = 10;
 
 export function requestPlan(turn: Turn, event: Omit<EventOf<'plan'>, 'type'>): Receipt {
   const team = openTeamOf(turn, event);
-  within('queuedTalks', proposedPlans(turn, team).length + 1);
+  within('proposedPlans', proposedPlans(turn, team).length + 1);
   const id = newId(turn, 'n');
   turn.state.plans[id] = {
     id,

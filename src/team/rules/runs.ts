@@ -44,7 +44,7 @@ export function reported(turn: Turn, task: Task, { status, artifacts, ...event }
   task.report = { summary, artifacts };
   task.strikes.silences = 0;
   if (wrappedUp(turn, task)) return OK;
-  if (status !== 'done') block(turn, task, status, summary);
+  if (status !== 'done') block(turn, task, status, summary, artifacts);
   else if (task.planFirst) stopToAsk(turn, task, { kind: 'plan-first', plan: summary });
   else requeue(turn, task, 'check');
   return OK;

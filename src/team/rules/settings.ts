@@ -43,7 +43,8 @@ export function changeSettings(turn: Turn, team: Team, change: SettingsChange): 
   changeProjectSettings(turn, team, change);
 }
 
-function changeProjectSettings(turn: Turn, team: Team, { check, setup, copy, base }: SettingsChange): void {
+function changeProjectSettings(turn: Turn, team: Team, change: SettingsChange): void {
+  const { check, setup, copy, base, forgetsBase } = change;
   if (!team.project && (copy?.length || base)) refuse({ code: 'needs-project' });
   const command = (typed: string): string | undefined => (typed.trim() ? readText(typed) : undefined);
   const changed = {
@@ -54,8 +55,10 @@ function changeProjectSettings(turn: Turn, team: Team, { check, setup, copy, bas
   };
   if (Object.keys(changed).length === 0) return;
   Object.assign(team, changed);
-  if (team.project)
-    turn.state.projects[team.project.path] = { copy: [], ...find(turn, 'projects', team.project.path), ...changed };
+  if (base) for (const task of openTasks(turn.state, team.id)) task.base &&= base;
+  if (!team.project) return;
+  const remembered = { copy: [], ...find(turn, 'projects', team.project.path), ...changed };
+  turn.state.projects[team.project.path] = forgetsBase ? { ...remembered, base: undefined } : remembered;
 }
 
 /** A process, a check and a `wait` keep the permissions that they started with, so they have to start again. */

@@ -123,7 +123,7 @@ function found(turn: Turn, { venue, by, project }: Founding, name: string, chose
   return team;
 }
 
-function settingsFor(
+export function settingsFor(
   turn: Turn,
   project: Project,
   chosenBase?: string,
