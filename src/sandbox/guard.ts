@@ -63,7 +63,11 @@ export function spawnGuarded<const Given extends GuardedOptions>(
     });
   });
 
+  let hasLooked = false;
   async function survivors(): Promise<number[]> {
+    // A look reads every process, so the second one waits until the program is gone.
+    if (hasLooked && running && pid !== undefined) return [-pid];
+    hasLooked = true;
     const marked = await processTable.marked(await processTable.startedSince(start), `${MARKER}=${run}`);
     // The group's number is ours for certain only while the program lives.
     return running && pid !== undefined ? [-pid, ...marked.filter((other) => other !== pid)] : marked;

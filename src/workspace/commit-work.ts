@@ -38,9 +38,11 @@ export async function commitIndex(clone: Clone, parents: string[], message: stri
 }
 
 /** The member's commits are kept, unless they are cut off from the project's history or hold a copied file. */
-async function parentsOf({ git, record }: Clone): Promise<string[]> {
-  const [head, merging] = await Promise.all([commitAt(git, 'HEAD'), commitAt(git, 'MERGE_HEAD')]);
-  if (!head || !(await git.ask(['merge-base', head, record.commit]))) return [record.commit];
+async function parentsOf({ git, record, desk }: Clone): Promise<string[]> {
+  const isMerging = entryAt(join(desk.workspace, '.git', 'MERGE_HEAD'));
+  const [head, merging] = await Promise.all([commitAt(git, 'HEAD'), isMerging && commitAt(git, 'MERGE_HEAD')]);
+  if (!head || (head !== record.commit && !(await git.ask(['merge-base', head, record.commit]))))
+    return [record.commit];
   const parents = merging ? [head, merging] : [head];
   const leak =
     record.copied.length > 0 &&
