@@ -12,6 +12,11 @@ export function treePss({ bot }: World) {
   return kibibytes.reduce((sum, size) => sum + Number(size), 0) / KIB_PER_MIB;
 }
 
+/** In MiB. Unlike PSS it leaves out Node's own pages, whose share changes with what else is running. */
+export function ownMemory({ bot }: World) {
+  return Number(/^RssAnon:\s+(\d+)/m.exec(readFileSync(`/proc/${bot.pid}/status`, 'utf8'))?.[1]) / KIB_PER_MIB;
+}
+
 export const openFiles = ({ bot }: World) => readdirSync(`/proc/${bot.pid}/fd`).length;
 
 /** In MiB on disk. A path that does not exist takes none. */

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { bash, write } from '../rig/model/steps.ts';
 import type { World } from '../rig/world.ts';
-import { diskUse, openFiles, treePss } from './footprint.ts';
+import { diskUse, openFiles, ownMemory } from './footprint.ts';
 import { MEMBERS, startProduct } from './product.ts';
 import { tableRow } from './table.ts';
 
@@ -39,7 +39,7 @@ async function sampleOf(world: World, inTmpBefore: Set<string>) {
   const { data, home, projects } = world.paths;
   const leftInTmp = readdirSync(TMP).filter((name) => !inTmpBefore.has(name) && !name.startsWith('rig-'));
   return {
-    'PSS, MiB': treePss(world),
+    'Anonymous memory, MiB': ownMemory(world),
     'Open files': openFiles(world),
     'Child processes': world.bot.processes().length,
     'Data, MiB': await diskUse(data),

@@ -31,8 +31,6 @@ interface Surroundings {
   onJobError?(error: unknown): void;
 }
 
-const NEVER = new Promise<never>(() => {});
-
 /** One life of the bot's process: the real engine, with handlers that the test works by hand. */
 export class Bot {
   readonly clock: FakeClock;
@@ -95,7 +93,8 @@ export class Bot {
         if (!crash || crash.afterCommits-- > 0) return store.commit(changes);
         if (crash.isStored) await store.commit(changes);
         this.isDead = true;
-        return NEVER;
+        // Not a shared one, which would keep every dead bot in memory.
+        return new Promise(() => {});
       },
     };
   }

@@ -9,7 +9,7 @@ import { timeToFirstRequest } from './latency.ts';
 import { timeRestart } from './process.ts';
 
 const FINISHED_TASKS = 100_000;
-const STATUS_REPEATS = 30;
+const STATUS_REPEATS = 300;
 
 export const history: Row = (runs) =>
   using(startProduct(), (value) =>

@@ -1,4 +1,5 @@
 // How long a task waits on the bot, beside how long it waits on Claude Code alone.
+import type { ModelRequest } from '../../rig/model/index.ts';
 import { bash, type Step, write } from '../../rig/model/steps.ts';
 import { type Contender, REFERENCE_TASK, stamped } from '../contender.ts';
 import { overFloor, type Row, timesFloor } from '../figure.ts';
@@ -70,12 +71,14 @@ export const parallel: Row = async (runs) => {
     const startedAt = Date.now();
     await Promise.all(MEMBERS.map(async () => (await contender.begin(REFERENCE_TASK)).finished));
     const results = Date.now() - startedAt;
-    const work = Math.max(...model.requests.filter(({ tools }) => tools.length).map(({ at }) => at)) + RESPONSE_MS;
-    return { results: results / 1000, work: (work - startedAt) / 1000 };
+    const lastAt = (requests: ModelRequest[]) => (Math.max(...requests.map(({ at }) => at)) - startedAt) / 1000;
+    const work = lastAt(model.requests.filter(({ tools }) => tools.length)) + RESPONSE_MS / 1000;
+    return { results: results / 1000, work, summary: lastAt(model.requests) };
   });
   const measure = '8 tasks at once, 1 s per model response, to the last result';
   return [
     { measure, unit: 's', ...medians(samples, ({ results }) => results), target: timesFloor(1.1) },
     { measure: "· To the last member's last response", unit: 's', ...medians(samples, ({ work }) => work) },
+    { measure: "· To the lead's last request", unit: 's', value: medians(samples, ({ summary }) => summary).value },
   ];
 };
