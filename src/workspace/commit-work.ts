@@ -57,7 +57,7 @@ async function refuseUnfinished(clone: Clone): Promise<void> {
   const edited = await editedSubmoduleFiles(clone);
   if (edited.length > 0) {
     throw new UnfinishedWork(
-      `Changes inside a submodule cannot be saved with this project. Restore or remove: ${listOf(edited)}`,
+      `Changes inside a submodule cannot be saved with this project. Restore or remove these, or put build output in the project's .gitignore: ${listOf(edited)}`,
     );
   }
 }

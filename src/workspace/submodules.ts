@@ -5,8 +5,6 @@ import { entryAt, isDirect, isRealFolder } from './files.ts';
 import { commitAt, type Git } from './git.ts';
 import { writeGitFolder } from './git-folder.ts';
 
-const LIST_CHANGED = ['ls-files', '-z', '--modified', '--others', '--exclude-standard'];
-
 /**
  * Fills each submodule with its files, from the user's own checkout of it; one that the user has not fetched stays
  * empty. They get no `.git`, so nothing is downloaded and no address in `.gitmodules` is ever followed.
@@ -29,12 +27,23 @@ export async function fillSubmodules(clone: Clone, parent = '', parentGit = clon
   }
 }
 
+/** Files in submodules that were edited, or added and not ignored. */
 export async function editedSubmoduleFiles(clone: Clone): Promise<string[]> {
   const present = Object.keys(clone.record.submodules).filter((path) => isRealFolder(clone.desk.workspace, path));
-  const edited = present.map(async (path) =>
-    (await gitOf(clone, path).list(LIST_CHANGED)).map((file) => join(path, file)),
-  );
-  return (await Promise.all(edited)).flat();
+  return (await Promise.all(present.map((path) => editedIn(clone, path)))).flat();
+}
+
+async function editedIn(clone: Clone, path: string): Promise<string[]> {
+  const inside = async (which: string): Promise<string[]> =>
+    (await gitOf(clone, path).list(['ls-files', '-z', which])).map((file) => join(path, file));
+  // Seen from the workspace's root, so that the project's own ignore rules apply too.
+  const fromRoot = isolatedGit(clone, gitFolderOf(clone, path), clone.desk.workspace);
+  const [modified, added, unignored] = await Promise.all([
+    inside('--modified'),
+    inside('--others'),
+    fromRoot.list(['ls-files', '-z', '--others', '--exclude-standard', '--', path]).then((files) => new Set(files)),
+  ]);
+  return [...modified, ...added.filter((file) => unignored.has(file))];
 }
 
 /** Each submodule's path, with the commit that it is pinned to. */

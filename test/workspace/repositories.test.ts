@@ -28,8 +28,8 @@ it("fills submodules from the user's checkout, and does not lose an edit in one 
   expect(await bench.check(1)).toMatchObject({ output: expect.stringContaining('vendor/lib/lib.txt') });
   clone.write({ 'vendor/lib/lib.txt': 'lib' });
   expect(await bench.check(1)).toMatchObject({ output: expect.stringContaining('vendor/lib/added.c') });
-  clone.sh('rm vendor/lib/added.c');
-  expect(await bench.check(1)).toMatchObject({ changes: { files: 1 } });
+  clone.write({ '.gitignore': '/vendor/lib/*.o' }).sh('mv vendor/lib/added.c vendor/lib/built.o');
+  expect(await bench.check(1)).toMatchObject({ changes: { files: 2 } });
   expect(await bench.merge(await bench.done(1))).toMatchObject({ type: 'landed' });
 });
 
