@@ -20,7 +20,13 @@ export function buildInto(dist: string): BuildOptions {
     checks: { eval: false },
     plugins: [license({ thirdParty: { output: join(dist, 'THIRD-PARTY-LICENSES.txt') } })],
     // Users' service units name the binary at this path.
-    output: { dir: join(dist, 'src/cli'), cleanDir: true, chunkFileNames: 'chunk-[hash].js', comments: false },
+    output: {
+      dir: dist,
+      cleanDir: true,
+      entryFileNames: 'src/cli/[name].js',
+      chunkFileNames: 'src/cli/[name]-[hash].js',
+      comments: false,
+    },
   };
 }
 

@@ -70,8 +70,8 @@ export async function runBot(surroundings: Surroundings): Promise<never> {
   lifetime.onStop(await serveControl({ ledger, places, clock }, secrets));
   lifetime.onStop(keepPruningTranscripts({ ...surroundings, ledger }));
   logger.info('ready');
-  // The Agent SDK loads now, so that neither connecting nor the first task waits for it.
-  await import('../claude/session.ts');
+  // These bring in the Agent SDK. Neither connecting nor the first task waits for them, and a rebuild cannot take them away.
+  await Promise.all([import('../members/run.ts'), import('../claude/single-turn.ts')]);
   return discord.failed.catch(explain);
 }
 

@@ -51,7 +51,7 @@ export async function callLead(
     deadline.abort(new Complaint((t) => t.faults.leadTooSlow(timeoutMs / SECOND))),
   );
   try {
-    // The Agent SDK is loaded when it is first needed, not on the way to connecting.
+    // The Agent SDK is kept off the way to connecting.
     const [{ runSingleTurn }] = await Promise.all([
       import('../claude/single-turn.ts'),
       ...[desk.workspace, desk.tmp].map((folder) => mkdir(folder, { recursive: true })),

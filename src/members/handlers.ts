@@ -6,7 +6,7 @@ import { memberWorkplace } from './workplace.ts';
 
 export function createMemberHandlers(crew: Crew): MemberHandlers {
   return {
-    // The Agent SDK is loaded when it is first needed, not on the way to connecting.
+    // The Agent SDK is kept off the way to connecting.
     run: async (job, context) => (await import('./run.ts')).runMember(crew, job, context),
     poll: (job, context) => poll(crew, job, context),
   };
