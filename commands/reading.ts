@@ -11,11 +11,9 @@ import type { Call, Typing } from './subcommand.ts';
 
 const NOTHING = /^(?:none|无|没有|-)$/i;
 const TAKES_THREADS: (ChannelType | undefined)[] = [ChannelType.GuildText, ChannelType.GuildAnnouncement];
-const ON_OPEN_WORK = ['cancel', 'retry', 'pause', 'resume', 'status'];
 
-export function teamOf(call: Call | Typing): Promise<Team> {
-  const { options } = call.interaction;
-  return call.team(options.getString('team'), ON_OPEN_WORK.includes(options.getSubcommand()));
+export function teamOf(call: Call | Typing, task?: number): Promise<Team> {
+  return call.team(call.interaction.options.getString('team'), task);
 }
 
 export function required({ interaction }: Call, name: string): string {
@@ -33,8 +31,8 @@ export function clearable(call: Call, name: string): string | undefined {
 }
 
 export async function taskOf(call: Call): Promise<{ id: string; number: number }> {
-  const team = await teamOf(call);
   const number = readTaskNumber(required(call, 'task'));
+  const team = await teamOf(call, number);
   return { id: taskId(team.id, number), number };
 }
 

@@ -55,15 +55,18 @@ export function openDecisions(state: State, team: string): Decision[] {
 
 /**
  * The team that a user names or, if they name none, the one that the channel leaves no doubt about. Beside a team that
- * was created, an implicit one counts only if the user may mean work under way, and it has some.
+ * was created, an implicit one counts only if it has a `task` of that number that could be cancelled or retried.
  */
-export function resolveTeam(state: State, typed: string | undefined, channelId?: string, meansOpenWork = false): Team {
+export function resolveTeam(state: State, typed: string | undefined, channelId?: string, task?: number): Team {
   const teams = Object.values(state.teams);
   if (typed?.trim()) return named(teams, typed) ?? refuse({ code: 'unknown-team', name: typed, known: names(teams) });
 
   const here = teams.filter((team) => channelId === undefined || team.channelId === channelId);
-  const likely = here.filter((team) => !team.implicit || (meansOpenWork && openTasks(state, team.id).length > 0));
-  const candidates = likely.length > 0 ? likely : here;
+  const mayHoldTask = (team: Team): boolean =>
+    [...openTasks(state, team.id), ...team.recent].some((held) => held.number === task && held.state !== 'done');
+  const candidates = here.every((team) => team.implicit)
+    ? here
+    : here.filter((team) => !team.implicit || mayHoldTask(team));
   if (candidates.length > 1) refuse({ code: 'ambiguous-team', known: names(candidates) });
   return candidates[0] ?? refuse({ code: 'no-team', known: names(teams) });
 }

@@ -3,7 +3,8 @@ import { expect, test } from 'vitest';
 import { keepArtifacts } from '../../src/members/artifacts.ts';
 import { explainRefusal } from '../../src/members/refusals.ts';
 import { LIMITS } from '../../src/team/limits.ts';
-import { scratchPlaces, writeFiles } from '../sandbox/scratch.ts';
+import { writeFiles } from '../rig/project.ts';
+import { scratchPlaces } from '../sandbox/scratch.ts';
 
 test('one artifact too many is refused with the limit, before any is copied', async () => {
   const places = scratchPlaces();

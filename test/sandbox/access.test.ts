@@ -5,7 +5,8 @@ import { type Limits, limitsFor } from '../../src/sandbox/limits.ts';
 import type { Places } from '../../src/sandbox/places.ts';
 import { isWithin, realPath } from '../../src/sandbox/real-path.ts';
 import { writeAccess } from '../../src/sandbox/write-access.ts';
-import { scratchPlaces, writeFiles } from './scratch.ts';
+import { writeFiles } from '../rig/project.ts';
+import { scratchPlaces } from './scratch.ts';
 
 let places: Places;
 let limits: Limits;

@@ -1,7 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { commandEnvironment, searchPath } from '../../src/sandbox/environment.ts';
 import { packageHosts } from '../../src/sandbox/package-hosts.ts';
-import { scratchPlaces, writeFiles } from './scratch.ts';
+import { writeFiles } from '../rig/project.ts';
+import { scratchPlaces } from './scratch.ts';
 
 const SETTINGS = {
   '.npmrc': 'registry=https://npm.example/\n@acme:registry=https://acme.example/\n//npm.example/:_authToken=hunter2\n',

@@ -10,8 +10,9 @@ import type { Places } from '../../src/sandbox/places.ts';
 import { probeSandbox } from '../../src/sandbox/probe.ts';
 import { realPath } from '../../src/sandbox/real-path.ts';
 import { type Command, type CommandResult, runCommand } from '../../src/sandbox/run-command.ts';
+import { writeFiles } from '../rig/project.ts';
 import { needsSandbox } from '../rig/setup.ts';
-import { env, isAlive, scratchPlaces, writeFiles } from './scratch.ts';
+import { env, isAlive, scratchPlaces } from './scratch.ts';
 
 let places: Places;
 

@@ -1,6 +1,6 @@
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { attempt } from '../../src/sandbox/attempt.ts';
 import { createPlaces, type Places } from '../../src/sandbox/places.ts';
@@ -20,13 +20,6 @@ export function scratchPlaces(): Places & { projects: string } {
     envFile: join(root, '.env'),
   });
   return { ...places, projects: join(places.home, 'projects') };
-}
-
-export function writeFiles(folder: string, files: Record<string, string>): void {
-  for (const [path, text] of Object.entries(files)) {
-    mkdirSync(dirname(join(folder, path)), { recursive: true });
-    writeFileSync(join(folder, path), text, { mode: text.startsWith('#!') ? 0o755 : 0o644 });
-  }
 }
 
 /** A zombie counts as dead: in a container, nothing may be there to reap it. */

@@ -1,8 +1,8 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
+import { writeFiles } from '../rig/project.ts';
 import { report, test, text } from '../rig/setup.ts';
-import { writeFiles } from '../sandbox/scratch.ts';
 import { done, held, MINUTE, stage } from './stage.ts';
 
 test.concurrent("the bot's model, a team's and the lead's each reach the request, and summaries default to a small one", async ({

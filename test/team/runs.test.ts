@@ -38,14 +38,14 @@ test('a run that is reopened is still offered to the branch that it started from
   expect(only(office.posts('outcome')).view.outcome.work?.base).toBe('feature');
 });
 
-test('beside a created team, a run makes only commands on open work ambiguous, and only while it is open', async () => {
+test("beside a created team, a run leaves doubt only about its own task's number, until that is done", async () => {
   const office = await Office.open();
-  const teamHere = async (meansOpenWork: boolean) =>
-    resolveTeam(office.state, undefined, VENUE.channelId, meansOpenWork).name;
+  const teamHere = async (task?: number) => resolveTeam(office.state, undefined, VENUE.channelId, task).name;
   await runOn(office, 'main');
-  expect(await teamHere(false)).toBe('web');
-  await expect(teamHere(true)).rejects.toMatchObject(refusal({ code: 'ambiguous-team', known: ['web', 'run-blog'] }));
+  expect([await teamHere(), await teamHere(2)]).toEqual(['web', 'web']);
+  await expect(teamHere(1)).rejects.toMatchObject(refusal({ code: 'ambiguous-team', known: ['web', 'run-blog'] }));
 
-  await office.submit({ type: 'cancel', by: OWNER, task: office.task(1).id });
-  expect(await teamHere(true)).toBe('web');
+  await office.tell(1, { type: 'prepared', branch: 'team/run-blog/1', conflicts: [] });
+  await office.finish(1);
+  expect(await teamHere(1)).toBe('web');
 });

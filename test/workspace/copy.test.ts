@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import { createSecrets } from '../../src/sandbox/secrets.ts';
 import { learnSecrets } from '../../src/workspace/copy.ts';
-import { writeFiles } from '../sandbox/scratch.ts';
+import { writeFiles } from '../rig/project.ts';
 
 const NOBODY = 65_534;
 

@@ -11,7 +11,8 @@ import type { Team } from '../../src/team/records/team.ts';
 import type { WorkspaceContext } from '../../src/workspace/context.ts';
 import { createWorkspaceHandlers } from '../../src/workspace/handlers.ts';
 import { createProjects } from '../../src/workspace/projects.ts';
-import { env, scratchPlaces, writeFiles } from '../sandbox/scratch.ts';
+import { writeFiles } from '../rig/project.ts';
+import { env, scratchPlaces } from '../sandbox/scratch.ts';
 
 type Files = Record<string, string>;
 type Kind = keyof WorkspaceHandlers;

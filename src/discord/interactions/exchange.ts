@@ -36,12 +36,10 @@ export class Exchange<I extends Interaction = Interaction> {
   }
 
   /** The team that was named, or else that of this task's thread, or else that of the channel. */
-  async team(typed: string | null, meansOpenWork: boolean): Promise<Team> {
+  async team(typed: string | null, task?: number): Promise<Team> {
     const { ledger } = this.services;
     const opener = typed?.trim() ? undefined : await postAt(ledger, this.interaction.channelId ?? undefined);
-    return this.teamById(
-      opener?.team?.id ?? resolveTeam(ledger.state(), typed ?? undefined, this.homeId, meansOpenWork).id,
-    );
+    return this.teamById(opener?.team?.id ?? resolveTeam(ledger.state(), typed ?? undefined, this.homeId, task).id);
   }
 
   teamById(id: string): Team {

@@ -33,7 +33,7 @@ export const replies = {
   planning: 'The lead is working out a plan. It will ask you before anything starts.',
   toLead: 'Passed to the lead.',
   relayed: (number: number, member?: string) => `Passed to ${member ? `${member} on ` : ''}#${number}.`,
-  decideFirst: 'It waits for a decision, and reads this once that is made. /team status links to it.',
+  decideFirst: 'The task waits for a decision, and goes on with this afterwards. /team status links to the decision.',
   reopened: (number: number) => `#${number} goes back to work with your message.`,
   cancelled: (number: number) => `#${number} is cancelled.`,
   retried: (number: number) => `#${number} goes back to work.`,
