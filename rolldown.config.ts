@@ -10,10 +10,11 @@ export function buildInto(dist: string): BuildOptions {
   return {
     cwd: import.meta.dirname,
     // `start` is the bot without the command line, for a caller that brings its own clock.
-    input: { main: 'src/cli/main.ts', start: 'src/cli/start.ts', confine: 'src/sandbox/confine.js' },
+    input: { main: 'src/cli/main.ts', start: 'src/cli/start.ts', confine: 'src/sandbox/confine.ts' },
     platform: 'node',
+    transform: { target: 'node26' },
     // These find native programs beside their own files. discord.js uses the last only if it is installed.
-    external: [/^@anthropic-ai\//, 'libsql', 'zlib-sync'],
+    external: [/^@anthropic-ai\//, 'zlib-sync'],
     // discord.js requires these. An import would get a second copy, and the proxy would patch the wrong `ws`.
     resolve: { alias: { ws: resolve('ws'), '@discordjs/builders': resolve('@discordjs/builders') } },
     // discord.js has an `eval` for sharding, which the bot does not use.

@@ -48,7 +48,7 @@ export function startSession(conversation: Conversation, { onEvent, onActivity }
           env: { ...env, CLAUDE_CODE_TMPDIR: shortTmp },
         });
         child = { end, stderr: readBounded(process.stderr) };
-        return process as SpawnedProcess;
+        return process.nodeChildProcess as SpawnedProcess;
       },
     },
   });

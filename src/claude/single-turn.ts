@@ -1,4 +1,3 @@
-import pDefer from 'p-defer';
 import type { Conversation } from './options.ts';
 import { startSession } from './session.ts';
 import { TurnFailed } from './turn-failed.ts';
@@ -15,7 +14,7 @@ export interface SingleTurn {
 /** One prompt to a conversation that is then thrown away. Throws if the turn fails or the signal aborts. */
 export async function runSingleTurn({ conversation, prompt, signal, onAnswer, onSpent }: SingleTurn): Promise<void> {
   signal.throwIfAborted();
-  const { promise: ending, resolve: settle } = pDefer<string | Error>();
+  const { promise: ending, resolve: settle } = Promise.withResolvers<string | Error>();
   const onAbort = (): void => settle(signal.reason);
   signal.addEventListener('abort', onAbort);
 

@@ -1,10 +1,6 @@
 #!/usr/bin/env node
-import { exitCodeOf, messageOf } from './failure.ts';
-import { createProgram } from './program.ts';
+import './require-node.js';
 
-try {
-  await createProgram().parseAsync();
-} catch (error) {
-  console.error(messageOf(error));
-  process.exitCode = exitCodeOf(error);
-}
+// Imported only now, since an older Node would fail on its syntax before the version is checked.
+const { runProgram } = await import('./program.ts');
+await runProgram();

@@ -1,6 +1,16 @@
 import { Command } from 'commander';
+import { exitCodeOf, messageOf } from './failure.ts';
 import { version } from './installation.ts';
 import { words } from './words.ts';
+
+export async function runProgram(): Promise<void> {
+  try {
+    await createProgram().parseAsync();
+  } catch (error) {
+    console.error(messageOf(error));
+    process.exitCode = exitCodeOf(error);
+  }
+}
 
 /** Each subcommand is loaded when it is run, so that a quick one does not pay for discord.js. */
 export function createProgram(): Command {

@@ -22,10 +22,10 @@ export async function start(clock: Clock = systemClock): Promise<never> {
   for (const warning of warnings) logger.warn(warning);
 
   try {
-    const dispatcher = settings.HTTPS_PROXY ? (await import('./proxy.ts')).useProxy(settings) : undefined;
+    if (settings.HTTPS_PROXY) (await import('./proxy.ts')).useProxy(settings);
     // Only now, because the proxy has to be in place before discord.js loads.
     const { runBot } = await import('./wiring.ts');
-    return await runBot({ ...configuration, token, provider, secrets, logger, clock, lifetime, dispatcher });
+    return await runBot({ ...configuration, token, provider, secrets, logger, clock, lifetime });
   } catch (error) {
     logger.debug({ error }, 'cannot go on');
     // A stop that comes while connecting breaks the connection, which is no news.

@@ -1,5 +1,4 @@
 import type { Logger } from 'pino';
-import type { Dispatcher } from 'undici';
 import { commands } from '../../commands/index.ts';
 import type { Crew } from '../claude/crew.ts';
 import type { Provider } from '../claude/provider.ts';
@@ -31,12 +30,11 @@ export interface Surroundings extends Configuration {
   logger: Logger;
   clock: Clock;
   lifetime: Lifetime;
-  dispatcher: Dispatcher | undefined;
 }
 
 /** Builds the parts, joins them and connects. It settles only by throwing why the bot cannot go on. */
 export async function runBot(surroundings: Surroundings): Promise<never> {
-  const { settings, places, env, token, secrets, logger, clock, lifetime, dispatcher } = surroundings;
+  const { settings, places, env, token, secrets, logger, clock, lifetime } = surroundings;
   const git = checkGit(env);
   prepareDataFolder(places);
   const store = await openStore(places.database);
@@ -61,7 +59,6 @@ export async function runBot(surroundings: Surroundings): Promise<never> {
     logger,
     mask: secrets.mask,
     uploadsFolder: places.uploads,
-    dispatcher,
   });
   lifetime.onStop(() => discord.close());
   lifetime.onStop(() => engine.stop());

@@ -10,10 +10,8 @@ import {
   REST,
   type RESTGetAPICurrentUserGuildsResult,
   type RESTGetAPIGuildChannelsResult,
-  type RESTOptions,
   Routes,
 } from 'discord.js';
-import type { Dispatcher } from 'undici';
 import { WORDING } from '../language/wording.ts';
 import { explainFailure } from './connection-failure.ts';
 import { missingPermissions, REQUIRED_PERMISSIONS } from './permissions.ts';
@@ -21,7 +19,6 @@ import { missingPermissions, REQUIRED_PERMISSIONS } from './permissions.ts';
 export interface Account {
   token: string;
   apiUrl: string;
-  dispatcher?: Dispatcher;
 }
 
 export interface Application {
@@ -58,10 +55,6 @@ export function inspectServers(account: Account): Promise<Server[]> {
   });
 }
 
-export function restOptions({ apiUrl, dispatcher }: Account): Partial<RESTOptions> {
-  return { api: apiUrl, agent: dispatcher ?? null };
-}
-
 export async function fetchApplication(rest: REST, signal?: AbortSignal): Promise<Application> {
   const application = (await rest.get(Routes.currentApplication(), { signal })) as APIApplication;
   const { id, name, team, owner, flags } = application;
@@ -79,7 +72,7 @@ export async function fetchApplication(rest: REST, signal?: AbortSignal): Promis
 
 async function inspect<T>(account: Account, look: (rest: REST) => Promise<T>): Promise<T> {
   try {
-    return await look(new REST({ ...restOptions(account), retries: 1 }).setToken(account.token));
+    return await look(new REST({ api: account.apiUrl, retries: 1 }).setToken(account.token));
   } catch (error) {
     throw explainFailure(error, account.apiUrl);
   }

@@ -1,6 +1,5 @@
 import { once, setMaxListeners } from 'node:events';
 import { Events, GatewayIntentBits, Routes } from 'discord.js';
-import pDefer from 'p-defer';
 import pRetry from 'p-retry';
 import type { DiscordHandlers } from '../team/jobs.ts';
 import { SECOND } from '../team/limits.ts';
@@ -38,7 +37,7 @@ export function createDiscord(options: DiscordOptions): Discord {
   // While connecting, the caller hears of this from `connect` instead.
   failed.catch(() => undefined);
 
-  const opened = pDefer<PostOffice>();
+  const opened = Promise.withResolvers<PostOffice>();
 
   function patiently<T>(request: () => Promise<T>): Promise<T> {
     return pRetry(request, {
@@ -73,7 +72,7 @@ export function createDiscord(options: DiscordOptions): Discord {
   }
 
   async function connect(): Promise<void> {
-    const deadline = pDefer<never>();
+    const deadline = Promise.withResolvers<never>();
     const cancelDeadline = clock.after(CONNECT_DEADLINE, () => deadline.reject(new Error('no answer in time')));
     try {
       opened.resolve(await Promise.race([failed, deadline.promise, aborted(closing.signal), logIn()]));

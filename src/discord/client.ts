@@ -10,7 +10,7 @@ import {
 import { MINUTE, SECOND } from '../team/limits.ts';
 import type { Clock } from '../team/ports.ts';
 import { sleep } from '../team/sleep.ts';
-import { type Account, restOptions } from './application.ts';
+import type { Account } from './application.ts';
 import { backOff } from './patience.ts';
 
 const LONGEST_RECONNECT_WAIT = 30 * SECOND;
@@ -22,7 +22,7 @@ export function createClient(account: Account, clock: Clock, closed: AbortSignal
     intents: [GatewayIntentBits.Guilds, GatewayIntentBits.GuildMessages, GatewayIntentBits.DirectMessages],
     // A tap can come from a direct message or an archived thread, neither of which is cached.
     partials: [Partials.Channel],
-    rest: { ...restOptions(account), timeout: MINUTE, rejectOnRateLimit: isLongChannelLimit },
+    rest: { api: account.apiUrl, timeout: MINUTE, rejectOnRateLimit: isLongChannelLimit },
     makeCache: Options.cacheWithLimits({
       MessageManager: 0,
       GuildMessageManager: 0,

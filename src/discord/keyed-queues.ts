@@ -7,7 +7,8 @@ export class KeyedQueues {
   add<T>(key: string, work: () => Promise<T>, priority = 0): Promise<T> {
     let queue = this.#queues.get(key);
     if (!queue) {
-      queue = new PQueue({ concurrency: 1 }).on('idle', () => this.#queues.delete(key));
+      queue = new PQueue({ concurrency: 1 });
+      queue.addEventListener('idle', () => this.#queues.delete(key));
       this.#queues.set(key, queue);
     }
     return queue.add(work, { priority });

@@ -1,4 +1,3 @@
-import type { Dispatcher } from 'undici';
 import type { Clock, Ledger, Logger, MemberLogs, Projects } from '../team/ports.ts';
 import type { Mask } from './message/markdown.ts';
 
@@ -11,6 +10,4 @@ export interface Services {
   logger: Logger;
   mask: Mask;
   uploadsFolder: string;
-  /** For REST and downloads. */
-  dispatcher?: Dispatcher;
 }

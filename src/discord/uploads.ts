@@ -3,7 +3,6 @@ import { mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import pRetry from 'p-retry';
-import { request } from 'undici';
 import { Complaint } from '../language/complaint.ts';
 import { MINUTE } from '../team/limits.ts';
 import type { StoredFile } from '../team/records/values.ts';
@@ -21,7 +20,7 @@ export interface Incoming {
   size: number;
 }
 
-type Storage = Pick<Services, 'uploadsFolder' | 'dispatcher'>;
+type Storage = Pick<Services, 'uploadsFolder' | 'logger'>;
 
 /** Downloads attachments at once, since their links expire, and removes them again if `use` turns them down. */
 export async function withUploads<T>(
@@ -53,16 +52,17 @@ async function download(attachment: Incoming, storage: Storage): Promise<StoredF
   const path = join(folder, name);
   try {
     await mkdir(folder, { recursive: true, mode: 0o700 });
-    const bytes = await pRetry(() => save(attachment.url, path, storage), { retries: 2, minTimeout: 200 });
+    const bytes = await pRetry(() => save(attachment.url, path), { retries: 2, minTimeout: 200 });
     return { name, path, bytes };
   } catch (error) {
+    storage.logger.warn({ err: error, name }, 'could not download an attachment');
     throw new Complaint((t) => t.replies.downloadFailed(name), error);
   }
 }
 
-async function save(url: string, path: string, { dispatcher }: Storage): Promise<number> {
-  const signal = AbortSignal.timeout(DOWNLOAD_MS);
-  const { body } = await request(url, { dispatcher, signal, throwOnError: true, maxRedirections: 3 });
+async function save(url: string, path: string): Promise<number> {
+  const { ok, status, body } = await fetch(url, { signal: AbortSignal.timeout(DOWNLOAD_MS) });
+  if (!ok || !body) throw new Error(`HTTP ${status}`);
   const file = createWriteStream(path, { mode: 0o600, flush: true });
   await pipeline(body, file);
   return file.bytesWritten;

@@ -1,5 +1,3 @@
-import pDefer, { type DeferredPromise } from 'p-defer';
-
 export interface Batches<Item, Result> {
   /** Joins the batch that is waiting for its turn, or starts one. */
   add(item: Item): Promise<Result>;
@@ -14,7 +12,7 @@ interface Options<Item, Result> {
   run(items: Item[]): Promise<Result[]>;
 }
 
-type Waiting<Item, Result> = { item: Item; answer: DeferredPromise<Result> };
+type Waiting<Item, Result> = { item: Item; answer: PromiseWithResolvers<Result> };
 
 /** Lets items that pile up in a queue share one turn. */
 export function createBatches<Item, Result>({ largest, enqueue, run }: Options<Item, Result>): Batches<Item, Result> {
@@ -34,7 +32,7 @@ export function createBatches<Item, Result>({ largest, enqueue, run }: Options<I
 
   return {
     add(item) {
-      const waiting = { item, answer: pDefer<Result>() };
+      const waiting = { item, answer: Promise.withResolvers<Result>() };
       if (open && open.length < largest) open.push(waiting);
       else {
         const batch = [waiting];

@@ -1,6 +1,5 @@
 import { relative } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import pDefer from 'p-defer';
 import type { Crew } from '../claude/crew.ts';
 import type { ClaudeEvent, ToolCall } from '../claude/events.ts';
 import { startSession } from '../claude/session.ts';
@@ -31,8 +30,8 @@ export async function runMember(crew: Crew, job: JobOf<'run'>, context: JobConte
   const told = await readTold(conversation);
   if (context.signal.aborted) return;
 
-  const over = pDefer<void>();
-  const turnClosed = pDefer<void>();
+  const over = Promise.withResolvers<void>();
+  const turnClosed = Promise.withResolvers<void>();
   const line = openLine(job, context, desk, over.reject);
   const policy = { mode: team.permissions, sandboxed: crew.sandboxed, readOnly: task.planFirst, limits };
   const showStep = createStepReporter(line, crew.clock, over.reject);

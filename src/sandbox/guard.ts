@@ -16,7 +16,9 @@ const GUARD = `read -r _ || { kill -s TERM -- "-$1" && sleep ${GRACE_MS / 1000} 
 
 const FIXED = { extendEnv: false, buffer: false, reject: false, detached: true } as const;
 
-export type GuardedOptions = Omit<Options, keyof typeof FIXED> & { cwd: string; env: NonNullable<Options['env']> };
+export type GuardedOptions = Pick<Options, 'cwd' | 'env'> & {
+  stdio?: readonly ['pipe' | 'ignore', 'pipe' | 'ignore', 'pipe' | 'ignore', ...'pipe'[]];
+};
 
 export interface Guarded<Given extends GuardedOptions = GuardedOptions> {
   process: ResultPromise<Given & typeof FIXED>;
@@ -56,7 +58,7 @@ export function spawnGuarded<const Given extends GuardedOptions>(
   for (const emitter of [guard, guard.stdin]) emitter?.on('error', () => {});
   let running = true;
   const exited = new Promise<void>((resolve) => {
-    program.once('exit', () => {
+    program.nodeChildProcess.once('exit', () => {
       running = false;
       guard.stdin?.end('\n');
       resolve();

@@ -1,4 +1,5 @@
 import { mkdir } from 'node:fs/promises';
+import { extname } from 'node:path';
 import type { Readable } from 'node:stream';
 import { fileURLToPath } from 'node:url';
 import { readBounded } from './bounded-output.ts';
@@ -27,14 +28,14 @@ export interface CommandResult {
   blockedHosts: string[];
 }
 
-/** What `confine.js` reads on its standard input. */
+/** What `confine.ts` reads on its standard input. */
 export interface ConfineRequest {
   command: string;
   limits: Limits;
   anyHost: boolean;
 }
 
-const CONFINE = fileURLToPath(new URL('confine.js', import.meta.url));
+const CONFINE = fileURLToPath(new URL(`confine${extname(import.meta.filename)}`, import.meta.url));
 
 /**
  * Node gives a child sockets, on which `> /dev/stderr` fails; `cat` puts a real pipe between. It ignores TERM, so as to

@@ -72,5 +72,5 @@ function maskKey(_key: string, header: string, lines: string): string {
 /** Longest first, so that a secret that starts with another is masked whole. */
 function anyOf(values: Set<string>): RegExp {
   const longestFirst = [...values].sort((a, b) => b.length - a.length);
-  return new RegExp(longestFirst.map((value) => value.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')).join('|'), 'g');
+  return new RegExp(longestFirst.map((value) => RegExp.escape(value)).join('|'), 'g');
 }

@@ -1,4 +1,4 @@
-import type Database from 'libsql';
+import type { DatabaseSync } from 'node:sqlite';
 import { Complaint } from '../language/complaint.ts';
 
 /**
@@ -7,9 +7,12 @@ import { Complaint } from '../language/complaint.ts';
  */
 export const FORMAT = 1;
 
+const SQLITE_BUSY = 5;
+const SQLITE_UNWRITABLE = { READONLY: 8, IOERR: 10, FULL: 13, CANTOPEN: 14 };
+
 /** Sets up an empty file. Any other must be in a format that this release reads, and is not touched if it is not. */
-export function ensureFormat(database: Database.Database, path: string): void {
-  const count = (sql: string): number => Number((database.prepare(sql).raw().get() as unknown[])[0]);
+export function ensureFormat(database: DatabaseSync, path: string): void {
+  const count = (sql: string): number => Number(Object.values(database.prepare(sql).get() ?? {})[0]);
   const format = count('PRAGMA user_version');
   const isNew = format === 0 && count('SELECT count(*) FROM sqlite_schema') === 0;
   const isOurs = format > 0 && count("SELECT count(*) FROM sqlite_schema WHERE name = 'keyv'") > 0;
@@ -25,8 +28,10 @@ export function ensureFormat(database: Database.Database, path: string): void {
 
 export function explain(error: unknown, path: string): Complaint {
   if (error instanceof Complaint) return error;
-  const { code = '', message } = error as Error & { code?: string };
-  if (code.startsWith('SQLITE_BUSY')) return new Complaint((t) => t.faults.storeInUse(path), error);
-  const isUnwritable = /^SQLITE_(FULL|IOERR|CANTOPEN|READONLY)/.test(code) || message.startsWith('ConnectionFailed');
+  const { errcode = 0, message } = error as Error & { errcode?: number };
+  // The low byte is SQLite's primary result code.
+  const code = errcode & 0xff;
+  if (code === SQLITE_BUSY) return new Complaint((t) => t.faults.storeInUse(path), error);
+  const isUnwritable = Object.values(SQLITE_UNWRITABLE).includes(code);
   return new Complaint((t) => t.faults[isUnwritable ? 'storeUnwritable' : 'storeDamaged'](path, message), error);
 }

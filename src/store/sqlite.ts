@@ -1,22 +1,20 @@
-import { EventEmitter } from 'node:events';
-import type { KeyvStoreAdapter, StoredData } from 'keyv';
-import Database from 'libsql';
+import { DatabaseSync, type StatementSync } from 'node:sqlite';
 
-/** What Keyv hands its adapter when it is told not to serialise. A null value deletes the key. */
+/** What Keyv hands its adapter when it does not serialise. A null value deletes the key. */
 type Entry = { value: unknown };
 
-/** Keyv's own SQLite adapter can leave half a batch behind, and the promise to lose nothing rests on whole batches. */
-export class SqliteAdapter extends EventEmitter implements KeyvStoreAdapter {
-  readonly opts = {};
-  readonly #database: Database.Database;
-  readonly #select: Database.Statement;
-  readonly #range: Database.Statement;
-  readonly #upsert: Database.Statement;
-  readonly #remove: Database.Statement;
+/** Keyv's own SQLite adapter can store half of a batch, and losing nothing depends on whole batches. */
+export class SqliteAdapter {
+  /** Without this, Keyv wraps the adapter in a bridge that tracks expiry. Nothing here expires. */
+  readonly capabilities = { expires: true };
+  readonly #database: DatabaseSync;
+  readonly #select: StatementSync;
+  readonly #range: StatementSync;
+  readonly #upsert: StatementSync;
+  readonly #remove: StatementSync;
   #hasWritten = false;
 
-  constructor(database: Database.Database) {
-    super();
+  constructor(database: DatabaseSync) {
     this.#database = database;
     this.#select = database.prepare('SELECT value FROM keyv WHERE key = ?');
     this.#range = database.prepare('SELECT key, value FROM keyv WHERE key >= ? AND key < ?');
@@ -24,7 +22,7 @@ export class SqliteAdapter extends EventEmitter implements KeyvStoreAdapter {
     this.#remove = database.prepare('DELETE FROM keyv WHERE key = ?');
   }
 
-  async get<Value>(key: string): Promise<StoredData<Value> | undefined> {
+  async get(key: string): Promise<Entry | undefined> {
     const row = this.#select.get(key) as { value: string } | undefined;
     return row && { value: JSON.parse(row.value) };
   }
@@ -36,47 +34,41 @@ export class SqliteAdapter extends EventEmitter implements KeyvStoreAdapter {
   }
 
   async setMany(entries: { key: string; value: Entry }[]): Promise<void> {
-    // Not on opening, since it rewrites the header of a file whose records may yet turn out to be damaged.
+    // This rewrites the file's header, so it waits for the first write: a damaged file is left untouched.
     if (!this.#hasWritten) this.#database.exec('PRAGMA journal_mode = WAL');
     this.#hasWritten = true;
-    this.#database.exec('BEGIN');
-    try {
+    inTransaction(this.#database, () => {
       for (const { key, value: entry } of entries) {
         if (entry.value === null) this.#remove.run(key);
         else this.#upsert.run(key, JSON.stringify(entry.value));
       }
-      this.#database.exec('COMMIT');
-    } catch (error) {
-      // After some errors, a full disk among them, SQLite has rolled back already.
-      if (this.#database.inTransaction) this.#database.exec('ROLLBACK');
-      throw error;
-    }
-  }
-
-  async set(key: string, value: Entry): Promise<void> {
-    await this.setMany([{ key, value }]);
-  }
-
-  async delete(key: string): Promise<boolean> {
-    return this.#remove.run(key).changes > 0;
-  }
-
-  async clear(): Promise<void> {
-    this.#database.exec('DELETE FROM keyv');
+    });
   }
 
   async disconnect(): Promise<void> {
     // Leaves everything in the one file, so that copying it is a whole backup.
     if (this.#hasWritten) this.#database.exec('PRAGMA journal_mode = DELETE');
-    // libsql keeps a closed connection until its statements are collected, so the lock is given up by hand.
-    this.#database.exec('PRAGMA locking_mode = NORMAL; PRAGMA user_version');
     this.#database.close();
   }
 }
 
 /** Holds the file's lock until it is closed; the system frees that lock if the process is killed. */
-export function openDatabase(path: string): Database.Database {
-  const database = new Database(path, { timeout: 0 });
+export function openDatabase(path: string): DatabaseSync {
+  using onFailure = new DisposableStack();
+  const database = onFailure.use(new DatabaseSync(path));
   database.exec('PRAGMA locking_mode = EXCLUSIVE; PRAGMA synchronous = FULL; BEGIN EXCLUSIVE; COMMIT');
+  onFailure.move();
   return database;
+}
+
+export function inTransaction(database: DatabaseSync, write: () => void): void {
+  database.exec('BEGIN');
+  try {
+    write();
+    database.exec('COMMIT');
+  } catch (error) {
+    // After some errors, a full disk among them, SQLite has rolled back already.
+    if (database.isTransaction) database.exec('ROLLBACK');
+    throw error;
+  }
 }

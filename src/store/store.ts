@@ -28,9 +28,8 @@ export async function openStore(path: string): Promise<Store> {
     ensureFormat(database, path);
     return new SqliteAdapter(database);
   });
-  const keyv = new Keyv({ store: adapter, useKeyPrefix: false, throwOnErrors: true, emitErrors: false });
-  keyv.serialize = undefined;
-  keyv.deserialize = undefined;
+  // Never give it an `error` listener. With one, Keyv resolves a failed write and reads a failed `get` as missing.
+  const keyv = new Keyv({ store: adapter, serialization: false, checkExpired: false });
 
   return {
     load: () =>

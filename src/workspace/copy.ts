@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { cp, mkdir, readdir, readFile, rename, rm } from 'node:fs/promises';
 import { dirname, join, relative, resolve } from 'node:path';
-import { parse as parseDotenv } from 'dotenv';
 import { Complaint } from '../language/complaint.ts';
+import { readAssignments } from '../sandbox/env-text.ts';
 import { isWithin, realPath } from '../sandbox/real-path.ts';
 import type { Secrets } from '../sandbox/secrets.ts';
 import { type Clone, reclaim, remember } from './clone.ts';
@@ -61,7 +61,7 @@ export async function learnSecrets(secrets: Secrets, project: string, copy: stri
 /** Reads `NAME=value`, `name: value` and JSON, and takes a long word alone on its line for a key. */
 function valuesIn(text: string): string[] {
   const inJson = [...text.matchAll(/"([\w.-]+)"\s*:\s*"([^"\n]+)"/g)].map(([, name = '', value = '']) => [name, value]);
-  const named = [...Object.entries(parseDotenv(text)), ...inJson]
+  const named = [...Object.entries(readAssignments(text)), ...inJson]
     .filter(([name = '', value = '']) => SECRET_NAME.test(name) || !ORDINARY_VALUE.test(value))
     .map(([, value = '']) => value);
   return [

@@ -1,5 +1,4 @@
 // What the product and the floor have in common, so that each row is written once and run on both.
-import pDefer from 'p-defer';
 import { bash, type Step, text, type Utterance, write } from '../rig/model/steps.ts';
 import type { World } from '../rig/world.ts';
 
@@ -34,7 +33,7 @@ export const REFERENCE_TASK: Utterance[][] = [1, 2, 3, 4, 5]
 
 /** A step that tells when the model was asked for it. */
 export function stamped(step: Step) {
-  const { promise: askedAt, resolve } = pDefer<number>();
+  const { promise: askedAt, resolve } = Promise.withResolvers<number>();
   const stamp = () => {
     resolve(performance.now());
     return step;

@@ -30,6 +30,17 @@ export async function startProxy() {
     pipeline(client, onward, client, () => {});
     client.on('data', record);
   });
+  // A plain `ws:` address is not tunnelled: its upgrade is sent to the proxy like any other request.
+  server.on('upgrade', ({ url = '', headers }, client) => {
+    if (!isLoggedIn(headers['proxy-authorization'])) return client.end('HTTP/1.1 407 Log in\r\n\r\n');
+    const { port, pathname, search } = new URL(url);
+    const lines = Object.entries(headers).map(([name, value]) => `${name}: ${value}\r\n`);
+    const head = `GET ${pathname}${search} HTTP/1.1\r\n${lines.join('')}\r\n`;
+    const onward = connect(Number(port), '127.0.0.1');
+    record(head);
+    onward.write(head);
+    pipeline(client, onward, client, () => {});
+  });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => server.close().closeAllConnections());
 

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { reveal } from '../../src/discord/message/inert.ts';
 import { language } from '../../src/team/records/values.ts';

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { readCustomId, type Tap, writeCustomId } from '../../src/discord/custom-id.ts';
 import { safeFileName } from '../../src/discord/uploads.ts';

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
+import { parseEnv } from 'node:util';
 import type { APIApplicationCommandSubcommandOption } from 'discord.js';
-import { parse } from 'dotenv';
 import { expect, test } from 'vitest';
 import { commands } from '../../commands/index.ts';
 import { createProgram } from '../../src/cli/program.ts';
@@ -33,7 +33,7 @@ test('the reference lists every terminal command with its arguments and options'
 
 test.for([
   ['docs/configuration.md', (text: string) => text.matchAll(/^\| `([A-Z_]+)` \| (?:`(.*?)` )?\|/gm)],
-  ['.env.example', (text: string) => Object.entries(parse(text)).map((entry) => ['', ...entry])],
+  ['.env.example', (text: string) => Object.entries(parseEnv(text)).map((entry) => ['', ...entry])],
 ] as const)('%s lists every setting with its default', ([path, rowsOf]) => {
   const rows = [...rowsOf(read(path))].filter(([, name]) => !name.startsWith('ANTHROPIC_'));
   const listed = Object.fromEntries(rows.map(([, name, value]) => [name, value]));

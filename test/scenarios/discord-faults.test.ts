@@ -1,4 +1,3 @@
-import pDefer from 'p-defer';
 import { expect } from 'vitest';
 import { HOUR, MINUTE } from '../../src/team/limits.ts';
 import { hurry, pausedTeam, taskCard } from '../discord/fixtures.ts';
@@ -15,7 +14,7 @@ test.concurrent('outcomes from an outage and a restart are each posted once, in 
   const world = await setUp({ env: { TEAMLEAD_MAX_RUNNING: '1' } });
   const { discord, model, bot } = world;
   const numbers = Array.from({ length: 12 }, (_, index) => index + 1);
-  const outage = pDefer();
+  const outage = Promise.withResolvers();
   model.member('Chore', [() => outage.promise.then(() => report('done', 'Swept'))]);
   await discord.owner.command('create', { name: 'web', members: 'felix' });
   for (const number of numbers) await discord.owner.command('assign', { task: `Chore ${number}` });

@@ -1,7 +1,6 @@
 // What most scenarios start from: one team, and short words for what its user and its members do.
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import pDefer from 'p-defer';
 import type { Match } from '../rig/match.ts';
 import { matches } from '../rig/match.ts';
 import type { Files } from '../rig/project.ts';
@@ -20,7 +19,7 @@ export const silentCommand = bash('until [ -e ../tmp/go ]; do sleep 0.05; done')
 
 /** A response that the model withholds until `open` is called. */
 export function held(step: Step) {
-  const { promise, resolve } = pDefer<void>();
+  const { promise, resolve } = Promise.withResolvers<void>();
   return { step: () => promise.then(() => step), open: () => resolve() };
 }
 

@@ -1,4 +1,4 @@
-// Shows that the simulation has teeth: `npx tsx test/simulation/planted-bugs.ts`.
+// Shows that the simulation has teeth: `node test/simulation/planted-bugs.ts`.
 // It plants each bug in a scratch copy of the source, and fails unless the simulation catches every one.
 import { cp, mkdtemp, readFile, rm, symlink, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import type { Host } from '../../src/team/records/bot.ts';
 import { createTeam, giveWork } from './actors/user.ts';
 import { Dice } from './dice.ts';

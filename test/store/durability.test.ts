@@ -19,7 +19,7 @@ interface Writer {
 }
 
 function startWriter(path: string): Writer {
-  const child = execaNode(WRITER, [path], { nodeOptions: ['--import', 'tsx'], ipc: true, reject: false });
+  const child = execaNode(WRITER, [path], { ipc: true, reject: false });
   const answers = child.getEachMessage();
   onTestFinished(() => void child.kill('SIGKILL'));
   const nextAnswer = async (): Promise<unknown> => (await answers.next()).value;

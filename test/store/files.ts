@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import Database from 'libsql';
+import { DatabaseSync } from 'node:sqlite';
 import { onTestFinished } from 'vitest';
 import { openStore, type Store } from '../../src/store/store.ts';
 
@@ -21,11 +21,7 @@ export async function withStore<T>(path: string, use: (store: Store) => Promise<
 }
 
 /** Goes behind the store's back. */
-export function withDatabase<T>(path: string, use: (database: Database.Database) => T): T {
-  const database = new Database(path);
-  try {
-    return use(database);
-  } finally {
-    database.close();
-  }
+export function withDatabase<T>(path: string, use: (database: DatabaseSync) => T): T {
+  using database = new DatabaseSync(path);
+  return use(database);
 }

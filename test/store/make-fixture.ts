@@ -1,4 +1,4 @@
-// Writes the fixture of the current format: `npx tsx test/store/make-fixture.ts`.
+// Writes the fixture of the current format: `node test/store/make-fixture.ts`.
 // Once a format has been released its fixture is never written again, since owners hold files like it.
 import { rm } from 'node:fs/promises';
 import { fileURLToPath } from 'node:url';

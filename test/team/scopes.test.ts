@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import type { Action } from '../../src/team/records/values.ts';
 import { covers, scopeOf } from '../../src/team/scopes.ts';

@@ -15,8 +15,8 @@ import { type Finding, failed, passed, warned } from './finding.ts';
 const { doctor } = words;
 
 export function accountOf(settings: Settings): Account {
-  const dispatcher = settings.HTTPS_PROXY ? useProxy(settings) : undefined;
-  return { token: requireToken(settings), apiUrl: settings.DISCORD_API_URL, dispatcher };
+  if (settings.HTTPS_PROXY) useProxy(settings);
+  return { token: requireToken(settings), apiUrl: settings.DISCORD_API_URL };
 }
 
 export async function checkDiscord(settings: Settings): Promise<Finding[]> {

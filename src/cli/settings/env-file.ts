@@ -1,7 +1,7 @@
 import { chmodSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
-import { parse } from 'dotenv';
+import { readAssignments } from '../../sandbox/env-text.ts';
 import { Misconfigured, messageOf } from '../failure.ts';
 import { words } from '../words.ts';
 
@@ -10,14 +10,14 @@ export const ENV_FILE = resolve('.env');
 const OWNER_ONLY = 0o600;
 
 export function readEnvFile(): Record<string, string> {
-  return parse(readText());
+  return readAssignments(readText());
 }
 
 /** Replaces one variable, and leaves every other line as its author wrote it. */
 export function saveVariable(name: string, value: string): void {
   const others = readText()
     .split(/\r?\n/)
-    .filter((line) => !Object.keys(parse(line)).some((assigned) => assigned.toUpperCase() === name));
+    .filter((line) => !Object.keys(readAssignments(line)).some((assigned) => assigned.toUpperCase() === name));
   // Before the write, since `mode` applies only to a file that is new.
   if (existsSync(ENV_FILE)) chmodSync(ENV_FILE, OWNER_ONLY);
   const text = `${others.join('\n').trimEnd()}\n${name}=${quoted(value)}\n`.trimStart();

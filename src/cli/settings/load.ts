@@ -57,7 +57,7 @@ export function describeInvalid(name: SettingName, value: string | undefined): s
 }
 
 /** In both letter cases, since programs disagree on which one to read. */
-export function proxyVariables({ HTTPS_PROXY, NO_PROXY }: Settings): Variables {
+function proxyVariables({ HTTPS_PROXY, NO_PROXY }: Settings): Variables {
   return {
     ...(HTTPS_PROXY && { HTTPS_PROXY, https_proxy: HTTPS_PROXY }),
     ...(NO_PROXY && { NO_PROXY, no_proxy: NO_PROXY }),

@@ -1,6 +1,6 @@
 // Whether finished work slows the bot down. Here the floor is the bot itself, with one task behind it.
 import { join } from 'node:path';
-import Database from 'libsql';
+import { DatabaseSync } from 'node:sqlite';
 import { type Row, timesFloor } from '../figure.ts';
 import { treePss } from '../footprint.ts';
 import { type Product, startProduct } from '../product.ts';
@@ -42,9 +42,8 @@ async function sample(product: Product) {
 /** Copies every record that the one real task left behind, under keys of its own for each copy. */
 async function multiplyHistory({ world }: Product) {
   await world.bot.stop();
-  const database = new Database(join(world.paths.data, 'teamlead.db'));
+  using database = new DatabaseSync(join(world.paths.data, 'teamlead.db'));
   database.exec(`
     WITH RECURSIVE copy(number) AS (SELECT 1 UNION ALL SELECT number + 1 FROM copy WHERE number < ${FINISHED_TASKS})
     INSERT INTO keyv SELECT key || '.' || number, value FROM keyv, copy WHERE key LIKE 'past:%' ORDER BY 1`);
-  database.close();
 }

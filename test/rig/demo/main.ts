@@ -1,7 +1,7 @@
 // `npm run demo`: the real bot and real Claude Code, between a stand-in for Discord and a scripted model.
 import { homedir } from 'node:os';
+import { styleText } from 'node:util';
 import { Command, Option } from 'commander';
-import colours from 'picocolors';
 import type { Language } from '../../../src/team/records/values.ts';
 import { type Demo, setUpDemo } from './demo.ts';
 import { LIVE_BUDGET_USD, liveEnvironment } from './live.ts';
@@ -57,7 +57,9 @@ async function runLive(demo: Demo) {
 
 async function handOver(demo: Demo, tip: string) {
   const preview = await servePreview(demo);
-  console.log(`\nYour turn. Open ${colours.bold(preview.url)}\n${tip}\nCtrl-C ends the demo and deletes its files.`);
+  console.log(
+    `\nYour turn. Open ${styleText('bold', preview.url)}\n${tip}\nCtrl-C ends the demo and deletes its files.`,
+  );
   await interrupted;
   preview.close();
 }

@@ -1,9 +1,10 @@
-import colours from 'picocolors';
+import { styleText } from 'node:util';
 import type { MessageView } from '../discord/index.ts';
 import type { Demo } from './demo.ts';
 import { plainText } from './markdown.ts';
 
-const { blue, bold, cyan, dim, yellow } = colours;
+const styled = (style: Parameters<typeof styleText>[0]) => (text: string) => styleText(style, text);
+const [blue, bold, cyan, dim, yellow] = (['blue', 'bold', 'cyan', 'dim', 'yellow'] as const).map(styled);
 const BOARD_ICON = '👥';
 
 /** Prints the channel as it unfolds: each new message whole, and of an edit, the lines that are new. */

@@ -1,5 +1,6 @@
+import { once } from 'node:events';
+import { request } from 'node:http';
 import type { Page } from 'playwright-core';
-import { request } from 'undici';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { tool } from '../model/index.ts';
 import { chromiumPath, openPhone } from './browser.ts';
@@ -23,7 +24,8 @@ afterAll(async () => {
 
 test('the preview answers only under its token and its own host name', async () => {
   const { origin, port } = new URL(preview.url);
-  const statusOf = async (url: string, options = {}) => (await request(url, options)).statusCode;
+  const statusOf = async (url: string, { body = '', ...options } = {}) =>
+    (await once(request(url, options).end(body), 'response'))[0].resume().statusCode;
 
   expect(await statusOf(preview.url)).toBe(200);
   expect(await statusOf(preview.url, { headers: { host: `rebound.example:${port}` } })).toBe(403);

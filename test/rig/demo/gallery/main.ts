@@ -1,4 +1,4 @@
-// Photographs every kind of card in both languages: `npx tsx test/rig/demo/gallery/main.ts FOLDER`, after a build.
+// Photographs every kind of card in both languages: `node test/rig/demo/gallery/main.ts FOLDER`, after a build.
 import { join } from 'node:path';
 import { Command } from 'commander';
 import { MessageFlags, REST, Routes } from 'discord.js';

@@ -1,17 +1,16 @@
 // Runs one command in the sandbox. The sandbox's manager is a singleton and is heavy, so each command gets this
-// process to itself. It is JavaScript so that Node can start it from the sources and from the build alike.
+// process to itself.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { writeSync } from 'node:fs';
 import { constants } from 'node:os';
 import { json } from 'node:stream/consumers';
 import { SandboxManager } from '@anthropic-ai/sandbox-runtime';
+import type { ConfineRequest } from './run-command.ts';
 
 const BLOCKED_HOSTS_FD = 3;
 
-const { command, limits, anyHost } = /** @type {import('./run-command.ts').ConfineRequest} */ (
-  await json(process.stdin)
-);
+const { command, limits, anyHost } = (await json(process.stdin)) as ConfineRequest;
 
 await SandboxManager.initialize(
   {
@@ -33,7 +32,7 @@ const confined = spawn(await SandboxManager.wrapWithSandbox(command, 'bash'), {
   shell: true,
   stdio: ['ignore', 'inherit', 'inherit'],
 });
-const [exitCode, signal] = /** @type {[number | null, NodeJS.Signals]} */ (await once(confined, 'exit'));
+const [exitCode, signal] = (await once(confined, 'exit')) as [number | null, NodeJS.Signals];
 SandboxManager.cleanupAfterCommand();
 await SandboxManager.reset();
 process.exit(exitCode ?? 128 + constants.signals[signal]);
