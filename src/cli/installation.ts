@@ -11,9 +11,9 @@ export function version(): string {
   return JSON.parse(readFileSync(join(PACKAGE_FOLDER, 'package.json'), 'utf8')).version;
 }
 
-/** The demo is part of the test rig, which only a checkout has. */
+/** The demo needs the test rig, so only a checkout has it. */
 export function hasDemo(): boolean {
-  return existsSync(join(PACKAGE_FOLDER, 'test/rig/demo/main.ts'));
+  return existsSync(join(PACKAGE_FOLDER, 'demo/main.ts'));
 }
 
 export function isInteractive(): boolean {

@@ -1,6 +1,15 @@
 // The model's part: a script for each of the story's tasks, and a stock answer to anything else.
-import { ANSWER_PROMPT, PLAN_PROMPT, TALK_PROMPT } from '../../../../src/lead/prompts/system.ts';
-import { bash, type Model, type ModelRequest, report, text, tool, type Utterance, write } from '../../model/index.ts';
+import { ANSWER_PROMPT, PLAN_PROMPT, TALK_PROMPT } from '../../src/lead/prompts/system.ts';
+import {
+  bash,
+  type Model,
+  type ModelRequest,
+  report,
+  text,
+  tool,
+  type Utterance,
+  write,
+} from '../../test/rig/model/index.ts';
 import type { Lines } from './lines.ts';
 import * as shop from './shop.ts';
 

@@ -2,10 +2,10 @@ import { once } from 'node:events';
 import { request } from 'node:http';
 import type { Page } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { tool } from '../model/index.ts';
-import { chromiumPath, openPhone } from './browser.ts';
-import { type Demo, setUpDemo } from './demo.ts';
-import { servePreview } from './preview/server.ts';
+import { chromiumPath, openPhone } from '../../demo/browser.ts';
+import { type Demo, setUpDemo } from '../../demo/demo.ts';
+import { servePreview } from '../../demo/preview/server.ts';
+import { tool } from '../rig/model/index.ts';
 
 let demo: Demo;
 let preview: Awaited<ReturnType<typeof servePreview>>;

@@ -1,5 +1,5 @@
 import { useEffect, useRef } from 'preact/hooks';
-import type { Component } from '../../discord/records.ts';
+import type { Component } from '../../test/rig/discord/records.ts';
 import type { Names } from '../markdown.ts';
 import type { Captions } from '../preview/captions.ts';
 import type { ShownMessage } from '../preview/protocol.ts';

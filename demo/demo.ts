@@ -1,6 +1,6 @@
-import { WORDING } from '../../../src/language/wording.ts';
-import type { Language } from '../../../src/team/records/values.ts';
-import { startWorld, type WorldOptions } from '../world.ts';
+import { WORDING } from '../src/language/wording.ts';
+import type { Language } from '../src/team/records/values.ts';
+import { startWorld, type WorldOptions } from '../test/rig/world.ts';
 import { LINES } from './story/lines.ts';
 import { scriptModel } from './story/model.ts';
 import { SHOP } from './story/shop.ts';

@@ -1,10 +1,10 @@
-// Photographs every kind of card in both languages: `node test/rig/demo/gallery/main.ts FOLDER`, after a build.
+// Photographs every kind of card in both languages: `node demo/gallery/main.ts FOLDER`, after a build.
 import { join } from 'node:path';
 import { Command } from 'commander';
 import { MessageFlags, REST, Routes } from 'discord.js';
 import type { Page } from 'playwright-core';
-import { type Language, language as languages } from '../../../../src/team/records/values.ts';
-import { show } from '../../../discord/samples.ts';
+import { type Language, language as languages } from '../../src/team/records/values.ts';
+import { show } from '../../test/discord/samples.ts';
 import { openPhone } from '../browser.ts';
 import { type Demo, setUpDemo } from '../demo.ts';
 import { plainText } from '../markdown.ts';

@@ -1,6 +1,6 @@
 // The user's part of the story.
 import { setTimeout as delay } from 'node:timers/promises';
-import type { MessageView } from '../../discord/index.ts';
+import type { MessageView } from '../../test/rig/discord/index.ts';
 import type { Demo } from '../demo.ts';
 import { CHECK } from './shop.ts';
 

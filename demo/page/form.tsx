@@ -1,5 +1,5 @@
 import { useEffect, useRef, useState } from 'preact/hooks';
-import type { Modal } from '../../discord/records.ts';
+import type { Modal } from '../../test/rig/discord/records.ts';
 import type { Captions } from '../preview/captions.ts';
 import type { Act } from './connection.tsx';
 

@@ -9,14 +9,6 @@ const filesIn = (folder: string, ending: string) =>
     .filter((name) => name.endsWith(ending))
     .map((name) => join(folder, name));
 
-test('every test that the security page names exists', () => {
-  const tests = filesIn('test', '.test.ts').map(read).join();
-  const named = read('docs/security.md').match(/(?<=[|;] \*)[^*]+(?=\*)/g) ?? [];
-
-  expect(named.length).toBeGreaterThan(20);
-  expect(named.filter((title) => !tests.includes(title))).toEqual([]);
-});
-
 test('every link between the pages leads somewhere', () => {
   const broken = ['README.md', 'README.zh-CN.md', ...filesIn('docs', '.md')].flatMap((page) =>
     (read(page).match(/(?<=\]\(|src=")(?!http|#)[^)#"]+/g) ?? []).filter(

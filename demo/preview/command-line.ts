@@ -1,6 +1,6 @@
 // Reads `/team assign task: Fix it member: ann`, which is how Discord's app writes a command out.
 import { ApplicationCommandOptionType as OptionType } from 'discord.js';
-import type { CommandNode } from '../../discord/records.ts';
+import type { CommandNode } from '../../test/rig/discord/records.ts';
 
 export interface TypedOption {
   option: CommandNode;

@@ -1,5 +1,5 @@
 import { styleText } from 'node:util';
-import type { MessageView } from '../discord/index.ts';
+import type { MessageView } from '../test/rig/discord/index.ts';
 import type { Demo } from './demo.ts';
 import { plainText } from './markdown.ts';
 

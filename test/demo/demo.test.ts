@@ -3,9 +3,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { test as base, expect } from 'vitest';
-import { DIST } from '../bot-process.ts';
-import { report, startModel } from '../model/index.ts';
-import { pathWithoutSandbox } from '../sandbox.ts';
+import { DIST } from '../rig/bot-process.ts';
+import { report, startModel } from '../rig/model/index.ts';
+import { pathWithoutSandbox } from '../rig/sandbox.ts';
 
 const test = base.extend<{ scratch: string }>({
   // biome-ignore lint/correctness/noEmptyPattern: vitest reads a fixture's needs from this pattern.
@@ -17,7 +17,7 @@ const test = base.extend<{ scratch: string }>({
 });
 
 function runDemo(scratch: string, args: string[], env: NodeJS.ProcessEnv = {}) {
-  return execa(process.execPath, ['--import', 'tsx', join(import.meta.dirname, 'main.ts'), ...args], {
+  return execa(process.execPath, [join(import.meta.dirname, '../../demo/main.ts'), ...args], {
     env: { PATH: process.env.PATH, HOME: scratch, TMPDIR: scratch, RIG_DIST: DIST, ...env },
     extendEnv: false,
     reject: false,

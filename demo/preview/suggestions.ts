@@ -1,5 +1,5 @@
 import { ApplicationCommandOptionType as OptionType } from 'discord.js';
-import type { Choice, CommandNode } from '../../discord/records.ts';
+import type { Choice, CommandNode } from '../../test/rig/discord/records.ts';
 import type { Demo } from '../demo.ts';
 import { type CommandLine, readCommandLine, valuesOf } from './command-line.ts';
 import type { Suggestion } from './protocol.ts';

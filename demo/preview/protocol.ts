@@ -1,7 +1,7 @@
 // What passes between the preview's server and its page.
 import { z } from 'zod';
-import type { Modal } from '../../discord/records.ts';
-import type { MessageView } from '../../discord/views.ts';
+import type { Modal } from '../../test/rig/discord/records.ts';
+import type { MessageView } from '../../test/rig/discord/views.ts';
 import type { Names } from '../markdown.ts';
 import type { Captions } from './captions.ts';
 

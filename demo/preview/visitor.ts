@@ -1,5 +1,5 @@
 // Does on the stand-in what the visitor did on the page.
-import type { FileInput } from '../../discord/command-data.ts';
+import type { FileInput } from '../../test/rig/discord/command-data.ts';
 import type { Demo } from '../demo.ts';
 import { readCommandLine, valuesOf } from './command-line.ts';
 import type { Action, Reaction } from './protocol.ts';
