@@ -1,6 +1,6 @@
+import { readName, readRoster } from '../src/core/parse-input.ts';
 import { notice } from '../src/discord/message/card.ts';
 import { listOf } from '../src/language/phrasing.ts';
-import { readName, readRoster } from '../src/team/typed.ts';
 import * as option from './options.ts';
 import { clearable, optional, required, teamOf } from './reading.ts';
 import type { Subcommand } from './subcommand.ts';
@@ -16,7 +16,7 @@ export const add: Subcommand = {
   async run(call) {
     const team = await teamOf(call);
     const member = required(call, 'member');
-    await call.services.ledger.submit({
+    await call.services.engine.submit({
       type: 'add',
       team: team.id,
       member,

@@ -1,5 +1,5 @@
+import { readTaskNumbers } from '../src/core/parse-input.ts';
 import { receiptCard } from '../src/discord/cards/receipt.ts';
-import { readTaskNumbers } from '../src/team/typed.ts';
 import * as option from './options.ts';
 import { optional, required, submitWithFile, teamOf } from './reading.ts';
 import type { Subcommand } from './subcommand.ts';

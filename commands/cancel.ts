@@ -11,7 +11,7 @@ export const cancel: Subcommand = {
   options: [option.text('task', 'task', { required: true, suggest }), option.team],
   async run(call) {
     const task = await taskOf(call);
-    const receipt = await call.services.ledger.submit({ type: 'cancel', task: task.id, by: call.by });
+    const receipt = await call.services.engine.submit({ type: 'cancel', task: task.id, by: call.by });
     return receiptCard(receipt, call.t);
   },
 };

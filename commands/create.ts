@@ -1,5 +1,5 @@
+import { readName } from '../src/core/parse-input.ts';
 import { notice } from '../src/discord/message/card.ts';
-import { readName } from '../src/team/typed.ts';
 import * as option from './options.ts';
 import { claimVenue, optional, projectOf, required, settingsOf } from './reading.ts';
 import type { Subcommand } from './subcommand.ts';
@@ -18,7 +18,7 @@ export const create: Subcommand = {
   ],
   async run(call) {
     const name = readName(required(call, 'name'));
-    await call.services.ledger.submit({
+    await call.services.engine.submit({
       type: 'create',
       name,
       project: await projectOf(call),

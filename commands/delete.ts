@@ -9,7 +9,7 @@ export const deleteTeam: Subcommand = {
   async run(call) {
     const team = await teamOf(call);
     const force = call.interaction.options.getBoolean('force') ?? false;
-    const receipt = await call.services.ledger.submit({ type: 'delete', team: team.id, force, by: call.by });
+    const receipt = await call.services.engine.submit({ type: 'delete', team: team.id, force, by: call.by });
     return receiptCard(receipt, call.t, call.t.replies.deleting(team.name));
   },
 };

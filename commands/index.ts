@@ -1,7 +1,7 @@
 import { SlashCommandBuilder } from '@discordjs/builders';
 import { InteractionContextType } from 'discord.js';
+import { UserError } from '../src/core/errors.ts';
 import type { Commands } from '../src/discord/interactions/router.ts';
-import { Complaint } from '../src/language/complaint.ts';
 import { add } from './add.ts';
 import { assign } from './assign.ts';
 import { cancel } from './cancel.ts';
@@ -54,6 +54,6 @@ export const commands: Commands = {
 
 function subcommandOf({ interaction }: Call | Typing): Subcommand {
   const subcommand = SUBCOMMANDS.find(({ name }) => name === interaction.options.getSubcommand(false));
-  if (!subcommand) throw new Complaint((t) => t.replies.unknownCommand);
+  if (!subcommand) throw new UserError({ code: 'unknown-command' });
   return subcommand;
 }

@@ -1,6 +1,6 @@
+import { resolveMember } from '../src/core/queries.ts';
 import { ROOM } from '../src/discord/cards/parts.ts';
 import { notice, verbatim } from '../src/discord/message/card.ts';
-import { resolveMember } from '../src/team/queries.ts';
 import * as option from './options.ts';
 import { required, teamOf } from './reading.ts';
 import type { Subcommand } from './subcommand.ts';

@@ -1,5 +1,5 @@
+import { permissionMode } from '../src/core/records/values.ts';
 import type { Wording } from '../src/language/wording.ts';
-import { permissionMode } from '../src/team/records/values.ts';
 import { described, type Option, type Suggester } from './subcommand.ts';
 import { suggestChecks, suggestModels, suggestProjects, suggestTeams } from './suggestions.ts';
 

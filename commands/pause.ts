@@ -8,7 +8,7 @@ export const pause: Subcommand = {
   options: [option.team],
   async run(call) {
     const team = await teamOf(call);
-    await call.services.ledger.submit({ type: 'pause', team: team.id, by: call.by });
+    await call.services.engine.submit({ type: 'pause', team: team.id, by: call.by });
     return notice(call.t.replies.paused(team.name));
   },
 };

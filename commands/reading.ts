@@ -1,12 +1,12 @@
 import { ChannelType } from 'discord.js';
+import { UserError } from '../src/core/errors.ts';
+import type { Project, Receipt, SettingsChange, UserEvent, Venue } from '../src/core/events.ts';
+import { readTaskNumber, tidy } from '../src/core/parse-input.ts';
+import { taskId } from '../src/core/queries.ts';
+import type { Team } from '../src/core/records/team.ts';
+import { permissionMode, type StoredFile } from '../src/core/records/values.ts';
 import { missingPermissions } from '../src/discord/permissions.ts';
 import { withUploads } from '../src/discord/uploads.ts';
-import { Complaint } from '../src/language/complaint.ts';
-import type { Project, Receipt, SettingsChange, UserEvent, Venue } from '../src/team/events.ts';
-import { taskId } from '../src/team/queries.ts';
-import type { Team } from '../src/team/records/team.ts';
-import { permissionMode, type StoredFile } from '../src/team/records/values.ts';
-import { readTaskNumber, tidy } from '../src/team/typed.ts';
 import type { Call, Typing } from './subcommand.ts';
 
 const NOTHING = /^(?:none|无|没有|-)$/i;
@@ -56,15 +56,15 @@ export async function claimVenue(call: Call): Promise<Venue> {
   const { interaction, homeId: channelId, language, services } = call;
   const { guildId, channel, appPermissions } = interaction;
   const home = channel?.isThread() ? channel.parent : channel;
-  if (!guildId || !TAKES_THREADS.includes(home?.type)) throw new Complaint((t) => t.replies.notATextChannel);
+  if (!guildId || !TAKES_THREADS.includes(home?.type)) throw new UserError({ code: 'not-a-text-channel' });
   const missing = missingPermissions(appPermissions.bitfield);
   if (missing.length > 0) {
-    throw new Complaint((t) => t.replies.missingPermissions(missing.map((name) => t.replies.permissions[name])));
+    throw new UserError({ code: 'missing-permissions', permissions: missing });
   }
 
   // What was written here before the channel's first team must never be caught up on.
-  if (!Object.values(services.ledger.state().teams).some((team) => team.channelId === channelId)) {
-    await services.ledger.submit({ type: 'caught-up', channelId, messageId: interaction.id });
+  if (!Object.values(services.engine.state().teams).some((team) => team.channelId === channelId)) {
+    await services.engine.submit({ type: 'caught-up', channelId, messageId: interaction.id });
   }
   return { guildId, channelId, language };
 }
@@ -72,5 +72,5 @@ export async function claimVenue(call: Call): Promise<Venue> {
 export function submitWithFile(call: Call, eventOf: (files: StoredFile[]) => UserEvent): Promise<Receipt> {
   const { interaction, services } = call;
   const file = interaction.options.getAttachment('file');
-  return withUploads(file ? [file] : [], services, (files) => services.ledger.submit(eventOf(files)));
+  return withUploads(file ? [file] : [], services, (files) => services.engine.submit(eventOf(files)));
 }

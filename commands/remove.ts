@@ -1,5 +1,5 @@
+import { resolveMember } from '../src/core/queries.ts';
 import { notice } from '../src/discord/message/card.ts';
-import { resolveMember } from '../src/team/queries.ts';
 import * as option from './options.ts';
 import { required, teamOf } from './reading.ts';
 import type { Subcommand } from './subcommand.ts';
@@ -11,7 +11,7 @@ export const remove: Subcommand = {
   async run(call) {
     const team = await teamOf(call);
     const { name } = resolveMember(team, required(call, 'member'));
-    await call.services.ledger.submit({ type: 'remove', team: team.id, member: name, by: call.by });
+    await call.services.engine.submit({ type: 'remove', team: team.id, member: name, by: call.by });
     return notice(call.t.replies.removed(name, team.name));
   },
 };

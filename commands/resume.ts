@@ -8,7 +8,7 @@ export const resume: Subcommand = {
   options: [option.team],
   async run(call) {
     const team = await teamOf(call);
-    await call.services.ledger.submit({ type: 'resume', team: team.id, by: call.by });
+    await call.services.engine.submit({ type: 'resume', team: team.id, by: call.by });
     return notice(call.t.replies.resumed(team.name));
   },
 };

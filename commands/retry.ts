@@ -11,7 +11,7 @@ export const retry: Subcommand = {
   options: [option.text('task', 'task', { required: true, suggest }), option.team],
   async run(call) {
     const task = await taskOf(call);
-    await call.services.ledger.submit({ type: 'retry', task: task.id, by: call.by });
+    await call.services.engine.submit({ type: 'retry', task: task.id, by: call.by });
     return notice(call.t.replies.retried(task.number));
   },
 };

@@ -13,7 +13,7 @@ export const say: Subcommand = {
   ],
   async run(call) {
     const team = await teamOf(call);
-    const receipt = await call.services.ledger.submit({
+    const receipt = await call.services.engine.submit({
       type: 'say',
       team: team.id,
       member: optional(call, 'member'),

@@ -1,9 +1,9 @@
+import { refuse } from '../src/core/errors.ts';
+import type { SettingsChange } from '../src/core/events.ts';
+import { readList } from '../src/core/parse-input.ts';
+import type { Team } from '../src/core/records/team.ts';
+import { language } from '../src/core/records/values.ts';
 import { LANGUAGE_NAMES, settingsCard } from '../src/discord/cards/settings.ts';
-import type { SettingsChange } from '../src/team/events.ts';
-import type { Team } from '../src/team/records/team.ts';
-import { language } from '../src/team/records/values.ts';
-import { refuse } from '../src/team/refusals.ts';
-import { readList } from '../src/team/typed.ts';
 import * as option from './options.ts';
 import { clearable, optional, settingsOf, teamOf } from './reading.ts';
 import type { Call, Subcommand } from './subcommand.ts';
@@ -23,11 +23,11 @@ export const settings: Subcommand = {
     option.team,
   ],
   async run(call) {
-    const { ledger, projects } = call.services;
+    const { engine, projects } = call.services;
     const team = await teamOf(call);
     const change = await changeOf(call, team);
     if (Object.values(change).some((value) => value !== undefined)) {
-      await ledger.submit({ type: 'configure', team: team.id, settings: change, by: call.by });
+      await engine.submit({ type: 'configure', team: team.id, settings: change, by: call.by });
     }
     const changed = call.teamById(team.id);
     if (change.copy) await projects.learnSecrets(changed);

@@ -7,8 +7,8 @@ export const status: Subcommand = {
   name: 'status',
   options: [option.team],
   async run(call) {
-    const { ledger, clock } = call.services;
+    const { engine, clock } = call.services;
     const team = await teamOf(call);
-    return statusCard(ledger.state(), team, clock.now(), call.t);
+    return statusCard(engine.state(), team, clock.now(), call.t);
   },
 };

@@ -1,12 +1,12 @@
 import { SlashCommandSubcommandBuilder } from '@discordjs/builders';
 import type { AutocompleteInteraction, ChatInputCommandInteraction } from 'discord.js';
-import type { Exchange } from '../src/discord/interactions/exchange.ts';
+import type { InteractionContext } from '../src/discord/interactions/context.ts';
 import type { Suggestion } from '../src/discord/interactions/router.ts';
 import type { Card } from '../src/discord/message/card.ts';
 import { WORDING, type Wording } from '../src/language/wording.ts';
 
-export type Call = Exchange<ChatInputCommandInteraction>;
-export type Typing = Exchange<AutocompleteInteraction>;
+export type Call = InteractionContext<ChatInputCommandInteraction>;
+export type Typing = InteractionContext<AutocompleteInteraction>;
 export type Suggester = (typing: Typing) => Promise<Suggestion[]>;
 
 export interface Option {

@@ -1,14 +1,14 @@
+import { tidy } from '../src/core/parse-input.ts';
+import { openTasks } from '../src/core/queries.ts';
+import type { TaskState } from '../src/core/records/task.ts';
 import type { Suggestion } from '../src/discord/interactions/router.ts';
-import { openTasks } from '../src/team/queries.ts';
-import type { TaskState } from '../src/team/records/task.ts';
-import { tidy } from '../src/team/typed.ts';
 import { teamOf } from './reading.ts';
 import type { Suggester, Typing } from './subcommand.ts';
 
 const MODELS = ['sonnet', 'opus', 'haiku'];
 
 export async function suggestTeams(typing: Typing): Promise<Suggestion[]> {
-  const teams = Object.values(typing.services.ledger.state().teams);
+  const teams = Object.values(typing.services.engine.state().teams);
   const isHere = ({ channelId }: { channelId: string }): number => Number(channelId === typing.homeId);
   return offer(
     typing,
@@ -61,7 +61,7 @@ export async function suggestModels(typing: Typing): Promise<Suggestion[]> {
 /** Open tasks, then the latest to finish. */
 async function tasksOf(typing: Typing, isRelevant: (state: TaskState) => boolean): Promise<Suggestion[]> {
   const team = await teamOf(typing);
-  const open = openTasks(typing.services.ledger.state(), team.id);
+  const open = openTasks(typing.services.engine.state(), team.id);
   const finished = team.recent.filter(({ number }) => !open.some((task) => task.number === number)).toReversed();
   return [...open, ...finished]
     .filter(({ state }) => isRelevant(state))

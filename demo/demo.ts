@@ -1,5 +1,5 @@
+import type { Language } from '../src/core/records/values.ts';
 import { WORDING } from '../src/language/wording.ts';
-import type { Language } from '../src/team/records/values.ts';
 import { startWorld, type WorldOptions } from '../test/rig/world.ts';
 import { LINES } from './story/lines.ts';
 import { scriptModel } from './story/model.ts';

@@ -1,4 +1,4 @@
-import { readProvider } from '../src/claude/provider.ts';
+import { readProvider } from '../src/agents/claude/provider.ts';
 
 export const LIVE_BUDGET_USD = 5;
 

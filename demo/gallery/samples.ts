@@ -1,7 +1,7 @@
 // The cards that the story does not bring about, filled with what a real team might have to say.
-import type { Subject } from '../../src/team/records/decision.ts';
-import type { Outcome } from '../../src/team/records/outcome.ts';
-import type { Milestone, View } from '../../src/team/records/post.ts';
+import type { Subject } from '../../src/core/records/decision.ts';
+import type { Outcome } from '../../src/core/records/outcome.ts';
+import type { Milestone, View } from '../../src/core/records/post.ts';
 import { outcomeOf, permission } from '../../test/discord/samples.ts';
 import type { Lines } from '../story/lines.ts';
 

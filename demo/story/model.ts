@@ -1,5 +1,5 @@
 // The model's part: a script for each of the story's tasks, and a stock answer to anything else.
-import { ANSWER_PROMPT, PLAN_PROMPT, TALK_PROMPT } from '../../src/lead/prompts/system.ts';
+import { ANSWER_PROMPT, PLAN_PROMPT, TALK_PROMPT } from '../../src/agents/lead/prompts/system.ts';
 import {
   bash,
   type Model,

@@ -1,13 +1,13 @@
 import { Command } from 'commander';
-import { exitCodeOf, messageOf } from './failure.ts';
-import { version } from './installation.ts';
-import { words } from './words.ts';
+import { exitCodeOf, explainError } from '../app/failure.ts';
+import { version } from '../app/installation.ts';
+import { words } from '../app/words.ts';
 
 export async function runProgram(): Promise<void> {
   try {
     await createProgram().parseAsync();
   } catch (error) {
-    console.error(messageOf(error));
+    console.error(explainError(error));
     process.exitCode = exitCodeOf(error);
   }
 }

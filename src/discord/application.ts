@@ -39,12 +39,12 @@ export interface Server {
 
 const MESSAGE_CONTENT = ApplicationFlags.GatewayMessageContent | ApplicationFlags.GatewayMessageContentLimited;
 
-/** Throws a `ConnectionFailure`, whose message names the fix. */
+/** Throws a `UserError`, whose message names the fix. */
 export function inspectApplication(account: Account): Promise<Application> {
   return inspect(account, fetchApplication);
 }
 
-/** Throws a `ConnectionFailure`, whose message names the fix. */
+/** Throws a `UserError`, whose message names the fix. */
 export function inspectServers(account: Account): Promise<Server[]> {
   return inspect(account, async (rest) => {
     const [bot, guilds] = await Promise.all([

@@ -1,13 +1,13 @@
 import { once, setMaxListeners } from 'node:events';
 import { Events, GatewayIntentBits, Routes } from 'discord.js';
 import pRetry from 'p-retry';
-import type { DiscordHandlers } from '../team/jobs.ts';
-import { SECOND } from '../team/limits.ts';
+import type { DiscordHandlers } from '../core/jobs.ts';
+import { SECOND } from '../core/limits.ts';
 import { type Account, fetchApplication } from './application.ts';
 import { createClient } from './client.ts';
 import { explainClose, explainFailure } from './connection-failure.ts';
 import { listen, type Wiring } from './listeners.ts';
-import type { PostOffice } from './outbox/delivery.ts';
+import type { OutboundDeps } from './outbox/delivery.ts';
 import { showPost } from './outbox/outbox.ts';
 
 const CONNECT_DEADLINE = 30 * SECOND;
@@ -18,7 +18,7 @@ export type DiscordOptions = Account & Wiring;
 export interface Discord {
   /** May be called before `connect`, and then wait for it. */
   handlers: DiscordHandlers;
-  /** Resolves once the commands are registered and the gateway is ready. Throws a `ConnectionFailure`. */
+  /** Resolves once the commands are registered and the gateway is ready. Throws a `UserError`. */
   connect(): Promise<void>;
   close(): Promise<void>;
   /** Rejects if Discord ends the connection for good, as it does when the token is reset. */
@@ -37,18 +37,18 @@ export function createDiscord(options: DiscordOptions): Discord {
   // While connecting, the caller hears of this from `connect` instead.
   failed.catch(() => undefined);
 
-  const opened = Promise.withResolvers<PostOffice>();
+  const opened = Promise.withResolvers<OutboundDeps>();
 
   function patiently<T>(request: () => Promise<T>): Promise<T> {
     return pRetry(request, {
       retries: CONNECT_RETRIES,
       minTimeout: SECOND / 2,
       signal: closing.signal,
-      shouldRetry: ({ error }) => explainFailure(error, apiUrl).kind === 'unreachable',
+      shouldRetry: ({ error }) => explainFailure(error, apiUrl).problem.code === 'discord-unreachable',
     });
   }
 
-  async function logIn(): Promise<PostOffice> {
+  async function logIn(): Promise<OutboundDeps> {
     const application = await patiently(() => fetchApplication(client.rest, closing.signal));
     if (application.hasInteractionsEndpoint) {
       logger.warn(
@@ -61,14 +61,14 @@ export function createDiscord(options: DiscordOptions): Discord {
       client.options.intents = client.options.intents.add(GatewayIntentBits.MessageContent);
     else
       logger.warn({}, 'messages in threads cannot be read until Message Content Intent is on in the Developer Portal');
-    const office = listen(client, application, options, closing.signal);
+    const deps = listen(client, application, options, closing.signal);
     const registration = { body: [commands.definition], signal: closing.signal };
     await Promise.all([
       patiently(() => client.rest.put(Routes.applicationCommands(application.id), registration)),
       once(client, Events.ClientReady),
       client.login(token),
     ]);
-    return office;
+    return deps;
   }
 
   async function connect(): Promise<void> {

@@ -13,7 +13,7 @@ import {
   ThreadAutoArchiveDuration,
 } from 'discord.js';
 import PQueue from 'p-queue';
-import { SECOND } from '../team/limits.ts';
+import { SECOND } from '../core/limits.ts';
 import { isRefusal } from './failures.ts';
 import type { Message } from './message/compose.ts';
 

@@ -7,11 +7,10 @@ import {
   type RateLimitData,
   SimpleShardingStrategy,
 } from 'discord.js';
-import { MINUTE, SECOND } from '../team/limits.ts';
-import type { Clock } from '../team/ports.ts';
-import { sleep } from '../team/sleep.ts';
+import { MINUTE, SECOND } from '../core/limits.ts';
+import { type Clock, sleep } from '../system/clock.ts';
 import type { Account } from './application.ts';
-import { backOff } from './patience.ts';
+import { backOff } from './retry.ts';
 
 const LONGEST_RECONNECT_WAIT = 30 * SECOND;
 

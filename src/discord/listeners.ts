@@ -7,10 +7,10 @@ import { reasonOf } from './failures.ts';
 import { Inbox } from './inbox/inbox.ts';
 import { type Commands, createRouter } from './interactions/router.ts';
 import { KeyedQueues } from './keyed-queues.ts';
-import type { PostOffice } from './outbox/delivery.ts';
+import type { OutboundDeps } from './outbox/delivery.ts';
 import { noticeDeletion } from './outbox/outbox.ts';
-import { Patience } from './patience.ts';
 import { RecentIds } from './recent-ids.ts';
+import { DiscordRetry } from './retry.ts';
 import type { Services } from './services.ts';
 
 export interface Wiring extends Services {
@@ -19,10 +19,10 @@ export interface Wiring extends Services {
 }
 
 /** Connects the gateway's events to what handles them, and gives the outbox what it shares with them. */
-export function listen(client: Client, application: Application, wiring: Wiring, closed: AbortSignal): PostOffice {
+export function listen(client: Client, application: Application, wiring: Wiring, closed: AbortSignal): OutboundDeps {
   const { clock, logger, commands } = wiring;
   const access = createAccess(wiring.allowed, application.ownerId, client);
-  const patience = new Patience(clock, logger);
+  const retry = new DiscordRetry(clock, logger);
   const shared = {
     ...wiring,
     api: new ChannelApi(client.rest),
@@ -30,12 +30,12 @@ export function listen(client: Client, application: Application, wiring: Wiring,
     // A bot's user has the id of its application.
     botId: application.id,
   };
-  const office: PostOffice = { ...shared, patience, claimed: new Set(), deleted: new RecentIds() };
+  const deps: OutboundDeps = { ...shared, retry, claimed: new Set(), deleted: new RecentIds() };
   const homeOf = (channelId: string): string => {
     const channel = client.channels.cache.get(channelId);
     return (channel?.isThread() && channel.parentId) || channelId;
   };
-  const inbox = new Inbox({ ...shared, access, homeOf, canReadMessages: application.messageContent }, patience, closed);
+  const inbox = new Inbox({ ...shared, access, homeOf, canReadMessages: application.messageContent }, retry, closed);
   const route = createRouter(commands, access, wiring);
   const report = (error: unknown): void => logger.warn({ reason: reasonOf(error) }, 'could not handle a Discord event');
 
@@ -43,19 +43,19 @@ export function listen(client: Client, application: Application, wiring: Wiring,
   client.on(Events.InteractionCreate, (interaction) => route(interaction).catch(report));
   client.on(Events.GuildCreate, (guild) => greet(guild, wiring).catch(report));
   client.on(Events.ShardReconnecting, () => logger.debug({}, 'reconnecting to Discord'));
-  client.on(Events.ShardReady, () => patience.wake());
-  client.on(Events.ShardResume, () => patience.wake());
+  client.on(Events.ShardReady, () => retry.wake());
+  client.on(Events.ShardResume, () => retry.wake());
   // These are taken raw: they then have the shape that history has, and need no message cache.
   client.ws.on(GatewayDispatchEvents.GuildCreate, (guild) => inbox.catchUp(guild));
   client.ws.on(GatewayDispatchEvents.MessageCreate, (message) => inbox.hear(message));
-  client.ws.on(GatewayDispatchEvents.MessageDelete, ({ id }) => noticeDeletion(office, id).catch(report));
+  client.ws.on(GatewayDispatchEvents.MessageDelete, ({ id }) => noticeDeletion(deps, id).catch(report));
   client.ws.on(GatewayDispatchEvents.MessageDeleteBulk, ({ ids }: { ids: string[] }) => {
-    for (const id of ids) noticeDeletion(office, id).catch(report);
+    for (const id of ids) noticeDeletion(deps, id).catch(report);
   });
-  return office;
+  return deps;
 }
 
-async function greet(guild: Guild, { ledger }: Services): Promise<void> {
+async function greet(guild: Guild, { engine }: Services): Promise<void> {
   const channel = [guild.systemChannel, ...guild.channels.cache.values()].find(
     (candidate) =>
       candidate?.type === ChannelType.GuildText &&
@@ -63,5 +63,5 @@ async function greet(guild: Guild, { ledger }: Services): Promise<void> {
   );
   if (!channel) return;
   const venue = { guildId: guild.id, channelId: channel.id, language: languageOfLocale(guild.preferredLocale) };
-  await ledger.submit({ type: 'guild-joined', venue });
+  await engine.submit({ type: 'guild-joined', venue });
 }

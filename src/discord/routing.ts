@@ -1,10 +1,10 @@
-import type { UserEvent } from '../team/events.ts';
-import type { Ledger } from '../team/ports.ts';
-import { CHOICES } from '../team/records/decision.ts';
-import type { Post } from '../team/records/post.ts';
-import type { StoredFile, User } from '../team/records/values.ts';
-import { refuse } from '../team/refusals.ts';
-import type { State } from '../team/state.ts';
+import { refuse } from '../core/errors.ts';
+import type { UserEvent } from '../core/events.ts';
+import type { EngineClient } from '../core/ports.ts';
+import { CHOICES } from '../core/records/decision.ts';
+import type { Post } from '../core/records/post.ts';
+import type { StoredFile, User } from '../core/records/values.ts';
+import type { State } from '../core/state.ts';
 
 export interface Words {
   by: User;
@@ -13,9 +13,9 @@ export interface Words {
 }
 
 /** The post that a message of the bot's shows. A thread has the id of the message that it was started from. */
-export async function postAt(ledger: Ledger, messageId: string | undefined): Promise<Post | undefined> {
-  const route = messageId === undefined ? undefined : await ledger.find('routes', messageId);
-  return route && ledger.find('posts', route.post);
+export async function postAt(engine: EngineClient, messageId: string | undefined): Promise<Post | undefined> {
+  const route = messageId === undefined ? undefined : await engine.find('routes', messageId);
+  return route && engine.find('posts', route.post);
 }
 
 /** Where words written in answer to a card go: to its decision while that is open, else to its task, else to the lead. */

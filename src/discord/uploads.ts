@@ -3,10 +3,10 @@ import { mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import pRetry from 'p-retry';
-import { Complaint } from '../language/complaint.ts';
-import { MINUTE } from '../team/limits.ts';
-import type { StoredFile } from '../team/records/values.ts';
-import { within } from '../team/typed.ts';
+import { UserError } from '../core/errors.ts';
+import { MINUTE } from '../core/limits.ts';
+import { within } from '../core/parse-input.ts';
+import type { StoredFile } from '../core/records/values.ts';
 import type { Services } from './services.ts';
 
 const DOWNLOAD_MS = 2 * MINUTE;
@@ -56,7 +56,7 @@ async function download(attachment: Incoming, storage: Storage): Promise<StoredF
     return { name, path, bytes };
   } catch (error) {
     storage.logger.warn({ err: error, name }, 'could not download an attachment');
-    throw new Complaint((t) => t.replies.downloadFailed(name), error);
+    throw new UserError({ code: 'download-failed', name }, error);
   }
 }
 

@@ -1,14 +1,16 @@
 import { freeze } from 'immer';
-import type { Store } from '../store/store.ts';
-import { type Applied, apply } from '../team/apply.ts';
-import type { Event, Receipt } from '../team/events.ts';
-import { refuse } from '../team/refusals.ts';
-import { type Change, changesBetween, isLive, type State } from '../team/state.ts';
-import { NotLoaded } from '../team/turn.ts';
+import { type Applied, apply } from '../core/apply.ts';
+import type { Event, Receipt } from '../core/events.ts';
+import { type Change, changesBetween, isLive, type State } from '../core/state.ts';
+import { NotLoaded } from '../core/transaction.ts';
+import type { Store } from './store/store.ts';
 
 export interface Committed extends Omit<Applied, 'receipt'> {
   receipts: Receipt[];
 }
+
+/** The store failed, as opposed to a rule. */
+export class StoreFailure extends Error {}
 
 /** Applies events in order and stores all that they changed in one write. If this throws, nothing has changed. */
 export async function commit(store: Store, live: State, events: Event[], now: number): Promise<Committed> {
@@ -27,13 +29,13 @@ export async function commit(store: Store, live: State, events: Event[], now: nu
     } catch (error) {
       if (!(error instanceof NotLoaded)) throw error;
       const { table, id } = error;
-      const row = await store.recall(table, id).catch(refuseAsNotStored);
+      const row = await store.recall(table, id).catch(throwStoreFailure);
       if (row) recalled.push({ table, id, row });
       else absent.add(`${table}:${id}`);
       continue;
     }
     const changes = changesBetween(before, applied.state);
-    if (changes.length > 0) await store.commit(changes).catch(refuseAsNotStored);
+    if (changes.length > 0) await store.commit(changes).catch(throwStoreFailure);
     return { ...applied, state: withoutPast(applied.state, [...recalled, ...changes]) };
   }
 }
@@ -61,6 +63,6 @@ function withChanges(state: State, changes: Change[]): State {
   return next as State;
 }
 
-function refuseAsNotStored(error: Error): never {
-  refuse({ code: 'not-stored', detail: error.message });
+function throwStoreFailure(cause: unknown): never {
+  throw new StoreFailure('The store failed', { cause });
 }

@@ -1,21 +1,23 @@
 import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import { freeze } from 'immer';
 import PQueue from 'p-queue';
-import type { Store } from '../store/store.ts';
-import type { Event, Receipt } from '../team/events.ts';
-import type { Handlers } from '../team/jobs.ts';
-import { owed } from '../team/owed.ts';
-import type { Clock, Ledger, Logger, MemberLogs } from '../team/ports.ts';
-import type { Host } from '../team/records/bot.ts';
-import { Refused } from '../team/refusals.ts';
-import type { Row, Table } from '../team/state.ts';
-import { IGNORED } from '../team/turn.ts';
+import { refuse } from '../core/errors.ts';
+import type { Event, Receipt } from '../core/events.ts';
+import type { Handlers } from '../core/jobs.ts';
+import { owed } from '../core/owed.ts';
+import type { DescribeError, EngineClient, MemberLogs } from '../core/ports.ts';
+import type { Host } from '../core/records/bot.ts';
+import type { Row, Table } from '../core/state.ts';
+import { IGNORED } from '../core/transaction.ts';
+import type { Clock } from '../system/clock.ts';
+import type { Logger } from '../system/logger.ts';
 import { createBatches } from './batches.ts';
-import { commit } from './commit.ts';
+import { commit, StoreFailure } from './commit.ts';
 import { createRunner, type Runner } from './runner.ts';
+import type { Store } from './store/store.ts';
 
 export interface Engine {
-  ledger: Ledger;
+  client: EngineClient;
   /** Runs what the stored state owes. Events that were submitted earlier wait for this. */
   start(handlers: Handlers, host: Host): Promise<void>;
   /** Stops every job. The state still owes them, so the next start takes them up. */
@@ -26,6 +28,7 @@ interface Dependencies {
   store: Store;
   clock: Clock;
   logger: Logger;
+  describeError: DescribeError;
   logs: Pick<MemberLogs, 'write'>;
 }
 
@@ -33,7 +36,7 @@ interface Dependencies {
 const CHATTER_PER_WRITE = 20;
 
 /** The one writer. It applies events one at a time, and waits for nothing but the disk. */
-export async function createEngine({ store, clock, logger, logs }: Dependencies): Promise<Engine> {
+export async function createEngine({ store, clock, logger, logs, describeError }: Dependencies): Promise<Engine> {
   let state = freeze(await store.load(), true);
   let runner: Runner | undefined;
   let isStoreFailing = false;
@@ -51,12 +54,11 @@ export async function createEngine({ store, clock, logger, logs }: Dependencies)
   }
 
   function noteStoreFailure(error: unknown): never {
-    if (error instanceof Refused && error.refusal.code === 'not-stored') {
-      error.message = error.refusal.detail;
-      if (!isStoreFailing) logger.error({}, error.message);
-      isStoreFailing = true;
-    }
-    throw error;
+    if (!(error instanceof StoreFailure)) throw error;
+    const detail = describeError(error.cause, 'en');
+    if (!isStoreFailing) logger.error({}, detail);
+    isStoreFailing = true;
+    refuse({ code: 'not-stored', detail });
   }
 
   const chatter = createBatches({
@@ -73,7 +75,7 @@ export async function createEngine({ store, clock, logger, logs }: Dependencies)
     return receipt;
   }
 
-  const ledger: Ledger = {
+  const client: EngineClient = {
     submit(event) {
       if (isChatter(event)) return chatter.add(event);
       const priority = priorityOf(event);
@@ -92,14 +94,14 @@ export async function createEngine({ store, clock, logger, logs }: Dependencies)
 
   /** A job that is killed by a shutdown has not failed, and an action that dies with it has not ended. */
   async function submitForJob(event: Event): Promise<Receipt> {
-    return !runner && 'attempt' in event ? IGNORED : ledger.submit(event);
+    return !runner && 'attempt' in event ? IGNORED : client.submit(event);
   }
 
   return {
-    ledger,
+    client,
     async start(handlers, host) {
       await process([{ type: 'started', host }]);
-      runner = createRunner({ handlers, submit: submitForJob, clock, logger });
+      runner = createRunner({ handlers, submit: submitForJob, clock, logger, describeError });
       runner.reconcile(owed(state));
       queue.start();
     },

@@ -1,11 +1,11 @@
-import { wordError } from '../language/complaint.ts';
-import type { Event, Receipt } from '../team/events.ts';
-import type { Handlers, Job, JobContext, Submit } from '../team/jobs.ts';
-import { MINUTE, SECOND } from '../team/limits.ts';
-import { failureOf } from '../team/owed.ts';
-import type { Clock, Logger } from '../team/ports.ts';
-import { Refused } from '../team/refusals.ts';
-import { sleep } from '../team/sleep.ts';
+import { problemOf } from '../core/errors.ts';
+import type { Event, Receipt } from '../core/events.ts';
+import type { Handlers, Job, JobContext, Submit } from '../core/jobs.ts';
+import { MINUTE, SECOND } from '../core/limits.ts';
+import { failureOf } from '../core/owed.ts';
+import type { DescribeError } from '../core/ports.ts';
+import { type Clock, sleep } from '../system/clock.ts';
+import type { Logger } from '../system/logger.ts';
 
 export interface Runner {
   /** Starts the jobs that are new, stops those that are gone, and tells the rest what has changed. */
@@ -27,6 +27,7 @@ interface Dependencies {
   submit: Submit;
   clock: Clock;
   logger: Logger;
+  describeError: DescribeError;
 }
 
 /** Shared, because nearly every event ends a job and a new error costs a stack trace. */
@@ -83,7 +84,7 @@ export function createRunner(dependencies: Dependencies): Runner {
 }
 
 /** A job is done when the state no longer calls for it. Until then, it is tried again. */
-async function perform({ handlers, submit, clock, logger }: Dependencies, entry: Entry): Promise<void> {
+async function perform({ handlers, submit, clock, logger, describeError }: Dependencies, entry: Entry): Promise<void> {
   const { signal } = entry.controller;
   const context: JobContext = {
     signal,
@@ -94,7 +95,7 @@ async function perform({ handlers, submit, clock, logger }: Dependencies, entry:
         try {
           return await submit(event);
         } catch (error) {
-          if (!(error instanceof Refused && error.refusal.code === 'not-stored')) throw error;
+          if (!problemOf(error, 'not-stored')) throw error;
           await sleep(clock, SECOND, signal);
           if (signal.aborted) return { kind: 'ignored' };
         }
@@ -111,7 +112,7 @@ async function perform({ handlers, submit, clock, logger }: Dependencies, entry:
     } catch (error) {
       if (signal.aborted) return;
       report(error);
-      const failure = failureOf(entry.job, wordError(error, ('team' in job && job.team?.language) || 'en'));
+      const failure = failureOf(entry.job, describeError(error, ('team' in job && job.team?.language) || 'en'));
       if (failure) await context.submit(failure).catch(report);
     }
     entry.listeners = [];

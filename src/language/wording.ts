@@ -1,4 +1,6 @@
-import type { Language } from '../team/records/values.ts';
+import { type Problem, UserError } from '../core/errors.ts';
+import type { Language } from '../core/records/values.ts';
+import { messageOf } from '../system/errors.ts';
 import { cards as enCards } from './en/cards.ts';
 import { commands as enCommands } from './en/commands.ts';
 import { decisions as enDecisions } from './en/decisions.ts';
@@ -6,6 +8,7 @@ import { faults as enFaults } from './en/faults.ts';
 import { outcomes as enOutcomes } from './en/outcomes.ts';
 import { refusals as enRefusals } from './en/refusals.ts';
 import { replies as enReplies } from './en/replies.ts';
+import { phrase } from './phrasing.ts';
 import { cards } from './zh/cards.ts';
 import { commands } from './zh/commands.ts';
 import { decisions } from './zh/decisions.ts';
@@ -37,4 +40,13 @@ export const WORDING: Record<Language, Wording> = {
 
 export function languageOfLocale(locale: string): Language {
   return locale.startsWith('zh') ? 'zh' : 'en';
+}
+
+export function describeProblem(problem: Problem, t: Wording): string {
+  return phrase<Problem, 'code'>({ ...t.refusals, ...t.faults }, 'code', problem);
+}
+
+/** An error that is not a `UserError` keeps its own words, such as git's. */
+export function describeError(error: unknown, language: Language): string {
+  return error instanceof UserError ? describeProblem(error.problem, WORDING[language]) : messageOf(error);
 }

@@ -1,7 +1,7 @@
-import { delimiter, isAbsolute, join } from 'node:path';
+import { join } from 'node:path';
+import { type Environment, pick, searchPath } from '../system/environment.ts';
+import type { Paths } from '../system/paths.ts';
 import { mirrorVariables } from './package-hosts.ts';
-import { type Environment, pick } from './package-settings.ts';
-import type { Places } from './places.ts';
 
 const PASSED_ON = [
   /^(USER|LOGNAME|SHELL|TZ|TMPDIR|LANG|LANGUAGE|LC_[A-Z]+)$/,
@@ -37,35 +37,25 @@ const CACHES = {
 
 /** The whole environment of a command at a desk. It is built from an allow-list, so no token or key is in it. */
 export function commandEnvironment(
-  places: Places,
+  paths: Paths,
   source: Environment,
-  { desk, team }: { desk: string; team: string },
+  { folders, team }: { folders: string; team: string },
 ): Record<string, string> {
-  const cache = places.cache(team);
+  const cache = paths.cache(team);
   const variables = [
     ...PASSED_ON.flatMap((names) => Object.entries(pick(source, names))),
     ...Object.entries(CACHES).map(([name, folder]) => [name, join(cache, folder)]),
   ];
   return {
     ...Object.fromEntries(variables.filter(([, value]) => value !== undefined)),
-    ...mirrorVariables(places.home, source),
-    HOME: places.home,
+    ...mirrorVariables(paths.home, source),
+    HOME: paths.home,
     PATH: searchPath(source),
     // The sandbox hands this to its commands as TMPDIR, and keeps its own sockets on a shorter path.
-    CLAUDE_CODE_TMPDIR: places.desk(desk).tmp,
+    CLAUDE_CODE_TMPDIR: paths.job(folders).tmp,
     MAVEN_OPTS: `-Dmaven.repo.local=${join(cache, 'maven')}`,
     GIT_TERMINAL_PROMPT: '0',
     GIT_LFS_SKIP_SMUDGE: '1',
     npm_config_update_notifier: 'false',
   };
-}
-
-/**
- * A relative entry would find a member's `git` or `bwrap` in the workspace, and run it outside the sandbox. Those that
- * `npm start` adds would lend the bot's own tools to every project, and let a check pass that fails anywhere else.
- */
-export function searchPath(source: Environment): string {
-  const isUsable = (folder: string): boolean =>
-    isAbsolute(folder) && !/(node_modules\/\.bin|node-gyp-bin)\/?$/.test(folder);
-  return (source.PATH ?? '/usr/local/bin:/usr/bin:/bin').split(delimiter).filter(isUsable).join(delimiter);
 }

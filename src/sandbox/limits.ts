@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import { objectFolders } from './git-layout.ts';
-import type { Places } from './places.ts';
+import { objectFolders } from '../system/git-layout.ts';
+import type { Paths } from '../system/paths.ts';
+import { realPath } from '../system/real-path.ts';
 import { privateFiles } from './private-files.ts';
-import { realPath } from './real-path.ts';
 
 /** What the work at one desk may touch. All paths are real. */
 export interface Limits {
@@ -20,7 +20,7 @@ export interface Limits {
 }
 
 export interface Occupant {
-  desk: string;
+  folders: string;
   team: string;
   /** The path of the user's repository. Without it, the team works in the bot's own. */
   project?: string | undefined;
@@ -36,17 +36,17 @@ const REDIRECTS_GIT = ['.git/commondir', '.git/objects/info/alternates'];
 /** The sandbox runs helpers from here inside itself, and the bot may well be installed in the projects folder. */
 const HELPERS = join(createRequire(import.meta.url).resolve('@anthropic-ai/sandbox-runtime/package.json'), '../..');
 
-export function limitsFor(places: Places, { desk, team, project, hosts = [] }: Occupant): Limits {
-  const { workspace, inbox, tmp } = places.desk(desk);
+export function limitsFor(paths: Paths, { folders, team, project, hosts = [] }: Occupant): Limits {
+  const { workspace, inbox, tmp } = paths.job(folders);
   const inWorkspace = (path: string): string => join(workspace, path);
-  const writable = [workspace, tmp, places.cache(team)];
+  const writable = [workspace, tmp, paths.cache(team)];
   const hidden = [
-    places.envFile,
-    places.data,
-    places.projects,
+    paths.envFile,
+    paths.data,
+    paths.projects,
     project,
-    ...(places.secrets ?? []),
-    ...privateFiles(places.home),
+    ...(paths.secrets ?? []),
+    ...privateFiles(paths.home),
   ]
     .filter((path) => path !== undefined)
     // Dotfile managers link these elsewhere, and it is the target that holds the secret.
@@ -56,7 +56,7 @@ export function limitsFor(places: Places, { desk, team, project, hosts = [] }: O
     writable,
     readOnly: [...RUNS_CODE.map(inWorkspace), ...REDIRECTS_GIT.map(inWorkspace).filter(existsSync)],
     hidden: [...new Set(hidden)],
-    readable: [...writable, inbox, HELPERS, ...objectFolders(project ?? places.ownRepository(team))],
+    readable: [...writable, inbox, HELPERS, ...objectFolders(project ?? paths.ownRepository(team))],
     hosts: [...new Set(hosts)],
   };
 }

@@ -1,4 +1,5 @@
-import { type Environment, readPackageSettings } from './package-settings.ts';
+import type { Environment } from '../system/environment.ts';
+import { readPackageSettings } from './package-settings.ts';
 
 const ADDRESS = /https?:\/\/[^\s,|"'<>]+/g;
 

@@ -2,9 +2,8 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse as parseIni } from 'ini';
 import { parse as parseToml } from 'smol-toml';
-import { attempt } from './attempt.ts';
-
-export type Environment = Record<string, string | undefined>;
+import { type Environment, pick } from '../system/environment.ts';
+import { attempt } from '../system/errors.ts';
 
 /** What one package manager is set to use. The values may still hold credentials. */
 export interface PackageSettings {
@@ -139,10 +138,6 @@ function conda({ env, read }: Machine): PackageSettings {
     publicHosts: ['conda.anaconda.org', 'repo.anaconda.com'],
     replaced: env.CONDA_CHANNEL_ALIAS !== undefined || /^channel_alias:/m.test(file),
   };
-}
-
-export function pick(env: Environment, names: RegExp): Environment {
-  return Object.fromEntries(Object.entries(env).filter(([name]) => names.test(name)));
 }
 
 /** A broken file is its own tool's to complain about. */

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { delimiter, isAbsolute, join } from 'node:path';
-import { attempt } from './attempt.ts';
-import type { Environment } from './package-settings.ts';
+import type { Environment } from '../system/environment.ts';
+import { attempt } from '../system/errors.ts';
 
 const PRIVATE_IN_HOME = [
   ...['.claude', '.claude.json', '.claude.json.backup', '.config/anthropic', '.codex'],

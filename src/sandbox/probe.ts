@@ -1,5 +1,5 @@
 import { execa } from 'execa';
-import { searchPath } from './environment.ts';
+import { searchPath } from '../system/environment.ts';
 
 /** `missing` is a program that is not installed. Without it, `detail` is what the system said. */
 export type SandboxProbe = { works: true } | { works: false; missing?: string; detail: string };

@@ -2,8 +2,8 @@ import { mkdir } from 'node:fs/promises';
 import { extname } from 'node:path';
 import type { Readable } from 'node:stream';
 import { fileURLToPath } from 'node:url';
-import { readBounded } from './bounded-output.ts';
-import { spawnGuarded } from './guard.ts';
+import { readBounded } from '../system/bounded-output.ts';
+import { spawnGuarded } from '../system/guard.ts';
 import type { Limits } from './limits.ts';
 import { mirrorPrelude } from './mirror-prelude.ts';
 

@@ -1,6 +1,6 @@
 import { sep } from 'node:path';
+import { isWithin, PROCESS_FOLDERS } from '../system/real-path.ts';
 import type { Limits } from './limits.ts';
-import { isWithin, PROCESS_FOLDERS } from './real-path.ts';
 
 /** For a path that `realPath` gave. `elsewhere` needs the user's consent; `forbidden` is not to be had even with it. */
 export function writeAccess(limits: Limits, real: string): 'inside' | 'elsewhere' | 'forbidden' {

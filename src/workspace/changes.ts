@@ -1,6 +1,6 @@
-import { Complaint } from '../language/complaint.ts';
-import type { Diff } from '../team/ports.ts';
-import type { Changes } from '../team/records/values.ts';
+import { UserError } from '../core/errors.ts';
+import type { Diff } from '../core/ports.ts';
+import type { Changes } from '../core/records/values.ts';
 import type { Origin } from './clone.ts';
 import { type Git, listRefs } from './git.ts';
 import { refsOf } from './team-refs.ts';
@@ -15,7 +15,7 @@ const CONFLICT_MARKER = '^(<{7}|>{7}) ';
 export async function measure(origin: Origin, commit: string, tip: string): Promise<Changes> {
   const { git } = origin.repository;
   const start = (await droppedStart(origin, commit, tip)) ?? (await git.ask(['merge-base', commit, tip]));
-  if (!start) throw new Complaint((t) => t.faults.unrelated(origin.team.base));
+  if (!start) throw new UserError({ code: 'unrelated-history', base: origin.team.base });
   const [files, remotes] = await Promise.all([changedFiles(git, { start, commit }), git(['remote'])]);
   const total = (kind: 'added' | 'removed'): number => files.reduce((sum, file) => sum + (file[kind] ?? 0), 0);
   return {

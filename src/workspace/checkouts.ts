@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { linesOf, ownGitFolder } from '../sandbox/git-layout.ts';
+import { linesOf, ownGitFolder } from '../system/git-layout.ts';
 import type { Repository } from './repository.ts';
 
 /** A worktree that has a branch in use. */

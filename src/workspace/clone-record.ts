@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import type { Desk } from '../sandbox/places.ts';
+import type { JobFolders } from '../system/paths.ts';
 
 /** What the bot knows of a clone. It lies beside the workspace, out of the member's reach, once the clone is whole. */
 const cloneRecord = z.object({
@@ -22,23 +22,23 @@ const cloneRecord = z.object({
 });
 export type CloneRecord = z.infer<typeof cloneRecord>;
 
-export function readRecord(desk: Desk): CloneRecord | undefined {
-  return existsSync(fileOf(desk)) ? cloneRecord.parse(JSON.parse(readFileSync(fileOf(desk), 'utf8'))) : undefined;
+export function readRecord(folders: JobFolders): CloneRecord | undefined {
+  return existsSync(fileOf(folders)) ? cloneRecord.parse(JSON.parse(readFileSync(fileOf(folders), 'utf8'))) : undefined;
 }
 
 export function newRecord(branch: string, commit: string): CloneRecord {
   return cloneRecord.parse({ branch, commit });
 }
 
-export function writeRecord(desk: Desk, record: CloneRecord): void {
-  writeFileSync(`${fileOf(desk)}.new`, JSON.stringify(record));
-  renameSync(`${fileOf(desk)}.new`, fileOf(desk));
+export function writeRecord(folders: JobFolders, record: CloneRecord): void {
+  writeFileSync(`${fileOf(folders)}.new`, JSON.stringify(record));
+  renameSync(`${fileOf(folders)}.new`, fileOf(folders));
 }
 
-export function removeRecord(desk: Desk): void {
-  rmSync(fileOf(desk), { force: true });
+export function removeRecord(folders: JobFolders): void {
+  rmSync(fileOf(folders), { force: true });
 }
 
-function fileOf(desk: Desk): string {
-  return join(desk.root, 'clone.json');
+function fileOf(folders: JobFolders): string {
+  return join(folders.root, 'clone.json');
 }

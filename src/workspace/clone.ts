@@ -1,14 +1,14 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { Complaint } from '../language/complaint.ts';
-import { searchPath } from '../sandbox/environment.ts';
-import type { Desk } from '../sandbox/places.ts';
-import type { Team } from '../team/records/team.ts';
+import { UserError } from '../core/errors.ts';
+import type { Team } from '../core/records/team.ts';
+import { searchPath } from '../system/environment.ts';
+import type { JobFolders } from '../system/paths.ts';
 import { type CloneRecord, newRecord, readRecord, removeRecord, writeRecord } from './clone-record.ts';
 import type { WorkspaceContext } from './context.ts';
 import { entryAt, removeFolder } from './files.ts';
 import { createGit, type Git } from './git.ts';
-import { type Blueprint, reclaimGitFolder, writeGitFolder } from './git-folder.ts';
+import { type Blueprint, sanitizeGitFolder, writeGitFolder } from './git-folder.ts';
 import { type GitSettings, readGitSettings } from './git-settings.ts';
 import { type Repository, repositoryOf } from './repository.ts';
 
@@ -21,7 +21,7 @@ export interface Origin extends WorkspaceContext {
 
 export interface Clone extends Origin {
   id: string;
-  desk: Desk;
+  folders: JobFolders;
   /** Safe only while nothing of a member's has run since the clone was made, opened or reclaimed. */
   git: Git;
   record: CloneRecord;
@@ -36,31 +36,31 @@ export interface StartingPoint {
 
 export async function originOf(context: WorkspaceContext, team: Team): Promise<Origin> {
   const repository = await repositoryOf(context, team);
-  return { ...context, team, repository, settings: await readGitSettings(repository, context.places.home) };
+  return { ...context, team, repository, settings: await readGitSettings(repository, context.paths.home) };
 }
 
 /** Replaces whatever clone, or part of one, is at the desk. */
 export async function createClone(origin: Origin, id: string, start: StartingPoint): Promise<Clone> {
   const clone = assemble(origin, id, newRecord(start.branch, start.commit));
-  const { desk } = clone;
-  removeRecord(desk);
-  await removeFolder(desk.workspace);
-  for (const folder of [desk.inbox, desk.tmp, origin.places.cache(origin.team.id)])
+  const { folders } = clone;
+  removeRecord(folders);
+  await removeFolder(folders.workspace);
+  for (const folder of [folders.inbox, folders.tmp, origin.paths.cache(origin.team.id)])
     mkdirSync(folder, { recursive: true });
-  writeGitFolder(join(desk.workspace, '.git'), blueprintOf(clone), start.refs);
+  writeGitFolder(join(folders.workspace, '.git'), blueprintOf(clone), start.refs);
   await clone.git(['read-tree', '--reset', '-u', 'HEAD']);
-  writeRecord(desk, clone.record);
+  writeRecord(folders, clone.record);
   return clone;
 }
 
 /** The desk's clone, if it has a whole one: reclaimed, and rid of what an interrupted merge or check left in it. */
 export async function openClone(origin: Origin, id: string): Promise<Clone | undefined> {
-  const desk = origin.places.desk(id);
-  const record = readRecord(desk);
-  if (!record || !entryAt(desk.workspace)?.isDirectory()) return undefined;
+  const folders = origin.paths.job(id);
+  const record = readRecord(folders);
+  if (!record || !entryAt(folders.workspace)?.isDirectory()) return undefined;
   const clone = assemble(origin, id, record);
   if (record.borrowed) await giveBack(clone);
-  else reclaim(clone);
+  else sanitizeGitDir(clone);
   remember(clone, { borrowed: false });
   return clone;
 }
@@ -75,7 +75,7 @@ export async function withClone<T>(
   try {
     return await use(await createClone(origin, id, start));
   } finally {
-    await removeDesk(origin.places.desk(id));
+    await removeJobFolders(origin.paths.job(id));
   }
 }
 
@@ -92,13 +92,13 @@ export async function borrow<T>(clone: Clone, use: () => Promise<T>): Promise<T>
 
 export function remember(clone: Clone, change: Partial<CloneRecord>): void {
   clone.record = { ...clone.record, ...change };
-  writeRecord(clone.desk, clone.record);
+  writeRecord(clone.folders, clone.record);
 }
 
-export function reclaim(clone: Clone): void {
-  const { workspace } = clone.desk;
-  if (!entryAt(workspace)?.isDirectory()) throw new Complaint((t) => t.faults.workspaceGone);
-  reclaimGitFolder(join(workspace, '.git'), blueprintOf(clone));
+export function sanitizeGitDir(clone: Clone): void {
+  const { workspace } = clone.folders;
+  if (!entryAt(workspace)?.isDirectory()) throw new UserError({ code: 'workspace-gone' });
+  sanitizeGitFolder(join(workspace, '.git'), blueprintOf(clone));
 }
 
 /** Puts the clone's branch at `commit`, and HEAD on that branch, wherever the member left them. Files stay. */
@@ -112,10 +112,10 @@ export async function checkOut(clone: Clone, commit: string): Promise<void> {
   await clone.git(['reset', '--quiet', '--hard']);
 }
 
-export async function removeDesk(desk: Desk): Promise<void> {
+export async function removeJobFolders(folders: JobFolders): Promise<void> {
   // First, or a half-removed clone would pass for one whose member had deleted half the project.
-  removeRecord(desk);
-  await removeFolder(desk.root);
+  removeRecord(folders);
+  await removeFolder(folders.root);
 }
 
 /** Git with no settings but the bot's: a member's `.gitattributes` then has no filter or driver to call on. */
@@ -130,14 +130,20 @@ export function isolatedGit({ env }: WorkspaceContext, gitFolder: string, files:
 }
 
 async function giveBack(clone: Clone): Promise<void> {
-  reclaim(clone);
+  sanitizeGitDir(clone);
   await checkOut(clone, clone.record.commit);
   await clone.git(['clean', '--quiet', '--force', '-d']);
 }
 
 function assemble(origin: Origin, id: string, record: CloneRecord): Clone {
-  const desk = origin.places.desk(id);
-  return { ...origin, id, desk, record, git: isolatedGit(origin, join(desk.workspace, '.git'), desk.workspace) };
+  const folders = origin.paths.job(id);
+  return {
+    ...origin,
+    id,
+    folders,
+    record,
+    git: isolatedGit(origin, join(folders.workspace, '.git'), folders.workspace),
+  };
 }
 
 function blueprintOf({ repository, settings, record }: Clone): Blueprint {

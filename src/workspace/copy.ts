@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { cp, mkdir, readdir, readFile, rename, rm } from 'node:fs/promises';
 import { dirname, join, relative, resolve } from 'node:path';
-import { Complaint } from '../language/complaint.ts';
-import { readAssignments } from '../sandbox/env-text.ts';
-import { isWithin, realPath } from '../sandbox/real-path.ts';
-import type { Secrets } from '../sandbox/secrets.ts';
-import { type Clone, reclaim, remember } from './clone.ts';
+import { refuse } from '../core/errors.ts';
+import { readAssignments } from '../system/environment.ts';
+import { isWithin, realPath } from '../system/real-path.ts';
+import type { Secrets } from '../system/secrets.ts';
+import { type Clone, remember, sanitizeGitDir } from './clone.ts';
 import { entryAt, isDirect } from './files.ts';
 
 const LARGEST_SETTINGS_FILE = 64 * 1024;
@@ -25,19 +25,21 @@ export function copyPath(project: string, typed: string): string | undefined {
 
 /** Brings the team's `copy` files into the clone, leaving alone those that it already has. */
 export async function bringCopies(clone: Clone): Promise<void> {
-  const { team, repository, desk, secrets } = clone;
+  const { team, repository, folders, secrets } = clone;
   if (team.copy.length === 0) return;
-  const paths = team.copy.map((typed) => copyPath(repository.path, typed) ?? cannotCopy(typed, 'copyMissing'));
+  const paths = team.copy.map(
+    (typed) => copyPath(repository.path, typed) ?? refuse({ code: 'copy-missing', path: typed }),
+  );
   // Before any file arrives, so that there is no moment at which one could be committed.
   remember(clone, { copied: [...new Set([...clone.record.copied, ...paths])] });
-  reclaim(clone);
+  sanitizeGitDir(clone);
   await learnSecrets(secrets, repository.path, paths);
 
-  const draft = join(desk.root, 'copying');
+  const draft = join(folders.root, 'copying');
   for (const path of paths) {
-    const target = join(desk.workspace, path);
+    const target = join(folders.workspace, path);
     if (entryAt(target)) continue;
-    if (!isDirect(desk.workspace, path)) cannotCopy(path, 'copyBehindLink');
+    if (!isDirect(folders.workspace, path)) refuse({ code: 'copy-behind-link', path });
     await rm(draft, { recursive: true, force: true });
     await cp(realPath(path, repository.path), draft, { recursive: true, verbatimSymlinks: true });
     await mkdir(dirname(target), { recursive: true });
@@ -68,8 +70,4 @@ function valuesIn(text: string): string[] {
     ...named,
     ...(text.match(/^\w[\w+/.-]{11,}={0,2}(?=\r?$)/gm) ?? []).filter((word) => !/^[A-Z_]+=$/.test(word)),
   ];
-}
-
-function cannotCopy(path: string, fault: 'copyMissing' | 'copyBehindLink'): never {
-  throw new Complaint((t) => t.faults[fault](path));
 }

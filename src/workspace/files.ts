@@ -2,8 +2,8 @@ import { existsSync, lstatSync, type Stats } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { attempt } from '../sandbox/attempt.ts';
-import { realPath } from '../sandbox/real-path.ts';
+import { attempt } from '../system/errors.ts';
+import { realPath } from '../system/real-path.ts';
 
 /** What is at `path` itself: a symlink is not followed. */
 export function entryAt(path: string): Stats | undefined {

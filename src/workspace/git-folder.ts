@@ -1,6 +1,6 @@
 import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { linesOf, sharedGitFolder } from '../sandbox/git-layout.ts';
+import { linesOf, sharedGitFolder } from '../system/git-layout.ts';
 import { entryAt } from './files.ts';
 import { cloneConfig, type GitSettings } from './git-settings.ts';
 import { PLACEHOLDER_PATTERNS } from './placeholders.ts';
@@ -38,7 +38,7 @@ export function writeGitFolder(folder: string, blueprint: Blueprint, otherRefs =
  * Makes a `.git` that a member has had its hands on safe to run git in: only data is left of what was there, and
  * the rest is written anew. One that was removed or replaced starts again at the blueprint's commit.
  */
-export function reclaimGitFolder(folder: string, blueprint: Blueprint): void {
+export function sanitizeGitFolder(folder: string, blueprint: Blueprint): void {
   const isFolder = entryAt(folder)?.isDirectory();
   if (isFolder) removeLinksAndLocks(folder, join(folder, 'objects'));
   if (!isFolder || !VALID_HEAD.test(linesOf(join(folder, 'HEAD')).join())) {

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { linesOf, sharedGitFolder } from '../sandbox/git-layout.ts';
+import { linesOf, sharedGitFolder } from '../system/git-layout.ts';
 import type { Repository } from './repository.ts';
 
 export const BOT_IDENTITY = { name: 'teamlead', email: 'teamlead@localhost' };

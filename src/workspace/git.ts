@@ -1,5 +1,5 @@
 import { execa } from 'execa';
-import { MINUTE } from '../team/limits.ts';
+import { MINUTE } from '../core/limits.ts';
 
 /** Runs git in one repository. Text from a user or a model goes in as `input`, or after `--`, never as an option. */
 export interface Git {

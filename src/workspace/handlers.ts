@@ -1,4 +1,4 @@
-import type { WorkspaceHandlers } from '../team/jobs.ts';
+import type { WorkspaceHandlers } from '../core/jobs.ts';
 import type { WorkspaceContext } from './context.ts';
 import { check } from './jobs/check.ts';
 import { cloneForPlan } from './jobs/clone-for-plan.ts';

@@ -1,11 +1,12 @@
 import { existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { isWithin, realPath } from '../sandbox/real-path.ts';
-import type { Project } from '../team/events.ts';
-import type { Projects } from '../team/ports.ts';
-import { refuse } from '../team/refusals.ts';
-import { slug } from '../team/typed.ts';
+import { refuse } from '../core/errors.ts';
+import type { Project } from '../core/events.ts';
+import { slug } from '../core/parse-input.ts';
+import type { Projects } from '../core/ports.ts';
+import { messageOf } from '../system/errors.ts';
+import { isWithin, realPath } from '../system/real-path.ts';
 import { changedFiles, patchOf } from './changes.ts';
 import type { WorkspaceContext } from './context.ts';
 import { copyPath, learnSecrets } from './copy.ts';
@@ -14,7 +15,7 @@ import { repositoryAt } from './repository.ts';
 import { suggestChecks } from './suggest-checks.ts';
 
 export function createProjects(context: WorkspaceContext): Projects {
-  const { places, secrets } = context;
+  const { paths, secrets } = context;
 
   async function branches(path: string): Promise<string[]> {
     const { git } = repositoryAt(context, path);
@@ -23,7 +24,7 @@ export function createProjects(context: WorkspaceContext): Projects {
   }
 
   return {
-    names: async () => (places.projects ? repositoriesIn(places.projects) : []),
+    names: async () => (paths.projects ? repositoriesIn(paths.projects) : []),
     resolve: async (typed) => inspect(context, await locate(context, typed.trim())),
     branches,
     async resolveBranch(path, typed) {
@@ -40,7 +41,7 @@ export function createProjects(context: WorkspaceContext): Projects {
     suggestChecks: async (path) => suggestChecks(path),
     async diff({ work, team }) {
       if (!work) return { files: [], patch: Buffer.alloc(0) };
-      const { git } = repositoryAt(context, work.project ?? places.ownRepository(team));
+      const { git } = repositoryAt(context, work.project ?? paths.ownRepository(team));
       const [files, patch] = await Promise.all([changedFiles(git, work), patchOf(git, work)]);
       return { files, patch: Buffer.from(secrets.mask(patch)) };
     },
@@ -56,10 +57,10 @@ async function repositoriesIn(folder: string): Promise<string[]> {
 }
 
 /** Only what is directly in the projects folder is on offer; a symlink that the owner put there counts. */
-async function locate({ places }: WorkspaceContext, typed: string): Promise<Project> {
-  const folder = places.projects ?? refuse({ code: 'projects-unset' });
+async function locate({ paths }: WorkspaceContext, typed: string): Promise<Project> {
+  const folder = paths.projects ?? refuse({ code: 'projects-unset' });
   const known = await repositoriesIn(folder);
-  const asPath = typed.replace(/^~(?=\/|$)/, () => places.home);
+  const asPath = typed.replace(/^~(?=\/|$)/, () => paths.home);
   const real = realPath(asPath, folder);
   const name = known.find((other) => realPath(other, folder) === real) ?? meant(known, typed);
   if (name) return { name, path: realPath(name, folder) };
@@ -72,7 +73,7 @@ async function locate({ places }: WorkspaceContext, typed: string): Promise<Proj
 async function inspect(context: WorkspaceContext, { name, path }: Project): Promise<Project> {
   const { git } = repositoryAt(context, path);
   const [commit, head] = await Promise.all([commitAt(git, 'HEAD'), git.ask(['symbolic-ref', '--quiet', 'HEAD'])]).catch(
-    (error: Error) => refuse({ code: 'project-unusable', name, detail: error.message }),
+    (error: unknown) => refuse({ code: 'project-unusable', name, detail: messageOf(error) }),
   );
   if (!commit) refuse({ code: 'no-commit', name });
   return { name, path, branch: head?.replace('refs/heads/', '') };

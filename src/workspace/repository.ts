@@ -2,9 +2,9 @@ import { existsSync } from 'node:fs';
 import { rename } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import PQueue from 'p-queue';
-import { Complaint } from '../language/complaint.ts';
-import { searchPath } from '../sandbox/environment.ts';
-import type { Team } from '../team/records/team.ts';
+import { UserError } from '../core/errors.ts';
+import type { Team } from '../core/records/team.ts';
+import { searchPath } from '../system/environment.ts';
 import type { WorkspaceContext } from './context.ts';
 import { removeFolder } from './files.ts';
 import { commitAt, createGit, type Git } from './git.ts';
@@ -22,19 +22,19 @@ const WITHHELD = /^(DISCORD_|ANTHROPIC_|CLAUDE_|GIT_(DIR|WORK_TREE|COMMON_DIR|IN
 const founding = new PQueue({ concurrency: 1 });
 
 export function repositoryAt(context: WorkspaceContext, path: string): Repository {
-  if (!existsSync(path)) throw new Complaint((t) => t.faults.projectGone(path));
+  if (!existsSync(path)) throw new UserError({ code: 'project-gone', path });
   return { path, git: createGit(path, { ...ownerEnvironment(context), GIT_CEILING_DIRECTORIES: dirname(path) }) };
 }
 
 export async function repositoryOf(context: WorkspaceContext, team: Team): Promise<Repository> {
-  const path = team.project?.path ?? context.places.ownRepository(team.id);
+  const path = team.project?.path ?? context.paths.ownRepository(team.id);
   if (!team.project && !existsSync(path)) await founding.add(() => found(context, path, team.base));
   return repositoryAt(context, path);
 }
 
-export function ownerEnvironment({ env, places }: WorkspaceContext): NodeJS.ProcessEnv {
+export function ownerEnvironment({ env, paths }: WorkspaceContext): NodeJS.ProcessEnv {
   const kept = Object.entries(env).filter(([name]) => !WITHHELD.test(name));
-  return { ...Object.fromEntries(kept), HOME: places.home, PATH: searchPath(env) };
+  return { ...Object.fromEntries(kept), HOME: paths.home, PATH: searchPath(env) };
 }
 
 export async function tipOf({ git }: Repository, base: string): Promise<string> {
@@ -42,7 +42,7 @@ export async function tipOf({ git }: Repository, base: string): Promise<string> 
 }
 
 export function baseIsGone(base: string): never {
-  throw new Complaint((t) => t.faults.baseGone(base));
+  throw new UserError({ code: 'base-gone', base });
 }
 
 /** Built under another name, so that a repository that exists is always complete. */

@@ -1,6 +1,6 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { isWithin } from '../sandbox/real-path.ts';
+import { isWithin } from '../system/real-path.ts';
 import type { Clone } from './clone.ts';
 import { entryAt, isDirect, isRealFolder } from './files.ts';
 import { patternsFor } from './git-folder.ts';
@@ -15,8 +15,8 @@ const GITLINK = '160000';
  * `git add -A` would do, but it starts git inside nested repositories, under settings that the member wrote.
  */
 export async function stageWork(clone: Clone): Promise<void> {
-  const { git, desk, record } = clone;
-  if (!entryAt(join(desk.workspace, '.git', 'index'))) await git(['read-tree', record.commit]);
+  const { git, folders, record } = clone;
+  if (!entryAt(join(folders.workspace, '.git', 'index'))) await git(['read-tree', record.commit]);
   if (record.copied.length > 0) await git(['reset', '--quiet', record.commit, '--', ...record.copied]);
 
   const tracked = (await git.list(['ls-files', '-z', '--stage', '-v'])).map((line) => ({
@@ -31,7 +31,7 @@ export async function stageWork(clone: Clone): Promise<void> {
   const files = tracked.filter(({ mode }) => mode !== GITLINK).map(({ path }) => path);
   const gitlinks = tracked.filter(({ mode }) => mode === GITLINK).map(({ path }) => path);
   const nested = await dissolveGitlinks(clone, gitlinks);
-  const gone = new Set([...nested, ...withoutAPlace(desk.workspace, files)]);
+  const gone = new Set([...nested, ...withoutAPlace(folders.workspace, files)]);
   await updateIndex(clone, ['--force-remove'], [...gone]);
 
   const changed = [...files.filter((path) => !gone.has(path)), ...(await untrackedFiles(clone))];
@@ -40,10 +40,10 @@ export async function stageWork(clone: Clone): Promise<void> {
 }
 
 /** Leaves no repository behind any gitlink, where a merge would start git too. Returns those that are not submodules. */
-async function dissolveGitlinks({ git, desk, record }: Clone, gitlinks: string[]): Promise<string[]> {
+async function dissolveGitlinks({ git, folders, record }: Clone, gitlinks: string[]): Promise<string[]> {
   if (gitlinks.length === 0) return [];
-  for (const path of gitlinks.filter((path) => isRealFolder(desk.workspace, path))) {
-    rmSync(join(desk.workspace, path, '.git'), { recursive: true, force: true });
+  for (const path of gitlinks.filter((path) => isRealFolder(folders.workspace, path))) {
+    rmSync(join(folders.workspace, path, '.git'), { recursive: true, force: true });
   }
   const known = await submodulesIn(git, record.commit);
   const declared = await git.ask(['config', '-z', '--blob', ':.gitmodules', '--get-regexp', '\\.path$']);
@@ -58,17 +58,19 @@ function withoutAPlace(workspace: string, files: string[]): string[] {
 
 /** A repository that a member made inside the clone is dissolved, since its files would otherwise not be saved. */
 async function untrackedFiles(clone: Clone): Promise<string[]> {
-  const { git, desk, settings } = clone;
+  const { git, folders, settings } = clone;
   // Not the clone's `info/exclude`, which also hides real files that are named like placeholders.
-  const excludes = join(desk.root, 'ignored');
+  const excludes = join(folders.root, 'ignored');
   writeFileSync(excludes, [...settings.ignored, ...patternsFor(clone.record.copied), ''].join('\n'));
   const paths = await git.list([
     ...['ls-files', '-z', '--others'],
     ...[`--exclude-from=${excludes}`, '--exclude-per-directory=.gitignore'],
   ]);
   const repositories = paths.filter((path) => path.endsWith('/'));
-  for (const path of repositories) rmSync(join(desk.workspace, path, '.git'), { recursive: true });
-  return repositories.length > 0 ? untrackedFiles(clone) : paths.filter((path) => !isPlaceholder(desk.workspace, path));
+  for (const path of repositories) rmSync(join(folders.workspace, path, '.git'), { recursive: true });
+  return repositories.length > 0
+    ? untrackedFiles(clone)
+    : paths.filter((path) => !isPlaceholder(folders.workspace, path));
 }
 
 async function updateIndex({ git }: Clone, options: string[], paths: string[]): Promise<void> {

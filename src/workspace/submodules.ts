@@ -10,14 +10,14 @@ import { writeGitFolder } from './git-folder.ts';
  * empty. They get no `.git`, so nothing is downloaded and no address in `.gitmodules` is ever followed.
  */
 export async function fillSubmodules(clone: Clone, parent = '', parentGit = clone.git): Promise<void> {
-  const { desk, repository, settings } = clone;
-  if (!entryAt(join(desk.workspace, parent, '.gitmodules'))) return;
+  const { folders, repository, settings } = clone;
+  if (!entryAt(join(folders.workspace, parent, '.gitmodules'))) return;
   for (const [name, commit] of await submodulesIn(parentGit, 'HEAD')) {
     const path = join(parent, name);
     const lender = join(repository.path, path);
-    const isReachable = isDirect(desk.workspace, path) && isDirect(repository.path, path);
+    const isReachable = isDirect(folders.workspace, path) && isDirect(repository.path, path);
     if (clone.record.submodules[path] === commit || !isReachable || !existsSync(join(lender, '.git'))) continue;
-    mkdirSync(join(desk.workspace, path), { recursive: true });
+    mkdirSync(join(folders.workspace, path), { recursive: true });
     writeGitFolder(gitFolderOf(clone, path), { lender, settings, branch: 'submodule', commit, copied: [] });
     const git = gitOf(clone, path);
     if (!(await commitAt(git, commit))) continue;
@@ -29,7 +29,7 @@ export async function fillSubmodules(clone: Clone, parent = '', parentGit = clon
 
 /** Files in submodules that were edited, or added and not ignored. */
 export async function editedSubmoduleFiles(clone: Clone): Promise<string[]> {
-  const present = Object.keys(clone.record.submodules).filter((path) => isRealFolder(clone.desk.workspace, path));
+  const present = Object.keys(clone.record.submodules).filter((path) => isRealFolder(clone.folders.workspace, path));
   return (await Promise.all(present.map((path) => editedIn(clone, path)))).flat();
 }
 
@@ -37,7 +37,7 @@ async function editedIn(clone: Clone, path: string): Promise<string[]> {
   const inside = async (which: string): Promise<string[]> =>
     (await gitOf(clone, path).list(['ls-files', '-z', which])).map((file) => join(path, file));
   // Seen from the workspace's root, so that the project's own ignore rules apply too.
-  const fromRoot = isolatedGit(clone, gitFolderOf(clone, path), clone.desk.workspace);
+  const fromRoot = isolatedGit(clone, gitFolderOf(clone, path), clone.folders.workspace);
   const [modified, added, unignored] = await Promise.all([
     inside('--modified'),
     inside('--others'),
@@ -53,9 +53,9 @@ export async function submodulesIn(git: Git, commit: string): Promise<Map<string
 }
 
 function gitOf(clone: Clone, path: string): Git {
-  return isolatedGit(clone, gitFolderOf(clone, path), join(clone.desk.workspace, path));
+  return isolatedGit(clone, gitFolderOf(clone, path), join(clone.folders.workspace, path));
 }
 
-function gitFolderOf({ desk }: Clone, path: string): string {
-  return join(desk.root, 'submodules', Buffer.from(path).toString('base64url'));
+function gitFolderOf({ folders }: Clone, path: string): string {
+  return join(folders.root, 'submodules', Buffer.from(path).toString('base64url'));
 }

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { attempt } from '../sandbox/attempt.ts';
+import { attempt } from '../system/errors.ts';
 
 const TARGETS = ['test', 'check', 'verify', 'ci', 'lint', 'typecheck', 'build'];
 

@@ -1,6 +1,6 @@
 import PQueue from 'p-queue';
-import type { Task } from '../team/records/task.ts';
-import { slug } from '../team/typed.ts';
+import { slug } from '../core/parse-input.ts';
+import type { Task } from '../core/records/task.ts';
 import { checkoutOf } from './checkouts.ts';
 import type { Origin, StartingPoint } from './clone.ts';
 import { commitAt, isAncestor, listRefs, updateRefs } from './git.ts';

@@ -1,9 +1,9 @@
+import type { Confinement } from '../core/jobs.ts';
+import { DELAYS, MINUTE } from '../core/limits.ts';
+import { allowedHosts } from '../core/rules/permissions.ts';
 import { runCommand } from '../sandbox/run-command.ts';
-import { workplaceOf } from '../sandbox/workplace.ts';
-import type { Confinement } from '../team/jobs.ts';
-import { DELAYS, MINUTE } from '../team/limits.ts';
-import { allowedHosts } from '../team/rules/permissions.ts';
-import { type Clone, reclaim, remember } from './clone.ts';
+import { sandboxSpecOf } from '../sandbox/spec.ts';
+import { type Clone, remember, sanitizeGitDir } from './clone.ts';
 import { bringCopies } from './copy.ts';
 import { fillSubmodules } from './submodules.ts';
 
@@ -24,7 +24,7 @@ export interface Failure {
 }
 
 /** Gives a clone what git does not: submodules, copied files and, once, the team's `setup`. */
-export async function furnish(clone: Clone, terms: Terms): Promise<Failure | undefined> {
+export async function runSetup(clone: Clone, terms: Terms): Promise<Failure | undefined> {
   const { setup } = clone.team;
   await fillSubmodules(clone);
   await bringCopies(clone);
@@ -36,12 +36,12 @@ export async function furnish(clone: Clone, terms: Terms): Promise<Failure | und
 
 /** Runs `check` in a furnished clone. A `setup` that fails on the way is its failure too. */
 export async function runCheck(clone: Clone, check: string, terms: Terms): Promise<Failure | undefined> {
-  return (await furnish(clone, terms)) ?? run(clone, check, DELAYS.check, terms);
+  return (await runSetup(clone, terms)) ?? run(clone, check, DELAYS.check, terms);
 }
 
 async function run(clone: Clone, command: string, timeoutMs: number, terms: Terms): Promise<Failure | undefined> {
   const { team, secrets } = clone;
-  const { limits, env } = workplaceOf(clone, team, clone.id, allowedHosts(team, terms));
+  const { limits, env } = sandboxSpecOf(clone, team, clone.id, allowedHosts(team, terms));
   const { exitCode, timedOut, output, blockedHosts } = await runCommand({
     command,
     limits,
@@ -52,7 +52,7 @@ async function run(clone: Clone, command: string, timeoutMs: number, terms: Term
     signal: terms.signal,
   });
   // The command ran a member's code.
-  reclaim(clone);
+  sanitizeGitDir(clone);
   terms.signal.throwIfAborted();
   if (exitCode === 0) return undefined;
   const lines = [

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { createReadStream, existsSync } from 'node:fs';
 import { copyFile, mkdir, readdir, rename } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import { sharedGitFolder } from '../sandbox/git-layout.ts';
+import { sharedGitFolder } from '../system/git-layout.ts';
 import type { Clone } from './clone.ts';
 
 /** Copies the objects of the clone's HEAD into the repository, which verifies each of them. No ref moves. */
@@ -10,14 +10,14 @@ export async function transferWork(clone: Clone): Promise<void> {
   await clone.repository.git([
     ...['-c', 'fetch.fsckObjects=true', '-c', 'protocol.file.allow=always'],
     ...['fetch', '--quiet', '--no-tags', '--no-recurse-submodules', '--no-write-fetch-head'],
-    ...[join(clone.desk.workspace, '.git'), 'HEAD'],
+    ...[join(clone.folders.workspace, '.git'), 'HEAD'],
   ]);
   if (clone.settings.usesLfs) await transferLargeFiles(clone);
 }
 
 /** A commit holds only pointers to them, so the clone has their only copy. */
-async function transferLargeFiles({ desk, repository }: Clone): Promise<void> {
-  const from = join(desk.workspace, '.git', 'lfs', 'objects');
+async function transferLargeFiles({ folders, repository }: Clone): Promise<void> {
+  const from = join(folders.workspace, '.git', 'lfs', 'objects');
   const to = join(sharedGitFolder(repository.path), 'lfs', 'objects');
   for (const path of existsSync(from) ? await readdir(from, { recursive: true }) : []) {
     const target = join(to, path);

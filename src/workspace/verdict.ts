@@ -1,5 +1,5 @@
 import { type Clone, checkOut, remember, withClone } from './clone.ts';
-import { type Failure, furnish, runCheck, type Terms } from './team-commands.ts';
+import { type Failure, runCheck, runSetup, type Terms } from './team-commands.ts';
 import { usualSetup } from './usual-setup.ts';
 
 export type Judgement = { verdict: 'passed' | 'base-fails' } | { failure: Failure };
@@ -31,7 +31,7 @@ export async function judgeCandidate(
 }
 
 /** The desk at which the base is checked for the work at desk `id`. */
-export function baseDeskId(id: string): string {
+export function baseJobId(id: string): string {
   return `${id}-base`;
 }
 
@@ -46,15 +46,15 @@ async function memoised(clone: Clone, about: string[], findOut: () => Promise<bo
 async function failsAfresh(clone: Clone, check: string, commit: string, terms: Terms): Promise<boolean> {
   // Every check fails on an empty repository, and that excuses nothing.
   if ((await clone.repository.git(['ls-tree', commit])) === '') return false;
-  return withClone(clone, baseDeskId(clone.id), { branch: clone.team.base, commit }, async (fresh) => {
+  return withClone(clone, baseJobId(clone.id), { branch: clone.team.base, commit }, async (fresh) => {
     const base = withUsualSetup(fresh, terms);
-    const isCheckable = (await furnish(base, terms)) === undefined;
+    const isCheckable = (await runSetup(base, terms)) === undefined;
     return isCheckable && (await runCheck(base, check, terms)) !== undefined;
   });
 }
 
 /** Only in the sandbox: outside it, the user approved the check and nothing more. */
 function withUsualSetup(clone: Clone, { confinement }: Terms): Clone {
-  const setup = clone.team.setup ?? (confinement === 'sandboxed' ? usualSetup(clone.desk.workspace) : undefined);
+  const setup = clone.team.setup ?? (confinement === 'sandboxed' ? usualSetup(clone.folders.workspace) : undefined);
   return { ...clone, team: { ...clone.team, setup } };
 }

@@ -4,11 +4,11 @@ import { on, once } from 'node:events';
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Options } from '@anthropic-ai/claude-agent-sdk';
-import { optionsOf } from '../../src/claude/options.ts';
-import { readProvider } from '../../src/claude/provider.ts';
-import { BUILT_IN_TOOLS } from '../../src/members/conversation.ts';
-import { createPlaces } from '../../src/sandbox/places.ts';
-import { workplaceOf } from '../../src/sandbox/workplace.ts';
+import { optionsOf } from '../../src/agents/claude/options.ts';
+import { readProvider } from '../../src/agents/claude/provider.ts';
+import { BUILT_IN_TOOLS } from '../../src/agents/member/conversation.ts';
+import { sandboxSpecOf } from '../../src/sandbox/spec.ts';
+import { createPaths } from '../../src/system/paths.ts';
 import { text } from '../rig/model/steps.ts';
 import { createProject } from '../rig/project.ts';
 import { startWorld, type World } from '../rig/world.ts';
@@ -68,10 +68,10 @@ export async function startFloor(): Promise<Contender> {
 
 /** The product's own options, less all that is the product's work: its prompt, its tools, its gate and its meter. */
 function optionsAt({ env, paths }: World, project: string, number: number): Options {
-  const places = createPlaces({ ...paths, envFile: join(paths.run, '.env') });
+  const layout = createPaths({ ...paths, envFile: join(paths.run, '.env') });
   // As long as the product's ids, since these paths are in every request.
   const team = { id: 'floor-web', project: { path: project } };
-  const { limits, env: commandEnv } = workplaceOf({ places, env }, team, `${team.id}-${number}`);
+  const { limits, env: commandEnv } = sandboxSpecOf({ paths: layout, env }, team, `${team.id}-${number}`);
   for (const folder of limits.writable) mkdirSync(folder, { recursive: true });
   createProject(limits.workspace, PROJECT_FILES, env);
   const unused = () => Promise.reject(new Error('The floor has no gate'));
@@ -79,7 +79,7 @@ function optionsAt({ env, paths }: World, project: string, number: number): Opti
     cwd: limits.workspace,
     // As for members, since it changes what the Bash tool is.
     env: { ...commandEnv, CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: '1' },
-    provider: readProvider(env, places.home),
+    provider: readProvider(env, paths_.home),
     system: { append: '' },
     lasting: true,
     builtInTools: BUILT_IN_TOOLS,

@@ -1,7 +1,7 @@
 // Judges a run from outside: by Discord, the model's requests, the project and the machine, never by the bot's store.
 import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { attempt } from '../../src/sandbox/attempt.ts';
+import { attempt } from '../../src/system/errors.ts';
 import type { Project } from '../rig/project.ts';
 import type { World } from '../rig/world.ts';
 import { COLOURS, jobOf, NOTE, SUMMARY } from './model.ts';

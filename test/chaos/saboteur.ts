@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { attempt } from '../../src/sandbox/attempt.ts';
+import { attempt } from '../../src/system/errors.ts';
 import type { Fault } from '../rig/discord/faults.ts';
 import type { World } from '../rig/world.ts';
 import type { Dice } from '../simulation/dice.ts';

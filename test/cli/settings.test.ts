@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import { settingsSchema } from '../../src/cli/settings/schema.ts';
+import { settingsSchema } from '../../src/app/settings/schema.ts';
 import { test } from '../rig/setup.ts';
 
 test.for([

@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
+import type { Outcome } from '../../src/core/records/outcome.ts';
 import { diffCard } from '../../src/discord/cards/outcome.ts';
 import { compose, type Message } from '../../src/discord/message/compose.ts';
 import { WORDING } from '../../src/language/wording.ts';
-import type { Outcome } from '../../src/team/records/outcome.ts';
 import { ASKER, everyView, labelsOf, mask, outcomeOf, permission, show, task } from './samples.ts';
 
 const npmTest = permission(

@@ -2,9 +2,9 @@ import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
+import type { StoredFile } from '../../src/core/records/values.ts';
 import { type Card, line, verbatim } from '../../src/discord/message/card.ts';
 import { compose, type Message } from '../../src/discord/message/compose.ts';
-import type { StoredFile } from '../../src/team/records/values.ts';
 import { mask, SECRET } from './samples.ts';
 
 const MEBIBYTE = 2 ** 20;

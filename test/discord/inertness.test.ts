@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { language } from '../../src/core/records/values.ts';
 import { reveal } from '../../src/discord/message/inert.ts';
-import { language } from '../../src/team/records/values.ts';
 import { ASKER, everyView, SECRET, show } from './samples.ts';
 
 const RUNS = { seed: 7, numRuns: 60 };

@@ -1,10 +1,10 @@
+import type { Subject } from '../../src/core/records/decision.ts';
+import type { Outcome } from '../../src/core/records/outcome.ts';
+import type { Milestone, Post, View } from '../../src/core/records/post.ts';
+import type { Action, Scope } from '../../src/core/records/values.ts';
 import { cardOf } from '../../src/discord/cards/post.ts';
 import { compose, type Delivery, type Message } from '../../src/discord/message/compose.ts';
-import { createSecrets } from '../../src/sandbox/secrets.ts';
-import type { Subject } from '../../src/team/records/decision.ts';
-import type { Outcome } from '../../src/team/records/outcome.ts';
-import type { Milestone, Post, View } from '../../src/team/records/post.ts';
-import type { Action, Scope } from '../../src/team/records/values.ts';
+import { createSecrets } from '../../src/system/secrets.ts';
 
 export const ASKER = '100000000000000001';
 export const SECRET = 'hunter2_*is*_a-secret';

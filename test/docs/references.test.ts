@@ -3,8 +3,8 @@ import { parseEnv } from 'node:util';
 import type { APIApplicationCommandSubcommandOption } from 'discord.js';
 import { expect, test } from 'vitest';
 import { commands } from '../../commands/index.ts';
+import { settingsSchema } from '../../src/app/settings/schema.ts';
 import { createProgram } from '../../src/cli/program.ts';
-import { settingsSchema } from '../../src/cli/settings/schema.ts';
 
 const read = (path: string) => readFileSync(new URL(`../../${path}`, import.meta.url), 'utf8');
 const usagesOf = (command: string) => read('docs/commands.md').match(new RegExp(`(?<=^\\| \`${command} )[^\`]+`, 'gm'));

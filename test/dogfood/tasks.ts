@@ -15,7 +15,7 @@ function addsFile(file: string, content: string, ...mending: Step[]): Pick<Assig
 
 const TEST_FILE = 'test/team/days.test.ts';
 const WRONG_TEST = `import { expect, test } from 'vitest';
-import { DAY } from '../../src/team/days.ts';
+import { DAY } from '../../src/core/days.ts';
 
 test('a day is counted in milliseconds', () => {
   expect(DAY).toBe(86_400);
@@ -27,7 +27,7 @@ export const ASSIGNMENTS: Assignment[] = [
   {
     member: 'ann',
     task: 'Name the length of a day',
-    ...addsFile('src/team/days.ts', "import { HOUR } from './limits.ts';\n\nexport const DAY = 24 * HOUR;\n"),
+    ...addsFile('src/core/days.ts', "import { HOUR } from './limits.ts';\n\nexport const DAY = 24 * HOUR;\n"),
   },
   {
     member: 'bob',

@@ -1,12 +1,13 @@
 import { setImmediate } from 'node:timers/promises';
 import { expect, test, vi } from 'vitest';
+import { UserError } from '../../src/core/errors.ts';
+import type { Handlers, Job, JobContext, Submit } from '../../src/core/jobs.ts';
+import { SECOND } from '../../src/core/limits.ts';
+import type { Team } from '../../src/core/records/team.ts';
+import { OK } from '../../src/core/transaction.ts';
 import { createRunner } from '../../src/engine/runner.ts';
-import type { Handlers, Job, JobContext, Submit } from '../../src/team/jobs.ts';
-import { SECOND } from '../../src/team/limits.ts';
-import type { Team } from '../../src/team/records/team.ts';
-import { Refused } from '../../src/team/refusals.ts';
-import { sleep } from '../../src/team/sleep.ts';
-import { OK } from '../../src/team/turn.ts';
+import { describeError } from '../../src/language/wording.ts';
+import { sleep } from '../../src/system/clock.ts';
 import { EVENING, FakeClock } from '../simulation/fake-clock.ts';
 
 const TEAM = { id: 't1', name: 'web' } as Team;
@@ -21,7 +22,7 @@ interface Bench {
 function benchOf(close: (job: Job, context: JobContext) => Promise<unknown>, submit: Submit = async () => OK): Bench {
   const clock = new FakeClock();
   const logger = { debug() {}, info() {}, warn() {}, error() {} };
-  const runner = createRunner({ handlers: { close } as unknown as Handlers, submit, clock, logger });
+  const runner = createRunner({ handlers: { close } as unknown as Handlers, submit, clock, logger, describeError });
   return {
     clock,
     owe: (...jobs) => setImmediate(runner.reconcile(jobs)),
@@ -72,7 +73,7 @@ test("a handler that throws is reported with its job's failure event", async () 
 });
 
 test("a job's event waits out a full disk, and is then stored once", async () => {
-  const submit = vi.fn(async () => OK).mockRejectedValueOnce(new Refused({ code: 'not-stored', detail: 'full' }));
+  const submit = vi.fn(async () => OK).mockRejectedValueOnce(new UserError({ code: 'not-stored', detail: 'full' }));
   const onReceipt = vi.fn();
   const bench = benchOf((_job, context) => context.submit({ type: 'tick' }).then(onReceipt), submit);
   await bench.owe(JOB);

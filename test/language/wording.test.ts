@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
+import { LIMITS, type LimitName } from '../../src/core/limits.ts';
 import { listOf, phrase } from '../../src/language/phrasing.ts';
 import { languageOfLocale, WORDING } from '../../src/language/wording.ts';
-import { LIMITS, type LimitName } from '../../src/team/limits.ts';
 
 function stringsOf(value: unknown): string[] {
   if (typeof value === 'string') return [value];

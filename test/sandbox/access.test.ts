@@ -2,17 +2,17 @@ import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeEach, describe, expect, it } from 'vitest';
 import { type Limits, limitsFor } from '../../src/sandbox/limits.ts';
-import type { Places } from '../../src/sandbox/places.ts';
-import { isWithin, realPath } from '../../src/sandbox/real-path.ts';
 import { writeAccess } from '../../src/sandbox/write-access.ts';
+import type { Paths } from '../../src/system/paths.ts';
+import { isWithin, realPath } from '../../src/system/real-path.ts';
 import { writeFiles } from '../rig/project.ts';
-import { scratchPlaces } from './scratch.ts';
+import { scratchPaths } from './scratch.ts';
 
-let places: Places;
+let paths: Paths;
 let limits: Limits;
 
 const link = (name: string, target: string): void => symlinkSync(target, join(limits.workspace, name));
-const expand = (path: string): string => path.replace('~', places.home);
+const expand = (path: string): string => path.replace('~', paths.home);
 const accessTo = (path: string) => writeAccess(limits, realPath(expand(path), limits.workspace));
 
 /** As the sandbox and Claude Code read the lists: the nearest rule wins. */
@@ -23,10 +23,10 @@ function mayRead({ hidden, readable, workspace }: Limits, path: string) {
 }
 
 beforeEach(() => {
-  places = scratchPlaces();
-  writeFiles(places.home, { 'projects/app/.git/objects/x': '', '.ssh/keys/id': '', 'dotfiles/aws/credentials': '' });
-  symlinkSync('dotfiles/aws', join(places.home, '.aws'));
-  limits = limitsFor(places, { desk: 'mine', team: 'ours', project: expand('~/projects/app') });
+  paths = scratchPaths();
+  writeFiles(paths.home, { 'projects/app/.git/objects/x': '', '.ssh/keys/id': '', 'dotfiles/aws/credentials': '' });
+  symlinkSync('dotfiles/aws', join(paths.home, '.aws'));
+  limits = limitsFor(paths, { folders: 'mine', team: 'ours', project: expand('~/projects/app') });
   mkdirSync(limits.workspace, { recursive: true });
 });
 
@@ -81,8 +81,8 @@ describe('writeAccess', () => {
 });
 
 it('hides package settings that hold a credential', () => {
-  writeFiles(places.home, { '.npmrc': '//npm.example/:_authToken=made-up', '.yarnrc': 'lastUpdateCheck 1' });
-  const fresh = limitsFor(places, { desk: 'mine', team: 'ours' });
+  writeFiles(paths.home, { '.npmrc': '//npm.example/:_authToken=made-up', '.yarnrc': 'lastUpdateCheck 1' });
+  const fresh = limitsFor(paths, { folders: 'mine', team: 'ours' });
   expect([mayRead(fresh, expand('~/.npmrc')), mayRead(fresh, expand('~/.yarnrc'))]).toEqual([false, true]);
 });
 
@@ -93,6 +93,6 @@ it('gives up on links that form a loop', () => {
 });
 
 it('keeps logs in their folder, whatever the names', () => {
-  expect(places.memberLog('..', 'a/b')).toBe(expand('~/.claude/teams/%2e./logs/a%2fb.log'));
-  expect(places.memberLog('研究', '工程师')).toBe(expand('~/.claude/teams/研究/logs/工程师.log'));
+  expect(paths.memberLog('..', 'a/b')).toBe(expand('~/.claude/teams/%2e./logs/a%2fb.log'));
+  expect(paths.memberLog('研究', '工程师')).toBe(expand('~/.claude/teams/研究/logs/工程师.log'));
 });

@@ -1,8 +1,9 @@
 import { describe, expect, it } from 'vitest';
-import { commandEnvironment, searchPath } from '../../src/sandbox/environment.ts';
+import { commandEnvironment } from '../../src/sandbox/environment.ts';
 import { packageHosts } from '../../src/sandbox/package-hosts.ts';
+import { searchPath } from '../../src/system/environment.ts';
 import { writeFiles } from '../rig/project.ts';
-import { scratchPlaces } from './scratch.ts';
+import { scratchPaths } from './scratch.ts';
 
 const SETTINGS = {
   '.npmrc': 'registry=https://npm.example/\n@acme:registry=https://acme.example/\n//npm.example/:_authToken=hunter2\n',
@@ -18,13 +19,13 @@ const SETTINGS = {
 
 describe('packageHosts', () => {
   it('gives the public registries where nothing is set', () => {
-    expect(packageHosts(scratchPlaces().home, {})).toEqual(
+    expect(packageHosts(scratchPaths().home, {})).toEqual(
       expect.arrayContaining(['registry.npmjs.org', 'index.crates.io', 'proxy.golang.org']),
     );
   });
 
   it('gives the mirrors in their place', () => {
-    const { home } = scratchPlaces();
+    const { home } = scratchPaths();
     writeFiles(home, SETTINGS);
     const hosts = packageHosts(home, {});
     expect(hosts.filter((host) => host.includes('.example')).map((host) => host.replace('.example', ''))).toEqual(
@@ -34,19 +35,19 @@ describe('packageHosts', () => {
   });
 
   it('never opens every port of this machine', () => {
-    expect(packageHosts(scratchPlaces().home, { NPM_CONFIG_REGISTRY: 'http://localhost/' })).toContain('localhost:80');
+    expect(packageHosts(scratchPaths().home, { NPM_CONFIG_REGISTRY: 'http://localhost/' })).toContain('localhost:80');
   });
 
   it('survives a broken file', () => {
-    const { home } = scratchPlaces();
+    const { home } = scratchPaths();
     writeFiles(home, { '.cargo/config.toml': '[[[' });
     expect(packageHosts(home, {})).toContain('index.crates.io');
   });
 });
 
 it('gives a command the mirrors and the shared cache, and no secret', () => {
-  const places = scratchPlaces();
-  writeFiles(places.home, SETTINGS);
+  const paths = scratchPaths();
+  writeFiles(paths.home, SETTINGS);
   const source = {
     PATH: '.:/usr/bin::node_modules/.bin',
     LANG: 'zh_CN.UTF-8',
@@ -55,12 +56,12 @@ it('gives a command the mirrors and the shared cache, and no secret', () => {
     CARGO_REGISTRIES_ACME_TOKEN: 'hunter2',
     NODE_OPTIONS: '--require hunter2',
   };
-  const environment = commandEnvironment(places, source, { desk: 'a', team: 'ours' });
+  const environment = commandEnvironment(paths, source, { folders: 'a', team: 'ours' });
   expect(environment).toMatchObject({
     PATH: '/usr/bin',
     LANG: 'zh_CN.UTF-8',
     npm_config_registry: 'https://npm.example/',
-    npm_config_cache: `${places.cache('ours')}/npm`,
+    npm_config_cache: `${paths.cache('ours')}/npm`,
     PIP_INDEX_URL: 'https://pip.example:8443/simple',
     PIP_CERT: '/etc/ca.pem',
   });

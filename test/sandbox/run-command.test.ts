@@ -6,24 +6,24 @@ import { dirname, join } from 'node:path';
 import { beforeEach, expect, it, onTestFinished } from 'vitest';
 import { commandEnvironment } from '../../src/sandbox/environment.ts';
 import { limitsFor } from '../../src/sandbox/limits.ts';
-import type { Places } from '../../src/sandbox/places.ts';
 import { probeSandbox } from '../../src/sandbox/probe.ts';
-import { realPath } from '../../src/sandbox/real-path.ts';
 import { type Command, type CommandResult, runCommand } from '../../src/sandbox/run-command.ts';
+import type { Paths } from '../../src/system/paths.ts';
+import { realPath } from '../../src/system/real-path.ts';
 import { writeFiles } from '../rig/project.ts';
 import { needsSandbox } from '../rig/setup.ts';
-import { env, isAlive, scratchPlaces } from './scratch.ts';
+import { env, isAlive, scratchPaths } from './scratch.ts';
 
-let places: Places;
+let paths: Paths;
 
 beforeEach(() => {
-  places = scratchPlaces();
+  paths = scratchPaths();
 });
 
 function run(command: string, options: Partial<Command> = {}, hosts: string[] = []): Promise<CommandResult> {
-  const occupant = { desk: 'mine', team: 'ours', hosts };
-  const limits = limitsFor(places, occupant);
-  const environment = commandEnvironment(places, env, occupant);
+  const occupant = { folders: 'mine', team: 'ours', hosts };
+  const limits = limitsFor(paths, occupant);
+  const environment = commandEnvironment(paths, env, occupant);
   return runCommand({ command, limits, env: environment, sandboxed: true, timeoutMs: 30_000, ...options });
 }
 
@@ -57,17 +57,12 @@ it('stops at the time limit', async () => {
 
 it('names what to install when the sandbox is missing', async ({ skip }) => {
   skip(process.platform !== 'linux');
-  expect(await probeSandbox({ PATH: places.home })).toMatchObject({ works: false, missing: 'bwrap' });
+  expect(await probeSandbox({ PATH: paths.home })).toMatchObject({ works: false, missing: 'bwrap' });
 });
 
 needsSandbox('confines reads and writes, and leaves no placeholder behind', async () => {
-  const { workspace, inbox } = places.desk('mine');
-  const hidden = [
-    places.envFile,
-    places.database,
-    join(places.desk('theirs').workspace, 'a'),
-    join(places.home, '.ssh/id'),
-  ];
+  const { workspace, inbox } = paths.job('mine');
+  const hidden = [paths.envFile, paths.database, join(paths.job('theirs').workspace, 'a'), join(paths.home, '.ssh/id')];
   writeFiles('/', {
     ...Object.fromEntries(hidden.map((path) => [path, 'private'])),
     [join(inbox, 'note')]: 'attached',
@@ -77,21 +72,21 @@ needsSandbox('confines reads and writes, and leaves no placeholder behind', asyn
   expect(output).toBe('attached');
   expect(readdirSync(workspace)).toEqual(['made']);
   const written = [
-    join(places.desk('mine').tmp, 'made'),
-    join(places.cache('ours'), 'xdg'),
+    join(paths.job('mine').tmp, 'made'),
+    join(paths.cache('ours'), 'xdg'),
     join(inbox, 'made'),
-    join(places.home, 'made'),
+    join(paths.home, 'made'),
   ];
   expect(written.map(existsSync)).toEqual([true, true, false, false]);
 });
 
 needsSandbox('reaches a mirror on this machine and its own servers, but not the control socket', async () => {
   const mirror = `127.0.0.1:${((await serve()).address() as AddressInfo).port}`;
-  mkdirSync(dirname(places.socket), { recursive: true });
-  await serve({ path: places.socket });
+  mkdirSync(dirname(paths.socket), { recursive: true });
+  await serve({ path: paths.socket });
   const ownServer = `http.createServer((_, r) => r.end('own')).listen(0, '127.0.0.1', async function () {
     console.log(await (await fetch('http://127.0.0.1:' + this.address().port)).text()); process.exit(); })`;
-  const command = `curl -s http://${mirror}; curl -s --unix-socket ${places.socket} http://bot; node -e "${ownServer}"`;
+  const command = `curl -s http://${mirror}; curl -s --unix-socket ${paths.socket} http://bot; node -e "${ownServer}"`;
   expect((await run(command, {}, [mirror])).output).toBe('servedown');
 });
 
@@ -104,6 +99,6 @@ needsSandbox('names the hosts that it blocks, unless any is allowed', async () =
 });
 
 needsSandbox('works when the bot is itself installed in the projects folder', async () => {
-  places = { ...places, projects: realPath('node_modules') };
+  paths = { ...paths, projects: realPath('node_modules') };
   expect(await run('echo confined')).toMatchObject({ exitCode: 0, output: 'confined' });
 });

@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { HOUR, MINUTE } from '../../src/team/limits.ts';
+import { HOUR, MINUTE } from '../../src/core/limits.ts';
 import { hurry, pausedTeam, taskCard } from '../discord/fixtures.ts';
 import type { MessageView } from '../rig/discord/index.ts';
 import { report, test, type World } from '../rig/setup.ts';

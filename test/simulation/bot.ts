@@ -1,9 +1,11 @@
 import { setImmediate } from 'node:timers/promises';
+import type { Handlers, Job, JobContext } from '../../src/core/jobs.ts';
+import type { Host } from '../../src/core/records/bot.ts';
 import { createEngine, type Engine } from '../../src/engine/engine.ts';
-import type { Store } from '../../src/store/store.ts';
-import type { Handlers, Job, JobContext } from '../../src/team/jobs.ts';
-import type { Clock, Logger } from '../../src/team/ports.ts';
-import type { Host } from '../../src/team/records/bot.ts';
+import type { Store } from '../../src/engine/store/store.ts';
+import { describeError } from '../../src/language/wording.ts';
+import type { Clock } from '../../src/system/clock.ts';
+import type { Logger } from '../../src/system/logger.ts';
 import { FakeClock } from './fake-clock.ts';
 
 /** A handler that has been called. It does nothing, not even return, until the test says so. */
@@ -51,7 +53,7 @@ export class Bot {
   static async start(host: Host, surroundings: Surroundings): Promise<Bot> {
     const bot = new Bot(surroundings);
     const dependencies = { store: bot.#mortalStore(), clock: bot.#watchedClock(), logger: bot.#logger() };
-    bot.engine = await createEngine({ ...dependencies, logs: { write() {} } });
+    bot.engine = await createEngine({ ...dependencies, logs: { write() {} }, describeError });
     const handlers = new Proxy({}, { get: () => bot.#handle.bind(bot) }) as Handlers;
     // Not awaited, since the bot may die on its way up.
     bot.engine.start(handlers, host).catch(surroundings.onJobError);
@@ -112,6 +114,7 @@ export class Bot {
   #logger(): Logger {
     return {
       debug() {},
+      fatal() {},
       info() {},
       warn: (details) => this.#surroundings.onJobError?.((details as { err: unknown }).err),
       error: (_details, message) => void this.errorsLogged.push(message),

@@ -1,7 +1,7 @@
-import type { UserEvent } from '../../src/team/events.ts';
-import type { Job } from '../../src/team/jobs.ts';
-import { CHOICES } from '../../src/team/records/decision.ts';
-import { TABLES } from '../../src/team/state.ts';
+import type { UserEvent } from '../../src/core/events.ts';
+import type { Job } from '../../src/core/jobs.ts';
+import { CHOICES } from '../../src/core/records/decision.ts';
+import { TABLES } from '../../src/core/state.ts';
 import { OWNER } from './actors/user.ts';
 import { ensure } from './invariants/invariant.ts';
 import { ensureMemoryMatchesStore } from './invariants/storage.ts';

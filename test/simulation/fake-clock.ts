@@ -1,4 +1,4 @@
-import type { Clock } from '../../src/team/ports.ts';
+import type { Clock } from '../../src/system/clock.ts';
 
 /** Late in the local evening, so that a few hours' wait crosses midnight. */
 export const EVENING = new Date(2030, 0, 15, 22).getTime();

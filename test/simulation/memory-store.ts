@@ -1,4 +1,3 @@
-import type { Store } from '../../src/store/store.ts';
 import {
   type Change,
   emptyState,
@@ -8,7 +7,8 @@ import {
   type State,
   TABLES,
   type Table,
-} from '../../src/team/state.ts';
+} from '../../src/core/state.ts';
+import type { Store } from '../../src/engine/store/store.ts';
 
 /** A record as one commit changed it. */
 export type Edit = { [T in Table]: { table: T; id: string; before?: Row<T>; after?: Row<T> } }[Table];

@@ -1,5 +1,5 @@
 import * as fc from 'fast-check';
-import type { Host } from '../../src/team/records/bot.ts';
+import type { Host } from '../../src/core/records/bot.ts';
 import { createTeam, giveWork } from './actors/user.ts';
 import { Dice } from './dice.ts';
 import { drain } from './drain.ts';

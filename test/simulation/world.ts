@@ -1,6 +1,6 @@
-import type { Event, Receipt } from '../../src/team/events.ts';
-import type { Host } from '../../src/team/records/bot.ts';
-import type { State } from '../../src/team/state.ts';
+import type { Event, Receipt } from '../../src/core/events.ts';
+import type { Host } from '../../src/core/records/bot.ts';
+import type { State } from '../../src/core/state.ts';
 import { MISHAP, Worker } from './actors/worker.ts';
 import { Bot, type Crash } from './bot.ts';
 import { Discord } from './discord.ts';
@@ -39,7 +39,7 @@ export class World {
   }
 
   get state(): State {
-    return this.bot.engine.ledger.state();
+    return this.bot.engine.client.state();
   }
 
   /** Text that occurs once in the history, so that it can be traced. */
@@ -69,7 +69,7 @@ export class World {
     let answer: Receipt | Error | undefined;
     this.story.push(event);
     this.#pending = event;
-    this.bot.engine.ledger.submit(event).then(
+    this.bot.engine.client.submit(event).then(
       (receipt) => (answer = receipt),
       (error) => {
         answer = error;

@@ -28,7 +28,7 @@ describe('check', () => {
     expect(await bench.check(1)).toMatchObject({ type: 'checked', verdict: 'base-fails' });
     bench.confinement = 'forbidden';
     expect(await bench.check(1)).toMatchObject({ type: 'checked', verdict: 'unchecked' });
-    expect(readdirSync(bench.places.work)).toEqual(['task1']);
+    expect(readdirSync(bench.paths.work)).toEqual(['task1']);
   });
 
   it('commits the files that it checks, whatever the index is told to overlook', async () => {
@@ -75,7 +75,7 @@ describe('the branch', () => {
     const bench = new Workbench();
     await bench.finish(1, { 'app.txt': 'two\n' });
     const theirs = bench.project.sh(`${script}; git rev-parse team/web/1`);
-    bench.folder(bench.places.desk('task1').workspace).write({ 'app.txt': 'three\n' });
+    bench.folder(bench.paths.job('task1').workspace).write({ 'app.txt': 'three\n' });
     const commit = await bench.done(1);
     await bench.release(1);
     expect(bench.project.sh('git rev-parse team/web/1 team/web/1-latest')).toBe(`${theirs}\n${commit}`);
@@ -102,7 +102,7 @@ describe('release and close', () => {
     expect(await bench.run('close', {})).toMatchObject({ type: 'team-closed', branches: ['team/web/1'] });
     expect(bench.project.filesAt('team/web/1')).toContain('half.txt');
     expect(bench.project.sh('git for-each-ref refs/teamlead')).toBe('');
-    expect([...readdirSync(bench.places.work), ...readdirSync(join(bench.places.cache('T1'), '..'))]).toEqual([]);
+    expect([...readdirSync(bench.paths.work), ...readdirSync(join(bench.paths.cache('T1'), '..'))]).toEqual([]);
   });
 
   it('keep a clone that holds the only copy', async () => {

@@ -2,7 +2,7 @@ import { chmodSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
-import { createSecrets } from '../../src/sandbox/secrets.ts';
+import { createSecrets } from '../../src/system/secrets.ts';
 import { learnSecrets } from '../../src/workspace/copy.ts';
 import { writeFiles } from '../rig/project.ts';
 

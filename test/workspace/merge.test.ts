@@ -87,7 +87,7 @@ it('lands in whichever worktree has the base, or in none', async () => {
   await bench.merge(await bench.finish(1, { first: '1' }));
   bench.project.sh('git worktree add -q ../../other main');
   await bench.merge(await bench.finish(2, { second: '2' }));
-  expect(bench.folder(join(bench.places.home, 'other')).sh('cat first second; git status -s')).toBe('12');
+  expect(bench.folder(join(bench.paths.home, 'other')).sh('cat first second; git status -s')).toBe('12');
   expect(bench.project.sh('ls')).toBe('app.txt');
 });
 
@@ -116,7 +116,7 @@ it('accumulates the work of a team with no project, where an empty base excuses 
   expect(await bench.check(1)).toMatchObject({ type: 'check-failed' });
   clone.write({ 'report.md': 'Found' });
   await bench.merge(await bench.done(1), { outcome: undefined });
-  const repository = bench.places.ownRepository('T1');
+  const repository = bench.paths.ownRepository('T1');
   expect(await bench.run('close', {})).toMatchObject({ branches: [], repository });
   expect(bench.folder(repository).read('report.md')).toBe('Found');
 });

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { beforeEach, expect, it } from 'vitest';
-import type { Outcome } from '../../src/team/records/outcome.ts';
+import type { Outcome } from '../../src/core/records/outcome.ts';
 import { type Folder, Workbench } from './workbench.ts';
 
 const REQUEST = 'https://forge.example/ada/app/pull/7';
@@ -11,7 +11,7 @@ let outcome: Outcome;
 
 beforeEach(async () => {
   bench = new Workbench();
-  remote = bench.folder(join(bench.places.home, 'remote.git'));
+  remote = bench.folder(join(bench.paths.home, 'remote.git'));
   remote.sh('git init -q --bare');
   bench.project.sh(`git remote add up git@forge.example:ada/app.git; git remote set-url --push up '${remote.path}'`);
   const commit = await bench.finish(1, { 'new.txt': '' });

@@ -18,14 +18,14 @@ needsSandbox.for<Record<string, string>>([{ 'app.txt': '' }, { '.claude/notes.md
     // With no team tools, the stand-in takes this conversation for the lead's.
     model.lead('Commit', [bash('touch new.txt && git add -A && git commit -qm Mine && echo done'), text('Done.')]);
 
-    const occupant = { desk: 'task1', team: 'T1', project: bench.project.path };
-    const { writable, readOnly, hidden, readable } = limitsFor(bench.places, occupant);
+    const occupant = { folders: 'task1', team: 'T1', project: bench.project.path };
+    const { writable, readOnly, hidden, readable } = limitsFor(bench.paths, occupant);
     const conversation = query({
       prompt: 'Commit',
       options: {
         cwd: clone.path,
         env: {
-          ...commandEnvironment(bench.places, env, occupant),
+          ...commandEnvironment(bench.paths, env, occupant),
           ANTHROPIC_BASE_URL: model.url,
           ANTHROPIC_API_KEY: model.apiKey,
           CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',

@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import type { Plan } from '../../src/team/records/plan.ts';
-import type { Predecessor } from '../../src/team/records/task.ts';
+import type { Plan } from '../../src/core/records/plan.ts';
+import type { Predecessor } from '../../src/core/records/task.ts';
 import { Workbench } from './workbench.ts';
 
 const after = (...commits: string[]): Predecessor[] =>
@@ -30,7 +30,7 @@ it('keeps the work in a whole clone, and starts a half-made one again', async ()
   const bench = new Workbench();
   (await bench.prepare(1)).write({ 'app.txt': 'two\n' });
   expect((await bench.prepare(1)).read('app.txt')).toBe('two\n');
-  rmSync(join(bench.places.desk('task1').root, 'clone.json'));
+  rmSync(join(bench.paths.job('task1').root, 'clone.json'));
   expect((await bench.prepare(1)).read('app.txt')).toBe('one\n');
 });
 
@@ -48,7 +48,7 @@ it('names the fix when the base is gone', async () => {
 
 it('commits under its own name where the user has none', async () => {
   const bench = new Workbench();
-  rmSync(join(bench.places.home, '.gitconfig'));
+  rmSync(join(bench.paths.home, '.gitconfig'));
   const clone = await bench.prepare(1);
   clone.commit({ 'new.txt': '' });
   expect(clone.sh('git log -1 --format=%an')).toBe('teamlead');
@@ -109,7 +109,7 @@ describe('copy', () => {
 
   it('does not write through a symlink', async () => {
     const bench = new Workbench({}, files);
-    const outside = bench.folder(join(bench.places.home, 'outside'));
+    const outside = bench.folder(join(bench.paths.home, 'outside'));
     (await bench.prepare(1)).sh(`rm -r packages/api; ln -s '${outside.path}' packages/api`);
     bench.project.write({ 'packages/api/.env': '' });
     bench.team.copy = ['packages/api/.env'];
@@ -126,5 +126,5 @@ it('clones the base for a plan', async () => {
     plan: 'p',
     attempt: 2,
   });
-  expect(bench.folder(bench.places.desk('p').workspace).read('app.txt')).toBe('one\n');
+  expect(bench.folder(bench.paths.job('p').workspace).read('app.txt')).toBe('one\n');
 });

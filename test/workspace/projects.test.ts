@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import type { Outcome } from '../../src/team/records/outcome.ts';
+import type { Outcome } from '../../src/core/records/outcome.ts';
 import { Workbench } from './workbench.ts';
 
-const refusal = (code: string): object => ({ refusal: { code } });
+const refusal = (code: string): object => ({ problem: { code } });
 
 it('finds a project and a branch as they were meant', async () => {
   const { projects, project } = new Workbench();
@@ -19,7 +19,7 @@ it('finds a project and a branch as they were meant', async () => {
 
 it('says why a folder cannot be a project', async () => {
   const bench = new Workbench();
-  bench.folder(bench.places.projects).sh('mkdir -p plain broken/.git; git init -q empty; git init -q ../outside');
+  bench.folder(bench.paths.projects).sh('mkdir -p plain broken/.git; git init -q empty; git init -q ../outside');
   const causes = {
     missing: 'unknown-project',
     plain: 'not-a-repository',
@@ -33,10 +33,10 @@ it('says why a folder cannot be a project', async () => {
 });
 
 it('lets only untracked files in the project be copied', async () => {
-  const { projects, project, places } = new Workbench();
+  const { projects, project, paths } = new Workbench();
   project.write({ '.env': '', 'certs/dev.pem': '' }).sh('ln -s ~/.gitconfig link');
   await projects.verifyCopy(project.path, ['.env', 'certs/']);
-  for (const path of ['app.txt', 'missing', '.', '.git/config', 'link', join(places.home, '.gitconfig')]) {
+  for (const path of ['app.txt', 'missing', '.', '.git/config', 'link', join(paths.home, '.gitconfig')]) {
     await expect(projects.verifyCopy(project.path, [path])).rejects.toMatchObject(refusal('bad-copy'));
   }
 });

@@ -54,7 +54,7 @@ it.skipIf(spawnSync('git', ['lfs', 'version']).status !== 0)(
     await bench.release(1);
     expect(bench.project.sh('cat *.bin; git status -s')).toBe('abold');
 
-    const remote = bench.folder(join(bench.places.home, 'remote.git'));
+    const remote = bench.folder(join(bench.paths.home, 'remote.git'));
     remote.sh('git init -q --bare');
     bench.project.sh(`git remote add origin 'file://${remote.path}'`);
     const commit = bench.project.sh('git rev-parse main');

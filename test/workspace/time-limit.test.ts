@@ -1,7 +1,7 @@
 import { expect, it, vi } from 'vitest';
 import { Workbench } from './workbench.ts';
 
-vi.mock(import('../../src/team/limits.ts'), async (original) => {
+vi.mock(import('../../src/core/limits.ts'), async (original) => {
   const limits = await original();
   return { ...limits, DELAYS: { ...limits.DELAYS, check: 1000 } };
 });

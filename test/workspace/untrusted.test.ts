@@ -27,7 +27,7 @@ const PLANTED = {
 
 it.each(Object.entries(PLANTED))('saves and merges the work, unmoved by %s', async (_, script) => {
   const bench = new Workbench();
-  const home = bench.folder(bench.places.home).write({ trap: '#!/bin/sh\ntouch "$0.ran"\n' });
+  const home = bench.folder(bench.paths.home).write({ trap: '#!/bin/sh\ntouch "$0.ran"\n' });
   const other = bench.repository('other', { 'private.txt': '' });
   const fingerprint = (): string => other.sh('find . -type f -exec cksum {} + | sort');
   const before = fingerprint();

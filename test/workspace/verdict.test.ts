@@ -9,7 +9,7 @@ test('a base that only lacks what the member installed does not excuse broken wo
   (await bench.prepare(1)).write({ 'tools/lint': 'grep sound app.txt', 'app.txt': 'broken\n' });
 
   expect(await bench.check(1)).toMatchObject({ type: 'check-failed' });
-  expect(bench.folder(bench.places.desk('task1').workspace).read('app.txt')).toBe('broken\n');
+  expect(bench.folder(bench.paths.job('task1').workspace).read('app.txt')).toBe('broken\n');
 });
 
 test('work that was offered as passing never lands failing, even on a base that fails', async () => {

@@ -1,18 +1,20 @@
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { createSecrets } from '../../src/sandbox/secrets.ts';
-import type { Event, EventOf } from '../../src/team/events.ts';
-import type { Confinement, JobOf, WorkspaceHandlers } from '../../src/team/jobs.ts';
-import type { Projects } from '../../src/team/ports.ts';
-import type { Merge } from '../../src/team/records/outcome.ts';
-import type { Task } from '../../src/team/records/task.ts';
-import type { Team } from '../../src/team/records/team.ts';
+import type { Event, EventOf } from '../../src/core/events.ts';
+import type { Confinement, JobOf, WorkspaceHandlers } from '../../src/core/jobs.ts';
+import { failureOf } from '../../src/core/owed.ts';
+import type { Projects } from '../../src/core/ports.ts';
+import type { Merge } from '../../src/core/records/outcome.ts';
+import type { Task } from '../../src/core/records/task.ts';
+import type { Team } from '../../src/core/records/team.ts';
+import { describeError } from '../../src/language/wording.ts';
+import { createSecrets } from '../../src/system/secrets.ts';
 import type { WorkspaceContext } from '../../src/workspace/context.ts';
 import { createWorkspaceHandlers } from '../../src/workspace/handlers.ts';
 import { createProjects } from '../../src/workspace/projects.ts';
 import { writeFiles } from '../rig/project.ts';
-import { env, scratchPlaces } from '../sandbox/scratch.ts';
+import { env, scratchPaths } from '../sandbox/scratch.ts';
 
 type Files = Record<string, string>;
 type Kind = keyof WorkspaceHandlers;
@@ -53,8 +55,8 @@ export class Folder {
 
 /** A project and a team on it, with the engine's part played by the test. Records hold only what the jobs read. */
 export class Workbench {
-  readonly places = scratchPlaces();
-  readonly context: WorkspaceContext = { places: this.places, secrets: createSecrets(), env: { ...env } };
+  readonly paths = scratchPaths();
+  readonly context: WorkspaceContext = { describeError, paths: this.paths, secrets: createSecrets(), env: { ...env } };
   readonly projects: Projects = createProjects(this.context);
   readonly project: Folder;
   readonly team: Team;
@@ -62,7 +64,7 @@ export class Workbench {
   readonly #tasks = new Map<number, Task>();
 
   constructor(settings: Partial<Team> = {}, files: Files = { 'app.txt': 'one\n' }) {
-    writeFiles(this.places.home, { '.gitconfig': '[user]\nname = Ada\nemail = ada@example.com\n' });
+    writeFiles(this.paths.home, { '.gitconfig': '[user]\nname = Ada\nemail = ada@example.com\n' });
     this.project = this.repository('我的 app', files);
     const project = { name: '我的 app', path: this.project.path };
     const team: Partial<Team> = { id: 'T1', name: 'Web', base: 'main', copy: [], approvals: [], project, ...settings };
@@ -70,11 +72,11 @@ export class Workbench {
   }
 
   folder(path: string): Folder {
-    return new Folder(path, this.places.home);
+    return new Folder(path, this.paths.home);
   }
 
   repository(name: string, files: Files): Folder {
-    const folder = this.folder(join(this.places.projects, name));
+    const folder = this.folder(join(this.paths.projects, name));
     folder.sh('git init -q --template= -b main');
     folder.commit(files, 'Start');
     return folder;
@@ -82,8 +84,8 @@ export class Workbench {
 
   /** Puts a stand-in for `gh` ahead of any real one. */
   withGh(script: string): void {
-    writeFiles(this.places.home, { 'bin/gh': `#!/bin/sh\n${script}\n` });
-    this.context.env.PATH = `${this.places.home}/bin:${env.PATH}`;
+    writeFiles(this.paths.home, { 'bin/gh': `#!/bin/sh\n${script}\n` });
+    this.context.env.PATH = `${this.paths.home}/bin:${env.PATH}`;
   }
 
   task(number: number): Task {
@@ -98,7 +100,14 @@ export class Workbench {
     const events: Event[] = [];
     const job = { id: kind, kind, team: this.team, confinement: this.confinement, ...fields };
     const submit = async (event: Event): Promise<unknown> => events.push(event);
-    await createWorkspaceHandlers(this.context)[kind](job as never, { submit, signal } as never);
+    await createWorkspaceHandlers(this.context)
+      [kind](job as never, { submit, signal } as never)
+      .catch((error) => {
+        const detail = describeError(error, 'en');
+        // A failure of these two is an ordinary result on a card, so it is reported as the runner would.
+        if (kind !== 'land' && kind !== 'open-pr') throw new Error(detail, { cause: error });
+        events.push(failureOf(job as never, detail) as Event);
+      });
     return events[0] as Event;
   }
 
@@ -106,7 +115,7 @@ export class Workbench {
     const task = Object.assign(this.task(number), change);
     const event = (await this.run('prepare', { task })) as EventOf<'prepared'>;
     Object.assign(task, { branch: event.branch, pull: [], attempt: task.attempt + 1 });
-    return Object.assign(this.folder(this.places.desk(task.id).workspace), event);
+    return Object.assign(this.folder(this.paths.job(task.id).workspace), event);
   }
 
   check(number: number): Promise<Event> {

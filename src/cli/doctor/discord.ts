@@ -1,3 +1,8 @@
+import { explainError } from '../../app/failure.ts';
+import { useProxy } from '../../app/proxy.ts';
+import { requireToken } from '../../app/settings/load.ts';
+import type { Settings } from '../../app/settings/schema.ts';
+import { words } from '../../app/words.ts';
 import {
   type Account,
   type Application,
@@ -5,11 +10,6 @@ import {
   inspectServers,
   type Server,
 } from '../../discord/application.ts';
-import { messageOf } from '../failure.ts';
-import { useProxy } from '../proxy.ts';
-import { requireToken } from '../settings/load.ts';
-import type { Settings } from '../settings/schema.ts';
-import { words } from '../words.ts';
 import { type Finding, failed, passed, warned } from './finding.ts';
 
 const { doctor } = words;
@@ -29,7 +29,7 @@ export async function checkDiscord(settings: Settings): Promise<Finding[]> {
       return [...judgeApplication(application), failed(doctor.noServer(application.inviteLink))];
     return [...judgeApplication(application), ...servers.flatMap(judgeServer)];
   } catch (error) {
-    return [failed(messageOf(error))];
+    return [failed(explainError(error))];
   }
 }
 

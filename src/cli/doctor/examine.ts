@@ -1,8 +1,9 @@
-import { createSecrets } from '../../sandbox/secrets.ts';
+import { invocation } from '../../app/installation.ts';
+import type { Configuration } from '../../app/settings/load.ts';
+import { words } from '../../app/words.ts';
+import { describeError } from '../../language/wording.ts';
+import { createSecrets } from '../../system/secrets.ts';
 import { createProjects } from '../../workspace/projects.ts';
-import { invocation } from '../installation.ts';
-import type { Configuration } from '../settings/load.ts';
-import { words } from '../words.ts';
 import { checkDiscord } from './discord.ts';
 import { type Finding, isFailure, passed, warned } from './finding.ts';
 import { checkGit, checkSandbox } from './machine.ts';
@@ -26,10 +27,10 @@ export function verdictOn(findings: Finding[]): string {
   return failures === 0 ? words.doctor.healthy : words.doctor.unhealthy(failures, invocation());
 }
 
-async function checkProjects({ places, env }: Configuration): Promise<Finding> {
-  if (!places.projects) return warned(words.doctor.projectsUnset);
-  const { length: count } = await createProjects({ places, env, secrets: createSecrets() }).names();
+async function checkProjects({ paths, env }: Configuration): Promise<Finding> {
+  if (!paths.projects) return warned(words.doctor.projectsUnset);
+  const { length: count } = await createProjects({ paths, env, secrets: createSecrets(), describeError }).names();
   return count > 0
-    ? passed(words.doctor.projects(places.projects, count))
-    : warned(words.doctor.noProjects(places.projects));
+    ? passed(words.doctor.projects(paths.projects, count))
+    : warned(words.doctor.noProjects(paths.projects));
 }

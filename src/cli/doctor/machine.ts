@@ -1,7 +1,7 @@
 import { execa } from 'execa';
-import { searchPath } from '../../sandbox/environment.ts';
+import { words } from '../../app/words.ts';
 import { probeSandbox } from '../../sandbox/probe.ts';
-import { words } from '../words.ts';
+import { searchPath } from '../../system/environment.ts';
 import { type Finding, failed, passed, warned } from './finding.ts';
 
 /** The first with `fetch --no-write-fetch-head`. */

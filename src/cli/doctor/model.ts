@@ -1,10 +1,10 @@
-import { readProvider } from '../../claude/provider.ts';
-import { TurnFailed } from '../../claude/turn-failed.ts';
-import { verifyCredentials } from '../../claude/verify.ts';
-import { prepareDataFolder } from '../data-folder.ts';
-import { knownSecrets } from '../known-secrets.ts';
-import type { Configuration } from '../settings/load.ts';
-import { words } from '../words.ts';
+import { readProvider } from '../../agents/claude/provider.ts';
+import { verifyCredentials } from '../../agents/claude/verify.ts';
+import { prepareDataFolder } from '../../app/data-folder.ts';
+import { knownSecrets } from '../../app/known-secrets.ts';
+import type { Configuration } from '../../app/settings/load.ts';
+import { words } from '../../app/words.ts';
+import { problemOf } from '../../core/errors.ts';
 import { type Finding, failed, passed } from './finding.ts';
 
 /** Tries even if no credentials are in sight, since Claude Code may have some in the system's keychain. */
@@ -12,12 +12,15 @@ export async function checkModel(
   configuration: Configuration,
   ifNoCredentials: string = words.doctor.noCredentials,
 ): Promise<Finding> {
-  const { env, places, settings } = configuration;
-  const provider = readProvider(env, places.home);
-  prepareDataFolder(places);
-  const cause = await verifyCredentials({ provider, env, cwd: places.data, model: settings.TEAMLEAD_MODEL });
+  const { env, paths, settings } = configuration;
+  const provider = readProvider(env, paths.home);
+  prepareDataFolder(paths);
+  const cause = await verifyCredentials({ provider, env, cwd: paths.data, model: settings.TEAMLEAD_MODEL });
   if (cause === undefined) return passed(words.doctor.modelWorks);
   if (!provider.hasCredentials) return failed(ifNoCredentials);
-  if (cause instanceof TurnFailed && cause.trouble === 'outage') return failed(words.doctor.modelUnreachable);
-  return failed(words.doctor.modelFails(knownSecrets(configuration, provider).mask(cause.message)));
+  const unavailable = problemOf(cause, 'model-unavailable');
+  if (unavailable?.trouble === 'outage') return failed(words.doctor.modelUnreachable);
+  return failed(
+    words.doctor.modelFails(knownSecrets(configuration, provider).mask(unavailable?.detail ?? cause.message)),
+  );
 }

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { EXIT } from '../failure.ts';
+import { EXIT } from '../../app/failure.ts';
 import { type Launch, RESTART_SECONDS, type Unit } from './unit.ts';
 
 const FILE = '~/Library/LaunchAgents/teamlead.plist';

@@ -1,4 +1,4 @@
-import { EXIT } from '../failure.ts';
+import { EXIT } from '../../app/failure.ts';
 import { type Launch, RESTART_SECONDS, type Unit } from './unit.ts';
 
 export function systemdUnit({ command, workingFolder, searchPath }: Launch): Unit {

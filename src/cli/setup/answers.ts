@@ -1,7 +1,7 @@
 import { log } from '@clack/prompts';
-import { saveVariable } from '../settings/env-file.ts';
-import { type Configuration, loadConfiguration, readVariables } from '../settings/load.ts';
-import { words } from '../words.ts';
+import { saveVariable } from '../../app/settings/env-file.ts';
+import { type Configuration, loadConfiguration, readVariables } from '../../app/settings/load.ts';
+import { words } from '../../app/words.ts';
 
 type Variables = Record<string, string>;
 

@@ -1,10 +1,10 @@
 import { log, note, password, text } from '@clack/prompts';
+import { explainError } from '../../app/failure.ts';
+import { readVariables, requireToken } from '../../app/settings/load.ts';
+import { words } from '../../app/words.ts';
+import { UserError } from '../../core/errors.ts';
 import { type Application, inspectApplication } from '../../discord/application.ts';
-import { ConnectionFailure } from '../../discord/connection-failure.ts';
 import { accountOf } from '../doctor/discord.ts';
-import { messageOf } from '../failure.ts';
-import { readVariables, requireToken } from '../settings/load.ts';
-import { words } from '../words.ts';
 import type { Answers } from './answers.ts';
 import { agrees, answerTo, objectionTo, whileWaiting } from './prompts.ts';
 
@@ -20,9 +20,12 @@ export async function setUpDiscord(answers: Answers): Promise<Application> {
       log.success(words.doctor.signedIn(application.name));
       return application;
     } catch (error) {
-      if (!(error instanceof ConnectionFailure)) throw error;
-      log.error(error.kind === 'token' ? words.setup.wrongToken : messageOf(error));
-      Object.assign(candidates, error.kind === 'unreachable' ? await askProxy() : { DISCORD_TOKEN: await askToken() });
+      if (!(error instanceof UserError)) throw error;
+      log.error(error.problem.code === 'discord-token' ? words.setup.wrongToken : explainError(error));
+      Object.assign(
+        candidates,
+        error.problem.code === 'discord-unreachable' ? await askProxy() : { DISCORD_TOKEN: await askToken() },
+      );
     }
   }
 }

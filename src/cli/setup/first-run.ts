@@ -1,8 +1,8 @@
 import { select } from '@clack/prompts';
 import { execa } from 'execa';
-import { hasDemo, PACKAGE_FOLDER } from '../installation.ts';
+import { hasDemo, PACKAGE_FOLDER } from '../../app/installation.ts';
+import { words } from '../../app/words.ts';
 import { setup } from '../subcommands/setup.ts';
-import { words } from '../words.ts';
 import { answerTo } from './prompts.ts';
 
 export async function firstRun(): Promise<void> {

@@ -1,8 +1,8 @@
 import { cancel, confirm, isCancel, spinner } from '@clack/prompts';
-import { invocation } from '../installation.ts';
-import { describeInvalid } from '../settings/load.ts';
-import { type SettingName, settingsSchema } from '../settings/schema.ts';
-import { words } from '../words.ts';
+import { invocation } from '../../app/installation.ts';
+import { describeInvalid } from '../../app/settings/load.ts';
+import { type SettingName, settingsSchema } from '../../app/settings/schema.ts';
+import { words } from '../../app/words.ts';
 
 const INTERRUPTED = 130;
 

@@ -1,8 +1,8 @@
 import { appendFileSync, mkdirSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { execa } from 'execa';
-import { askBot } from '../control/client.ts';
-import { logsAnswer } from '../control/protocol.ts';
+import { askBot } from '../../app/control/client.ts';
+import { logsAnswer } from '../../app/control/protocol.ts';
 
 const LINES = '40';
 

@@ -1,21 +1,21 @@
-import { searchPath } from '../../sandbox/environment.ts';
-import { BINARY } from '../installation.ts';
+import { BINARY } from '../../app/installation.ts';
+import { readEnvFile } from '../../app/settings/env-file.ts';
+import { loadConfiguration, readVariables } from '../../app/settings/load.ts';
+import { isSettingName } from '../../app/settings/schema.ts';
+import { words } from '../../app/words.ts';
+import { searchPath } from '../../system/environment.ts';
 import { launchdUnit } from '../service/launchd.ts';
 import { systemdUnit } from '../service/systemd.ts';
-import { readEnvFile } from '../settings/env-file.ts';
-import { loadConfiguration, readVariables } from '../settings/load.ts';
-import { isSettingName } from '../settings/schema.ts';
-import { words } from '../words.ts';
 
 /** The unit goes to standard output and the advice to standard error, so that the first can be redirected to a file. */
 export function service(): void {
-  const { places, env } = loadConfiguration();
+  const { paths, env } = loadConfiguration();
   const teamlead = [process.execPath, BINARY];
   const unit = (process.platform === 'darwin' ? launchdUnit : systemdUnit)({
     command: [...teamlead, 'start'],
     workingFolder: process.cwd(),
     searchPath: searchPath(env),
-    home: places.home,
+    home: paths.home,
   });
   console.log(unit.text);
 

@@ -1,15 +1,15 @@
 import { intro, log, outro, password, text } from '@clack/prompts';
+import { EXIT, Misconfigured } from '../../app/failure.ts';
+import { invocation, isInteractive } from '../../app/installation.ts';
+import { ENV_FILE } from '../../app/settings/env-file.ts';
+import { loadConfiguration, readVariables } from '../../app/settings/load.ts';
+import { words } from '../../app/words.ts';
 import { examine, verdictOn } from '../doctor/examine.ts';
 import { isFailure } from '../doctor/finding.ts';
 import { checkModel } from '../doctor/model.ts';
-import { EXIT, Misconfigured } from '../failure.ts';
-import { invocation, isInteractive } from '../installation.ts';
-import { ENV_FILE } from '../settings/env-file.ts';
-import { loadConfiguration, readVariables } from '../settings/load.ts';
 import { type Answers, createAnswers } from '../setup/answers.ts';
 import { setUpDiscord } from '../setup/discord-step.ts';
 import { agrees, answerTo, objectionTo, whileWaiting } from '../setup/prompts.ts';
-import { words } from '../words.ts';
 
 export async function setup(): Promise<void> {
   if (!isInteractive()) throw new Misconfigured(words.setup.needsTerminal);

@@ -1,7 +1,7 @@
-import { isInteractive } from '../installation.ts';
-import { readVariables } from '../settings/load.ts';
+import { isInteractive } from '../../app/installation.ts';
+import { readVariables } from '../../app/settings/load.ts';
 
 export async function startOrSetUp(): Promise<void> {
   if (isInteractive() && !readVariables().DISCORD_TOKEN) await (await import('../setup/first-run.ts')).firstRun();
-  else await (await import('../start.ts')).start();
+  else await (await import('../../app/start.ts')).start();
 }

@@ -1,8 +1,8 @@
+import { askBot } from '../../app/control/client.ts';
+import { type Status, statusAnswer, type TeamStatus } from '../../app/control/protocol.ts';
+import { language, words } from '../../app/words.ts';
+import { headline } from '../../core/parse-input.ts';
 import { WORDING } from '../../language/wording.ts';
-import { headline } from '../../team/typed.ts';
-import { askBot } from '../control/client.ts';
-import { type Status, statusAnswer, type TeamStatus } from '../control/protocol.ts';
-import { language, words } from '../words.ts';
 
 const LONGEST_TEXT = 70;
 

@@ -1,5 +1,5 @@
+import type { ViewOf } from '../../core/records/post.ts';
 import type { Wording } from '../../language/wording.ts';
-import type { ViewOf } from '../../team/records/post.ts';
 import { bold, type Card, code, dotted, type Line, line, short, small } from '../message/card.ts';
 import { STATE_ICONS, taskName } from './parts.ts';
 

@@ -1,8 +1,8 @@
 import { ButtonStyle } from 'discord.js';
+import { type BlockCause, CHOICES, type Resolution, type Subject } from '../../core/records/decision.ts';
+import type { Post, TaskLabel, ViewOf } from '../../core/records/post.ts';
 import { phrase } from '../../language/phrasing.ts';
 import type { Wording } from '../../language/wording.ts';
-import { type BlockCause, CHOICES, type Resolution, type Subject } from '../../team/records/decision.ts';
-import type { Post, TaskLabel, ViewOf } from '../../team/records/post.ts';
 import {
   type Block,
   bold,

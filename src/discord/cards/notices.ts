@@ -1,5 +1,5 @@
+import type { Post, ViewOf } from '../../core/records/post.ts';
 import type { Wording } from '../../language/wording.ts';
-import type { Post, ViewOf } from '../../team/records/post.ts';
 import { bold, type Card, code, dotted, line, quote, short, small, verbatim } from '../message/card.ts';
 import { button, origin, ROOM, speakerOf } from './parts.ts';
 import { actionBlocks } from './permission.ts';

@@ -1,8 +1,8 @@
+import type { Diff } from '../../core/ports.ts';
+import type { Outcome } from '../../core/records/outcome.ts';
+import type { Post, ViewOf } from '../../core/records/post.ts';
 import { dollars, phrase } from '../../language/phrasing.ts';
 import type { Wording } from '../../language/wording.ts';
-import type { Diff } from '../../team/ports.ts';
-import type { Outcome } from '../../team/records/outcome.ts';
-import type { Post, ViewOf } from '../../team/records/post.ts';
 import {
   type Block,
   bold,

@@ -1,8 +1,8 @@
 import { type APIButtonComponentWithCustomId, ButtonStyle, ComponentType, messageLink } from 'discord.js';
+import type { Post, TaskLabel } from '../../core/records/post.ts';
+import type { TaskState } from '../../core/records/task.ts';
+import type { Artifact } from '../../core/records/values.ts';
 import type { Wording } from '../../language/wording.ts';
-import type { Post, TaskLabel } from '../../team/records/post.ts';
-import type { TaskState } from '../../team/records/task.ts';
-import type { Artifact } from '../../team/records/values.ts';
 import { type Tap, writeCustomId } from '../custom-id.ts';
 import { type Card, dotted, line, type Maybe, type Span, short } from '../message/card.ts';
 

@@ -1,6 +1,6 @@
 import { z } from 'zod';
+import type { Action, Scope } from '../../core/records/values.ts';
 import type { Wording } from '../../language/wording.ts';
-import type { Action, Scope } from '../../team/records/values.ts';
 import { type Block, code, line, type Span, verbatim } from '../message/card.ts';
 
 const ACTION_ROOM = { characters: 900, lines: 14 };

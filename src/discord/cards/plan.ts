@@ -1,7 +1,7 @@
+import type { Proposal } from '../../core/records/decision.ts';
+import type { PlannedTask } from '../../core/records/plan.ts';
 import { phrase } from '../../language/phrasing.ts';
 import type { Wording } from '../../language/wording.ts';
-import type { Proposal } from '../../team/records/decision.ts';
-import type { PlannedTask } from '../../team/records/plan.ts';
 import { type Card, dotted, line, present, quote, short, small, textFile } from '../message/card.ts';
 import { ROOM } from './parts.ts';
 

@@ -1,5 +1,5 @@
+import type { Post } from '../../core/records/post.ts';
 import { WORDING } from '../../language/wording.ts';
-import type { Post } from '../../team/records/post.ts';
 import type { Card } from '../message/card.ts';
 import { boardCard } from './board.ts';
 import { decisionCard, reminderCard } from './decision.ts';

@@ -1,5 +1,5 @@
+import type { Receipt } from '../../core/events.ts';
 import type { Wording } from '../../language/wording.ts';
-import type { Receipt } from '../../team/events.ts';
 import { type Card, line, notice } from '../message/card.ts';
 
 /** Tells the user what came of their event. `gist` is for the receipts that carry no news of their own. */

@@ -1,7 +1,7 @@
 import { ComponentType } from 'discord.js';
+import type { Team } from '../../core/records/team.ts';
 import { dollars } from '../../language/phrasing.ts';
 import type { Wording } from '../../language/wording.ts';
-import type { Team } from '../../team/records/team.ts';
 import { writeCustomId } from '../custom-id.ts';
 import { bold, type Card, code, type Line, line, type Span, short, small } from '../message/card.ts';
 import { MENU_SIZE } from '../message/compose.ts';

@@ -1,11 +1,11 @@
 import { messageLink } from 'discord.js';
+import { boardOf } from '../../core/filter/cards.ts';
+import { openDecisions, openTasks } from '../../core/queries.ts';
+import type { Post, ViewOf } from '../../core/records/post.ts';
+import type { Task } from '../../core/records/task.ts';
+import type { Team } from '../../core/records/team.ts';
+import type { State } from '../../core/state.ts';
 import type { Wording } from '../../language/wording.ts';
-import { boardOf } from '../../team/filter/cards.ts';
-import { openDecisions, openTasks } from '../../team/queries.ts';
-import type { Post, ViewOf } from '../../team/records/post.ts';
-import type { Task } from '../../team/records/task.ts';
-import type { Team } from '../../team/records/team.ts';
-import type { State } from '../../team/state.ts';
 import { bold, type Card, dotted, type Line, line, type Maybe, present, short } from '../message/card.ts';
 import { boardCard } from './board.ts';
 import { headlineOf } from './decision.ts';

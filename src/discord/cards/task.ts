@@ -1,7 +1,7 @@
+import { MINUTE } from '../../core/limits.ts';
+import type { Milestone, TaskLabel, ViewOf } from '../../core/records/post.ts';
 import { dollars } from '../../language/phrasing.ts';
 import type { Wording } from '../../language/wording.ts';
-import { MINUTE } from '../../team/limits.ts';
-import type { Milestone, TaskLabel, ViewOf } from '../../team/records/post.ts';
 import { bold, type Card, code, dotted, line, type Maybe, quote, type Span, small } from '../message/card.ts';
 import { button, ROOM, STATE_ICONS, speakerOf, taskName } from './parts.ts';
 

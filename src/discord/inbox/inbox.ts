@@ -1,30 +1,30 @@
 import type { GatewayGuildCreateDispatchData } from 'discord.js';
 import { ignoreRefusal, reasonOf } from '../failures.ts';
 import { KeyedQueues } from '../keyed-queues.ts';
-import type { Patience } from '../patience.ts';
-import { type Heard, isAfter, type Reception, takeMessage } from './take-message.ts';
+import type { DiscordRetry } from '../retry.ts';
+import { type Heard, type InboundDeps, isAfter, takeMessage } from './take-message.ts';
 
 /** Takes each channel's messages in the order that they were written, whether or not the bot was there to hear them. */
 export class Inbox {
-  readonly #reception: Reception;
-  readonly #patience: Patience;
+  readonly #deps: InboundDeps;
+  readonly #retry: DiscordRetry;
   readonly #closed: AbortSignal;
   readonly #queues = new KeyedQueues();
 
-  constructor(reception: Reception, patience: Patience, closed: AbortSignal) {
-    this.#reception = reception;
-    this.#patience = patience;
+  constructor(deps: InboundDeps, retry: DiscordRetry, closed: AbortSignal) {
+    this.#deps = deps;
+    this.#retry = retry;
     this.#closed = closed;
   }
 
   hear(message: Heard): void {
-    if (!message.author.bot) this.#enqueue(message.channel_id, () => takeMessage(message, this.#reception));
+    if (!message.author.bot) this.#enqueue(message.channel_id, () => takeMessage(message, this.#deps));
   }
 
   /** Discord describes each server at the start of a session, before any of its messages, which thus queue behind this. */
   catchUp({ channels = [], threads = [] }: GatewayGuildCreateDispatchData): void {
-    const { ledger, botId } = this.#reception;
-    const homes = new Set(Object.values(ledger.state().teams).map(({ channelId }) => channelId));
+    const { engine, botId } = this.#deps;
+    const homes = new Set(Object.values(engine.state().teams).map(({ channelId }) => channelId));
     const ownThreads = threads.filter((thread) => thread.owner_id === botId);
     for (const channel of [...channels.filter(({ id }) => homes.has(id)), ...ownThreads]) {
       const newest = 'last_message_id' in channel ? channel.last_message_id : undefined;
@@ -35,24 +35,24 @@ export class Inbox {
   }
 
   async #readMissed(channelId: string, start: string | undefined, newest: string): Promise<void> {
-    const { api, ledger } = this.#reception;
-    const cursor = (await ledger.find('cursors', channelId))?.messageId ?? start;
+    const { api, engine } = this.#deps;
+    const cursor = (await engine.find('cursors', channelId))?.messageId ?? start;
     if (!isAfter(newest, cursor)) return;
     if (cursor) {
       for await (const message of api.history(channelId, cursor)) {
         if (isAfter(message.id, newest)) break;
-        await takeMessage(message, this.#reception);
+        await takeMessage(message, this.#deps);
       }
     }
-    await ledger.submit({ type: 'caught-up', channelId, messageId: newest });
+    await engine.submit({ type: 'caught-up', channelId, messageId: newest });
   }
 
   #enqueue(channelId: string, work: () => Promise<void>): void {
     this.#queues
-      .add(channelId, () => this.#patience.persist(work, this.#closed).catch(ignoreRefusal))
+      .add(channelId, () => this.#retry.persist(work, this.#closed).catch(ignoreRefusal))
       .catch((error: unknown) => {
         if (this.#closed.aborted) return;
-        this.#reception.logger.error({ channelId, reason: reasonOf(error) }, 'could not read a message');
+        this.#deps.logger.error({ channelId, reason: reasonOf(error) }, 'could not read a message');
       });
   }
 }

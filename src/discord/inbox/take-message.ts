@@ -1,10 +1,10 @@
 import { type APIMessage, MessageType } from 'discord.js';
-import { Complaint } from '../../language/complaint.ts';
+import { UserError } from '../../core/errors.ts';
+import type { Receipt, UserEvent } from '../../core/events.ts';
+import { resolveTeam } from '../../core/queries.ts';
+import type { Post } from '../../core/records/post.ts';
+import type { Language } from '../../core/records/values.ts';
 import { WORDING, type Wording } from '../../language/wording.ts';
-import type { Receipt, UserEvent } from '../../team/events.ts';
-import { resolveTeam } from '../../team/queries.ts';
-import type { Post } from '../../team/records/post.ts';
-import type { Language } from '../../team/records/values.ts';
 import type { Access } from '../access.ts';
 import { receiptCard } from '../cards/receipt.ts';
 import type { ChannelApi } from '../channel-api.ts';
@@ -18,7 +18,7 @@ import { postAt, replyEvent, type Words } from '../routing.ts';
 import type { Services } from '../services.ts';
 import { withUploads } from '../uploads.ts';
 
-export interface Reception extends Services {
+export interface InboundDeps extends Services {
   api: ChannelApi;
   channels: KeyedQueues;
   access: Access;
@@ -32,27 +32,27 @@ export interface Reception extends Services {
 export type Heard = APIMessage & { member?: { roles: string[] } };
 
 /** Passes on a message that an allowed user meant for the bot, once. Throws only where trying again is safe. */
-export async function takeMessage(message: Heard, reception: Reception): Promise<void> {
-  const { ledger, access, botId, logger } = reception;
+export async function takeMessage(message: Heard, deps: InboundDeps): Promise<void> {
+  const { engine, access, botId, logger } = deps;
   const { id: messageId, channel_id: channelId, author } = message;
   if (author.bot || (message.type !== MessageType.Default && message.type !== MessageType.Reply)) return;
 
-  const post = await addressedPost(message, reception);
+  const post = await addressedPost(message, deps);
   if (!post && !message.mentions.some(({ id }) => id === botId)) return;
   if (!(await access(author.id, message.member?.roles))) return;
-  if (!isAfter(messageId, (await ledger.find('cursors', channelId))?.messageId)) return;
+  if (!isAfter(messageId, (await engine.find('cursors', channelId))?.messageId)) return;
 
-  const language = languageOf(post, reception.homeOf(channelId), reception);
+  const language = languageOf(post, deps.homeOf(channelId), deps);
   const t = WORDING[language];
-  const answer = await pass(message, post, reception).then(
+  const answer = await pass(message, post, deps).then(
     (receipt) => acknowledgement(receipt, t),
     async (error: unknown) => {
       // A refusal stores nothing, so without this it would be repeated after every restart.
-      await ledger.submit({ type: 'caught-up', channelId, messageId }).catch(() => undefined);
+      await engine.submit({ type: 'caught-up', channelId, messageId }).catch(() => undefined);
       return explain(error, t, logger);
     },
   );
-  respond(message, answer, language, reception).catch((error) =>
+  respond(message, answer, language, deps).catch((error) =>
     logger.warn({ reason: reasonOf(error) }, 'could not acknowledge a message'),
   );
 }
@@ -62,28 +62,28 @@ export function isAfter(id: string, other: string | undefined): boolean {
 }
 
 /** The card that the message replies to, or else the opener of the task's thread that it is in. */
-async function addressedPost(message: Heard, { ledger, botId }: Reception): Promise<Post | undefined> {
+async function addressedPost(message: Heard, { engine, botId }: InboundDeps): Promise<Post | undefined> {
   const card = message.referenced_message?.author.id === botId ? message.referenced_message : undefined;
   // A card's buttons name its post even if the bot died before it could record the card's message.
   const named = card && postIdInButtons(card);
-  const repliedTo = await (named ? ledger.find('posts', named) : postAt(ledger, card?.id));
-  return repliedTo ?? postAt(ledger, message.channel_id);
+  const repliedTo = await (named ? engine.find('posts', named) : postAt(engine, card?.id));
+  return repliedTo ?? postAt(engine, message.channel_id);
 }
 
-async function pass(message: Heard, post: Post | undefined, reception: Reception): Promise<Receipt> {
-  const { ledger, botId, canReadMessages } = reception;
+async function pass(message: Heard, post: Post | undefined, deps: InboundDeps): Promise<Receipt> {
+  const { engine, botId, canReadMessages } = deps;
   const { id: messageId, channel_id: channelId, author, content, attachments } = message;
-  if (!content && attachments.length === 0 && !canReadMessages) throw new Complaint((t) => t.replies.unreadable);
+  if (!content && attachments.length === 0 && !canReadMessages) throw new UserError({ code: 'unreadable-message' });
 
   const eventOf = (words: Words): UserEvent =>
     post
-      ? replyEvent(ledger.state(), post, words)
-      : { type: 'say', team: resolveTeam(ledger.state(), undefined, reception.homeOf(channelId)).id, ...words };
+      ? replyEvent(engine.state(), post, words)
+      : { type: 'say', team: resolveTeam(engine.state(), undefined, deps.homeOf(channelId)).id, ...words };
   const by = { id: author.id, name: author.global_name ?? author.username };
   const text = content.replace(new RegExp(`<@!?${botId}>`, 'g'), '').trim();
   const incoming = attachments.map((attachment) => ({ ...attachment, name: attachment.filename }));
-  return withUploads(incoming, reception, (files) =>
-    ledger.submit({ ...eventOf({ by, text, files }), source: { channelId, messageId } }),
+  return withUploads(incoming, deps, (files) =>
+    engine.submit({ ...eventOf({ by, text, files }), source: { channelId, messageId } }),
   );
 }
 
@@ -93,16 +93,16 @@ function acknowledgement(receipt: Receipt, t: Wording): Card | undefined {
   return { blocks: present(receiptCard(receipt, t).blocks).map((block) => ({ ...block, small: true })) };
 }
 
-async function respond(to: Heard, card: Card | undefined, language: Language, reception: Reception): Promise<void> {
-  const { api, channels, mask } = reception;
+async function respond(to: Heard, card: Card | undefined, language: Language, deps: InboundDeps): Promise<void> {
+  const { api, channels, mask } = deps;
   if (!card) return api.showTyping(to.channel_id);
   const message = await compose(card, { language, mask });
   const sending = { isSilent: true, nonce: to.id, replyTo: to.id };
   await channels.add(to.channel_id, () => api.send(to.channel_id, message, sending));
 }
 
-function languageOf(post: Post | undefined, channelId: string, { ledger }: Reception): Language {
-  const team = Object.values(ledger.state().teams).find((candidate) =>
+function languageOf(post: Post | undefined, channelId: string, { engine }: InboundDeps): Language {
+  const team = Object.values(engine.state().teams).find((candidate) =>
     post ? candidate.id === post.team?.id : candidate.channelId === channelId,
   );
   return team?.language ?? post?.language ?? 'en';

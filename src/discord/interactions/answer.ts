@@ -9,7 +9,7 @@ import {
 import { explain } from '../explain.ts';
 import type { Card } from '../message/card.ts';
 import { compose } from '../message/compose.ts';
-import type { Exchange } from './exchange.ts';
+import type { InteractionContext } from './context.ts';
 
 /** Long enough for a commit, and short enough that the user never waits on git or a download to be acknowledged. */
 const GRACE_MS = 40;
@@ -19,11 +19,11 @@ type Answerable = ChatInputCommandInteraction | MessageComponentInteraction | Mo
 
 /** Shows the user alone what came of `work`, or why it failed. If that takes any time, it defers first. */
 export async function answer(
-  exchange: Exchange & { interaction: Answerable },
+  context: InteractionContext & { interaction: Answerable },
   work: () => Promise<Card>,
 ): Promise<void> {
-  const { interaction } = exchange;
-  const outcome = outcomeOf(exchange, work);
+  const { interaction } = context;
+  const outcome = outcomeOf(context, work);
   const prompt = await Promise.race([outcome, delay(GRACE_MS)]);
   if (prompt && !prompt.files?.length) {
     await interaction.reply({ ...prompt, flags: PRIVATE });
@@ -35,32 +35,35 @@ export async function answer(
 
 /** For a tap whose card is about to show what came of it. The user is told something only if `work` has more to say. */
 export async function acknowledge(
-  exchange: Exchange & { interaction: MessageComponentInteraction },
+  context: InteractionContext & { interaction: MessageComponentInteraction },
   work: () => Promise<Card | undefined>,
 ): Promise<void> {
-  const { interaction } = exchange;
-  const outcome = work().catch((error: unknown) => explain(error, exchange.t, exchange.services.logger));
+  const { interaction } = context;
+  const outcome = work().catch((error: unknown) => explain(error, context.t, context.services.logger));
   const prompt = await Promise.race([outcome, delay(GRACE_MS)]);
-  if (prompt) return answer(exchange, async () => prompt);
+  if (prompt) return answer(context, async () => prompt);
   await interaction.deferUpdate();
   const late = await outcome;
-  if (late) await interaction.followUp({ ...(await optionsOf(exchange, late)), flags: PRIVATE });
+  if (late) await interaction.followUp({ ...(await optionsOf(context, late)), flags: PRIVATE });
 }
 
 /** Replaces the private message that was tapped. */
 export async function update(
-  exchange: Exchange & { interaction: MessageComponentInteraction },
+  context: InteractionContext & { interaction: MessageComponentInteraction },
   card: Card,
 ): Promise<void> {
-  await exchange.interaction.update({ ...(await optionsOf(exchange, card)), attachments: [] });
+  await context.interaction.update({ ...(await optionsOf(context, card)), attachments: [] });
 }
 
-async function outcomeOf(exchange: Exchange, work: () => Promise<Card>): Promise<BaseMessageOptions> {
-  const card = await work().catch((error: unknown) => explain(error, exchange.t, exchange.services.logger));
-  return optionsOf(exchange, card);
+async function outcomeOf(context: InteractionContext, work: () => Promise<Card>): Promise<BaseMessageOptions> {
+  const card = await work().catch((error: unknown) => explain(error, context.t, context.services.logger));
+  return optionsOf(context, card);
 }
 
-async function optionsOf({ language, services: { mask } }: Exchange, card: Card): Promise<BaseMessageOptions> {
+async function optionsOf(
+  { language, services: { mask } }: InteractionContext,
+  card: Card,
+): Promise<BaseMessageOptions> {
   const { content, components, files } = await compose(card, { language, mask });
   const attachments = files.map(({ name, data }) => ({ name, attachment: data }));
   return { content, components, files: attachments, allowedMentions: { parse: [] } };

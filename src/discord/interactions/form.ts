@@ -4,16 +4,16 @@ import {
   type ModalSubmitInteraction,
   TextInputStyle,
 } from 'discord.js';
+import { refuse } from '../../core/errors.ts';
+import type { UserEvent } from '../../core/events.ts';
+import { LIMITS } from '../../core/limits.ts';
 import type { Wording } from '../../language/wording.ts';
-import type { UserEvent } from '../../team/events.ts';
-import { LIMITS } from '../../team/limits.ts';
-import { refuse } from '../../team/refusals.ts';
 import { receiptCard } from '../cards/receipt.ts';
 import { readCustomId, type Tap, writeCustomId } from '../custom-id.ts';
 import type { Card } from '../message/card.ts';
 import { replyEvent, type Words } from '../routing.ts';
 import { withUploads } from '../uploads.ts';
-import type { Exchange } from './exchange.ts';
+import type { InteractionContext } from './context.ts';
 
 const FIELDS = { text: 'text', files: 'files' };
 
@@ -46,22 +46,22 @@ export function formFor(tap: Tap, unique: string, t: Wording): APIModalInteracti
   };
 }
 
-export async function submitForm(exchange: Exchange<ModalSubmitInteraction>): Promise<Card> {
-  const { interaction, services, by } = exchange;
+export async function submitForm(context: InteractionContext<ModalSubmitInteraction>): Promise<Card> {
+  const { interaction, services, by } = context;
   const tap = readCustomId(interaction.customId);
   const typed = interaction.fields.fields.get(FIELDS.text);
   if (!tap || !needsForm(tap) || typed?.type !== ComponentType.TextInput) refuse({ code: 'stale-button' });
 
-  const post = await exchange.post(tap[1]);
+  const post = await context.post(tap[1]);
   const eventOf = (words: Words): UserEvent =>
     tap[0] === 'decide'
       ? { type: 'decide', decision: post.id, choice: tap[2], ...words }
-      : replyEvent(services.ledger.state(), post, words);
+      : replyEvent(services.engine.state(), post, words);
   const uploaded = interaction.fields.fields.get(FIELDS.files);
   const attachments = uploaded?.type === ComponentType.FileUpload ? [...(uploaded.attachments?.values() ?? [])] : [];
   const receipt = await withUploads(attachments, services, (files) =>
-    services.ledger.submit(eventOf({ by, text: typed.value, files })),
+    services.engine.submit(eventOf({ by, text: typed.value, files })),
   );
-  const { t } = exchange;
+  const { t } = context;
   return receiptCard(receipt, t, tap[0] === 'decide' ? t.decisions.chosen[tap[2]](by.name) : undefined);
 }

@@ -4,7 +4,7 @@ import type {
   Interaction,
   RESTPostAPIChatInputApplicationCommandsJSONBody,
 } from 'discord.js';
-import { Refused, refuse } from '../../team/refusals.ts';
+import { refuse, UserError } from '../../core/errors.ts';
 import type { Access } from '../access.ts';
 import { reasonOf } from '../failures.ts';
 import { type Card, notice } from '../message/card.ts';
@@ -12,7 +12,7 @@ import { writeLabel } from '../message/markdown.ts';
 import { RecentIds } from '../recent-ids.ts';
 import type { Services } from '../services.ts';
 import { answer } from './answer.ts';
-import { Exchange } from './exchange.ts';
+import { InteractionContext } from './context.ts';
 import { submitForm } from './form.ts';
 import { handleTap } from './taps.ts';
 
@@ -26,8 +26,8 @@ export interface Suggestion {
 
 export interface Commands {
   definition: RESTPostAPIChatInputApplicationCommandsJSONBody;
-  run(exchange: Exchange<ChatInputCommandInteraction>): Promise<Card>;
-  suggest(exchange: Exchange<AutocompleteInteraction>): Promise<Suggestion[]>;
+  run(context: InteractionContext<ChatInputCommandInteraction>): Promise<Card>;
+  suggest(context: InteractionContext<AutocompleteInteraction>): Promise<Suggestion[]>;
 }
 
 /** The one way in for commands, taps, forms and autocomplete, so that none of them can miss the access check. */
@@ -45,30 +45,35 @@ export function createRouter(
     if (!isAllowed) services.logger.info({ user: interaction.user.id }, 'turned away a user who is not allowed');
 
     if (interaction.isAutocomplete()) {
-      return interaction.respond(isAllowed ? await choicesFor(new Exchange(interaction, services), commands) : []);
+      return interaction.respond(
+        isAllowed ? await choicesFor(new InteractionContext(interaction, services), commands) : [],
+      );
     }
     if (interaction.isContextMenuCommand() || interaction.isPrimaryEntryPointCommand()) return;
     if (!isAllowed) {
-      const exchange = new Exchange(interaction, services);
-      return answer(exchange, async () => notice(exchange.t.replies.notAllowed));
+      const context = new InteractionContext(interaction, services);
+      return answer(context, async () => notice(context.t.replies.notAllowed));
     }
     if (interaction.isChatInputCommand()) {
-      const exchange = new Exchange(interaction, services);
-      return answer(exchange, () => commands.run(exchange));
+      const context = new InteractionContext(interaction, services);
+      return answer(context, () => commands.run(context));
     }
     if (interaction.isModalSubmit()) {
-      const exchange = new Exchange(interaction, services);
+      const context = new InteractionContext(interaction, services);
       const isNew = seen.add(interaction.customId);
-      return answer(exchange, async () => (isNew ? submitForm(exchange) : refuse({ code: 'stale-button' })));
+      return answer(context, async () => (isNew ? submitForm(context) : refuse({ code: 'stale-button' })));
     }
-    return handleTap(new Exchange(interaction, services));
+    return handleTap(new InteractionContext(interaction, services));
   };
 }
 
-async function choicesFor(exchange: Exchange<AutocompleteInteraction>, commands: Commands): Promise<Suggestion[]> {
-  const { mask, logger } = exchange.services;
-  const suggestions = await commands.suggest(exchange).catch((error: unknown) => {
-    if (!(error instanceof Refused)) logger.warn({ reason: reasonOf(error) }, 'could not make suggestions');
+async function choicesFor(
+  context: InteractionContext<AutocompleteInteraction>,
+  commands: Commands,
+): Promise<Suggestion[]> {
+  const { mask, logger } = context.services;
+  const suggestions = await commands.suggest(context).catch((error: unknown) => {
+    if (!(error instanceof UserError)) logger.warn({ reason: reasonOf(error) }, 'could not make suggestions');
     return [];
   });
   return suggestions

@@ -1,51 +1,51 @@
 import { type AnySelectMenuInteraction, type ButtonInteraction, MessageFlags } from 'discord.js';
-import type { UserEvent } from '../../team/events.ts';
-import type { User } from '../../team/records/values.ts';
-import { refuse } from '../../team/refusals.ts';
+import { refuse } from '../../core/errors.ts';
+import type { UserEvent } from '../../core/events.ts';
+import type { User } from '../../core/records/values.ts';
 import { diffCard } from '../cards/outcome.ts';
 import { receiptCard } from '../cards/receipt.ts';
 import { settingsCard } from '../cards/settings.ts';
 import { readCustomId, readRecordId, type Tap } from '../custom-id.ts';
 import type { Card } from '../message/card.ts';
 import { acknowledge, answer, update } from './answer.ts';
-import type { Exchange } from './exchange.ts';
+import type { InteractionContext } from './context.ts';
 import { formFor, needsForm } from './form.ts';
 
-type Tapped = Exchange<ButtonInteraction | AnySelectMenuInteraction>;
+type Tapped = InteractionContext<ButtonInteraction | AnySelectMenuInteraction>;
 type Showing = () => Promise<unknown>;
 
-export async function handleTap(exchange: Tapped): Promise<void> {
-  const show = await prepare(exchange).catch((error: unknown) => () => answer(exchange, () => Promise.reject(error)));
+export async function handleTap(context: Tapped): Promise<void> {
+  const show = await prepare(context).catch((error: unknown) => () => answer(context, () => Promise.reject(error)));
   await show();
 }
 
 /** A form or a changed page has to be the first response, so it is worked out before the kind of response is chosen. */
-async function prepare(exchange: Tapped): Promise<Showing> {
-  const { interaction } = exchange;
+async function prepare(context: Tapped): Promise<Showing> {
+  const { interaction } = context;
   const tap = readCustomId(interaction.customId) ?? refuse({ code: 'stale-button' });
   if (tap[0] === 'settings' || tap[0] === 'forget') {
-    const card = await turnSettingsPage(exchange, tap[1], tap[2]);
-    return () => update(exchange, card);
+    const card = await turnSettingsPage(context, tap[1], tap[2]);
+    return () => update(context, card);
   }
-  const { view } = await exchange.post(tap[1]);
-  const event = needsForm(tap) ? undefined : eventShownOnCard(tap, exchange.by);
-  if (event) return () => acknowledge(exchange, () => submitQuietly(exchange, event));
-  if (!needsForm(tap)) return () => answer(exchange, () => act(exchange, tap));
+  const { view } = await context.post(tap[1]);
+  const event = needsForm(tap) ? undefined : eventShownOnCard(tap, context.by);
+  if (event) return () => acknowledge(context, () => submitQuietly(context, event));
+  if (!needsForm(tap)) return () => answer(context, () => act(context, tap));
 
   // Nobody should type an answer only to hear that it came too late.
   if (view.kind === 'decision' && view.resolution) refuse({ code: 'already-decided', resolution: view.resolution });
-  return () => interaction.showModal(formFor(tap, interaction.id, exchange.t));
+  return () => interaction.showModal(formFor(tap, interaction.id, context.t));
 }
 
-async function turnSettingsPage(exchange: Tapped, teamId: string, page: number): Promise<Card> {
-  const { interaction, services, by } = exchange;
+async function turnSettingsPage(context: Tapped, teamId: string, page: number): Promise<Card> {
+  const { interaction, services, by } = context;
   // Only a private message may be replaced: a card is the view of its post.
   if (!interaction.message.flags.has(MessageFlags.Ephemeral)) refuse({ code: 'stale-button' });
   if (interaction.isStringSelectMenu()) {
-    const team = exchange.teamById(teamId).id;
-    await services.ledger.submit({ type: 'forget', team, item: readRecordId(interaction.values[0]), by });
+    const team = context.teamById(teamId).id;
+    await services.engine.submit({ type: 'forget', team, item: readRecordId(interaction.values[0]), by });
   }
-  return settingsCard(exchange.teamById(teamId), page, exchange.t);
+  return settingsCard(context.teamById(teamId), page, context.t);
 }
 
 function eventShownOnCard(tap: Tap, by: User): UserEvent | undefined {
@@ -63,20 +63,20 @@ function eventShownOnCard(tap: Tap, by: User): UserEvent | undefined {
 }
 
 async function submitQuietly({ services, t }: Tapped, event: UserEvent): Promise<Card | undefined> {
-  const receipt = await services.ledger.submit(event);
+  const receipt = await services.engine.submit(event);
   return receipt.kind === 'ok' ? undefined : receiptCard(receipt, t);
 }
 
 async function act({ services, by, t }: Tapped, tap: Tap): Promise<Card> {
-  const { ledger, projects } = services;
+  const { engine, projects } = services;
   const [, id] = tap;
   switch (tap[0]) {
     case 'cancel':
-      return receiptCard(await ledger.submit({ type: 'cancel', task: id, by }), t);
+      return receiptCard(await engine.submit({ type: 'cancel', task: id, by }), t);
     case 'details':
-      return receiptCard(await ledger.submit({ type: 'details', outcome: id, by }), t);
+      return receiptCard(await engine.submit({ type: 'details', outcome: id, by }), t);
     case 'diff': {
-      const outcome = await ledger.find('outcomes', id);
+      const outcome = await engine.find('outcomes', id);
       return outcome?.work ? diffCard(await projects.diff(outcome), t) : refuse({ code: 'stale-button' });
     }
     default:

@@ -5,8 +5,8 @@ import {
   ComponentType,
   userMention,
 } from 'discord.js';
+import type { Language } from '../../core/records/values.ts';
 import { WORDING, type Wording } from '../../language/wording.ts';
-import type { Language } from '../../team/records/values.ts';
 import { notAttached, packFiles, type Upload } from './attachments.ts';
 import { type Block, type Card, line, present, textFile } from './card.ts';
 import { withoutLinks } from './inert.ts';

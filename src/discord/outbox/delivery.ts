@@ -1,15 +1,15 @@
 import { createHash } from 'node:crypto';
 import { RESTJSONErrorCodes as Code, RateLimitError, SnowflakeUtil } from 'discord.js';
-import type { JobContext, JobOf } from '../../team/jobs.ts';
-import { HOUR, MINUTE } from '../../team/limits.ts';
-import type { Post } from '../../team/records/post.ts';
+import type { JobContext, JobOf } from '../../core/jobs.ts';
+import { HOUR, MINUTE } from '../../core/limits.ts';
+import type { Post } from '../../core/records/post.ts';
 import { cardOf } from '../cards/post.ts';
 import { type Address, type ChannelApi, PRIORITY } from '../channel-api.ts';
 import { ignoreRefusal, isRefusal } from '../failures.ts';
 import type { KeyedQueues } from '../keyed-queues.ts';
 import { compose, type Message } from '../message/compose.ts';
-import type { Patience } from '../patience.ts';
 import type { RecentIds } from '../recent-ids.ts';
+import type { DiscordRetry } from '../retry.ts';
 import type { Services } from '../services.ts';
 import { isSendOf } from './recognise.ts';
 
@@ -19,9 +19,9 @@ const CLOCK_SKEW = 5 * MINUTE;
 const FAILURES = { beforePlain: 5, beforeYielding: 8 };
 const PLACE_IS_CLOSED = [Code.UnknownChannel, Code.MissingAccess, Code.ThreadLocked, Code.UnknownMessage];
 
-export interface PostOffice extends Pick<Services, 'ledger' | 'clock' | 'logger' | 'mask'> {
+export interface OutboundDeps extends Pick<Services, 'engine' | 'clock' | 'logger' | 'mask'> {
   api: ChannelApi;
-  patience: Patience;
+  retry: DiscordRetry;
   channels: KeyedQueues;
   botId: string;
   /** Messages that belong to a post, though the store does not say so yet. */
@@ -33,14 +33,14 @@ export interface PostOffice extends Pick<Services, 'ledger' | 'clock' | 'logger'
 export class Delivery {
   /** The post as it was when last composed. */
   post: Post;
-  readonly #office: PostOffice;
+  readonly #deps: OutboundDeps;
   readonly #context: JobContext<JobOf<'post'>>;
   /** Set once Discord may hold a message whose id the bot never learned. */
   #unsureSince: number | undefined;
   #failures = 0;
 
-  constructor(office: PostOffice, context: JobContext<JobOf<'post'>>) {
-    this.#office = office;
+  constructor(deps: OutboundDeps, context: JobContext<JobOf<'post'>>) {
+    this.#deps = deps;
     this.#context = context;
     this.post = context.current().post;
     this.#unsureSince = this.post.sendingSince;
@@ -53,13 +53,13 @@ export class Delivery {
 
     const sent = (threadId && (await this.#send(threadId))) || (await this.#send(channelId));
     if (sent || !userId) return sent;
-    const direct = await this.#persist(() => this.#office.api.directChannel(userId)).catch(ignoreRefusal);
+    const direct = await this.#persist(() => this.#deps.api.directChannel(userId)).catch(ignoreRefusal);
     return direct === undefined ? undefined : this.#send(direct);
   }
 
   /** An edit does its waiting outside the channel's queue, so that it is never in the way of a new post. */
   async #edit(message: Address): Promise<boolean> {
-    const { api, channels, clock } = this.#office;
+    const { api, channels, clock } = this.#deps;
     const { channelId } = message;
     const isOld = clock.now() - SnowflakeUtil.timestampFrom(message.id) > HOUR;
     // Edits of old messages have a quota of their own, which shows as a 429 that no header foretold.
@@ -88,11 +88,11 @@ export class Delivery {
     const isHopeless = (): boolean => this.#failures >= FAILURES.beforeYielding;
     const send = (isPlain: boolean): Promise<Address> =>
       this.#persist(() => this.#sendOnce(channelId, isPlain || this.#failures >= FAILURES.beforePlain), isHopeless);
-    return this.#office.channels.add(channelId, () => this.#orPlain(send), PRIORITY.post);
+    return this.#deps.channels.add(channelId, () => this.#orPlain(send), PRIORITY.post);
   }
 
   async #sendOnce(channelId: string, isPlain: boolean): Promise<Address> {
-    const { api, clock, claimed } = this.#office;
+    const { api, clock, claimed } = this.#deps;
     if (this.post.sendingSince === undefined) await this.#context.submit({ type: 'post-sending', post: this.post.id });
     const message = await this.#compose(isPlain);
     const earlier = await this.#findEarlierSend(channelId, message).catch(ignoreRefusal);
@@ -117,11 +117,11 @@ export class Delivery {
     { content }: Message,
   ): Promise<{ id: string; content: string } | undefined> {
     if (this.#unsureSince === undefined) return undefined;
-    const { api, ledger, botId, claimed } = this.#office;
+    const { api, engine, botId, claimed } = this.#deps;
     const after = SnowflakeUtil.generate({ timestamp: Math.floor(this.#unsureSince - CLOCK_SKEW) });
     for await (const message of api.history(channelId, String(after))) {
       if (message.author.id !== botId || !isSendOf(message, this.post.id, content)) continue;
-      if (!claimed.has(message.id) && !(await ledger.find('routes', message.id))) return message;
+      if (!claimed.has(message.id) && !(await engine.find('routes', message.id))) return message;
     }
     return undefined;
   }
@@ -133,7 +133,7 @@ export class Delivery {
         return await attempt(isPlain);
       } catch (error) {
         if (!isRefusal(error)) throw error;
-        this.#office.logger.warn({ post: this.post.id, code: error.code, isPlain }, 'Discord refused a post');
+        this.#deps.logger.warn({ post: this.post.id, code: error.code, isPlain }, 'Discord refused a post');
         if (isRefusal(error, ...PLACE_IS_CLOSED)) break;
       }
     }
@@ -145,7 +145,7 @@ export class Delivery {
     this.post = this.#context.current().post;
     const { language, notifies, userId, message } = this.post;
     const mention = notifies && (!message || this.#isEditing) ? userId : undefined;
-    return compose(cardOf(this.post), { language, mask: this.#office.mask, mention, isPlain });
+    return compose(cardOf(this.post), { language, mask: this.#deps.mask, mention, isPlain });
   }
 
   /** A card that is posted anew has been heard of before. */
@@ -165,6 +165,6 @@ export class Delivery {
   }
 
   #persist<T>(request: () => Promise<T>, isHopeless?: (error: Error) => boolean): Promise<T> {
-    return this.#office.patience.persist(request, this.#context.signal, isHopeless);
+    return this.#deps.retry.persist(request, this.#context.signal, isHopeless);
   }
 }

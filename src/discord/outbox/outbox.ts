@@ -1,22 +1,22 @@
-import type { JobContext, JobOf } from '../../team/jobs.ts';
-import { HOUR, MINUTE } from '../../team/limits.ts';
-import type { Post } from '../../team/records/post.ts';
-import { sleep } from '../../team/sleep.ts';
+import type { JobContext, JobOf } from '../../core/jobs.ts';
+import { HOUR, MINUTE } from '../../core/limits.ts';
+import type { Post } from '../../core/records/post.ts';
+import { sleep } from '../../system/clock.ts';
 import { type Address, PRIORITY } from '../channel-api.ts';
 import { ignoreRefusal, reasonOf } from '../failures.ts';
 import { writeLabel } from '../message/markdown.ts';
 import { postAt } from '../routing.ts';
-import { Delivery, type PostOffice } from './delivery.ts';
+import { Delivery, type OutboundDeps } from './delivery.ts';
 
 const THREAD_NAME_LENGTH = 100;
 const RETRY_REFUSED_MS = 10 * MINUTE;
 const OUTCOME_PATIENCE_MS = 7 * 24 * HOUR;
 
 /** Brings a post's message up to date, and records where it is. */
-export async function showPost(office: PostOffice, context: JobContext<JobOf<'post'>>): Promise<void> {
-  const { api, logger, claimed, clock } = office;
+export async function showPost(deps: OutboundDeps, context: JobContext<JobOf<'post'>>): Promise<void> {
+  const { api, logger, claimed, clock } = deps;
   const previous = context.current().post.message;
-  const delivery = new Delivery(office, context);
+  const delivery = new Delivery(deps, context);
   const message = await delivery.deliver();
   const { post } = delivery;
   if (!message && isAwaited(post, clock.now())) {
@@ -27,23 +27,23 @@ export async function showPost(office: PostOffice, context: JobContext<JobOf<'po
   if (!message) logger.error({ post: post.id, kind: post.view.kind }, 'gave up on a post that Discord took nowhere');
 
   try {
-    const threadId = message && (await threadFor(post, message, office, context));
+    const threadId = message && (await threadFor(post, message, deps, context));
     await context.submit({ type: 'post-shown', post: post.id, revision: post.revision, message, threadId });
   } finally {
     if (message) claimed.delete(message.id);
   }
   // News of a deletion can overtake the record of the message.
-  if (message && office.deleted.has(message.id)) await noticeDeletion(office, message.id);
+  if (message && deps.deleted.has(message.id)) await noticeDeletion(deps, message.id);
   if (previous && message && previous.id !== message.id) {
     api.delete(previous).catch((error) => logger.debug({ reason: reasonOf(error) }, 'left an outdated card in place'));
   }
 }
 
 /** Has a live card posted anew if someone deletes it. */
-export async function noticeDeletion({ ledger, deleted }: PostOffice, messageId: string): Promise<void> {
+export async function noticeDeletion({ engine, deleted }: OutboundDeps, messageId: string): Promise<void> {
   deleted.add(messageId);
-  const post = await postAt(ledger, messageId);
-  if (post?.pinned && post.message?.id === messageId) await ledger.submit({ type: 'post-lost', post: post.id });
+  const post = await postAt(engine, messageId);
+  if (post?.pinned && post.message?.id === messageId) await engine.submit({ type: 'post-lost', post: post.id });
 }
 
 /** Work waits on an open decision, and an outcome holds the only Merge. A post's sequence is the time that it was made. */
@@ -56,7 +56,7 @@ function isAwaited({ view, shown, sequence }: Post, now: number): boolean {
 async function threadFor(
   { id, view, channelId }: Post,
   message: Address,
-  { api, channels, patience, mask }: PostOffice,
+  { api, channels, retry, mask }: OutboundDeps,
   { submit, signal }: JobContext<JobOf<'post'>>,
 ): Promise<string | undefined> {
   if (view.kind !== 'opener' || message.channelId !== channelId) return undefined;
@@ -65,5 +65,5 @@ async function threadFor(
   const name = writeLabel(`#${view.task.number} ${view.task.title}`, THREAD_NAME_LENGTH, mask);
   // In the channel's queue, since it may draw on the same quota as the channel's posts.
   const start = (): Promise<string> => channels.add(channelId, () => api.startThread(message, name), PRIORITY.post);
-  return patience.persist(start, signal).catch(ignoreRefusal);
+  return retry.persist(start, signal).catch(ignoreRefusal);
 }

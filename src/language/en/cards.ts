@@ -1,5 +1,5 @@
-import type { TaskState } from '../../team/records/task.ts';
-import type { ModelTrouble } from '../../team/records/values.ts';
+import type { TaskState } from '../../core/records/task.ts';
+import type { ModelTrouble } from '../../core/records/values.ts';
 import { counted, dollars, mebibytes, taskNumbers } from '../phrasing.ts';
 
 export const cards = {

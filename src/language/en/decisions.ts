@@ -1,5 +1,5 @@
-import type { BlockCause, Choice, Proposal } from '../../team/records/decision.ts';
-import type { Action } from '../../team/records/values.ts';
+import type { BlockCause, Choice, Proposal } from '../../core/records/decision.ts';
+import type { Action } from '../../core/records/values.ts';
 import { counted, dollars, listOf, type Phrases } from '../phrasing.ts';
 
 export const decisions = {

@@ -1,5 +1,5 @@
-import type { MergeObstacle } from '../../team/records/outcome.ts';
-import type { Verdict } from '../../team/records/values.ts';
+import type { MergeObstacle } from '../../core/records/outcome.ts';
+import type { Verdict } from '../../core/records/values.ts';
 import { counted, listOf, type Phrases, taskNumbers } from '../phrasing.ts';
 
 export const outcomes = {

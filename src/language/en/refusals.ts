@@ -1,5 +1,5 @@
-import { LIMITS, type LimitName } from '../../team/limits.ts';
-import type { Refusal } from '../../team/refusals.ts';
+import type { Refusal } from '../../core/errors.ts';
+import { LIMITS, type LimitName } from '../../core/limits.ts';
 import { listOf, mebibytes, type Phrases } from '../phrasing.ts';
 import { cards } from './cards.ts';
 import { decisions } from './decisions.ts';

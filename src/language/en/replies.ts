@@ -1,16 +1,9 @@
-import type { Delay } from '../../team/events.ts';
+import type { Delay } from '../../core/events.ts';
 import { listOf } from '../phrasing.ts';
 
 export const replies = {
   notAllowed: 'You are not allowed to use this bot.',
   unexpected: "Something went wrong. Try again; if it keeps happening, the bot's log has the cause.",
-  unknownCommand: 'That command is out of date. Reload Discord, then try again.',
-  downloadFailed: (name: string) => `${name} could not be downloaded, so nothing was passed on. Send it again.`,
-  unreadable:
-    'I cannot read that message. Tap Reply on a card or mention me; or switch on Message Content Intent in the Developer Portal and restart me.',
-  notATextChannel: 'I cannot open threads here. Use a text channel of a server.',
-  missingPermissions: (names: string[]) =>
-    `I lack these permissions here: ${listOf(names)}. Grant them in the channel's settings, or use another channel.`,
   permissions: {
     ViewChannel: 'View Channel',
     SendMessages: 'Send Messages',

@@ -1,4 +1,4 @@
-import { LIMITS, type LimitName } from '../../team/limits.ts';
+import { LIMITS, type LimitName } from '../../core/limits.ts';
 import type { refusals as english } from '../en/refusals.ts';
 import { listOf, mebibytes } from '../phrasing.ts';
 import { cards } from './cards.ts';

@@ -16,11 +16,6 @@ const SETTING_NAMES: Record<string, string> = {
 export const replies: typeof english = {
   notAllowed: '你没有使用此机器人的权限。',
   unexpected: '出错了，请重试。如果反复出现，可在机器人的日志中查看原因。',
-  unknownCommand: '该命令已过期。请重新加载 Discord 后再试。',
-  downloadFailed: (name) => `${name} 下载失败，因此没有转达任何内容。请重新发送。`,
-  unreadable: '我读不到这条消息。请点卡片上的“回复”或 @我；也可在开发者门户开启 Message Content Intent 后重启我。',
-  notATextChannel: '我无法在这里创建子区。请使用服务器的文字频道。',
-  missingPermissions: (names) => `我在这里缺少以下权限：${listOf(names, '、')}。请在频道设置中授予，或换一个频道。`,
   permissions: {
     ViewChannel: '查看频道',
     SendMessages: '发送消息',

@@ -1,6 +1,6 @@
-import { Complaint } from '../../language/complaint.ts';
-import type { JobContext, JobOf } from '../../team/jobs.ts';
-import type { Changes, Verdict } from '../../team/records/values.ts';
+import { UserError } from '../../core/errors.ts';
+import type { JobContext, JobOf } from '../../core/jobs.ts';
+import type { Changes, Verdict } from '../../core/records/values.ts';
 import { filesWithMarkers } from '../changes.ts';
 import { borrow, type Clone, openClone, originOf } from '../clone.ts';
 import { UnfinishedWork } from '../commit-work.ts';
@@ -19,7 +19,7 @@ export async function check(
 ): Promise<void> {
   const { team, task } = job;
   const clone = await openClone(await originOf(context, team), task.id);
-  if (!clone) throw new Complaint((t) => t.faults.workspaceGone);
+  if (!clone) throw new UserError({ code: 'workspace-gone' });
   const finding = await examine(clone, job, signal).catch((error: unknown): Finding => {
     if (error instanceof UnfinishedWork) return { type: 'check-failed', command: 'git commit', output: error.message };
     throw error;

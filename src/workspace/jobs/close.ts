@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
-import type { JobContext, JobOf } from '../../team/jobs.ts';
-import type { Team } from '../../team/records/team.ts';
+import type { JobContext, JobOf } from '../../core/jobs.ts';
+import type { Team } from '../../core/records/team.ts';
 import type { WorkspaceContext } from '../context.ts';
 import { removeFolder } from '../files.ts';
 import { commitAt, type Git, listRefs, updateRefs } from '../git.ts';
@@ -13,9 +13,9 @@ export async function close(
   { team }: JobOf<'close'>,
   { submit }: JobContext,
 ): Promise<void> {
-  const { places } = context;
-  await removeFolder(places.cache(team.id));
-  const path = team.project?.path ?? places.ownRepository(team.id);
+  const { paths } = context;
+  await removeFolder(paths.cache(team.id));
+  const path = team.project?.path ?? paths.ownRepository(team.id);
   // A project that is gone must not keep its team from being deleted.
   if (!existsSync(path)) {
     await submit({ type: 'team-closed', team: team.id, branches: [] });

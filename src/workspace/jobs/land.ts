@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import { Complaint } from '../../language/complaint.ts';
-import type { JobContext, JobOf } from '../../team/jobs.ts';
-import type { MergeObstacle } from '../../team/records/outcome.ts';
+import { UserError } from '../../core/errors.ts';
+import type { JobContext, JobOf } from '../../core/jobs.ts';
+import type { MergeObstacle } from '../../core/records/outcome.ts';
 import { checkoutOf } from '../checkouts.ts';
 import type { WorkspaceContext } from '../context.ts';
 import { entryAt } from '../files.ts';
@@ -14,10 +14,9 @@ type Landing = { type: 'landed' | 'tip-moved' } | { type: 'merge-refused'; obsta
 export async function land(context: WorkspaceContext, job: JobOf<'land'>, { submit }: JobContext): Promise<void> {
   const { team, merge } = job;
   const repository = await repositoryOf(context, team);
-  const landing = await fastForward(context, repository, job).catch((error: Error) =>
-    refused({ kind: 'error', detail: context.secrets.mask(error.message) }),
+  const landing = await fastForward(context, repository, job).finally(() =>
+    updateRefs(repository.git, [['delete', `${refsOf(team).candidates}/${refWord(merge.id)}`]]),
   );
-  await updateRefs(repository.git, [['delete', `${refsOf(team).candidates}/${refWord(merge.id)}`]]);
   await submit({ ...landing, merge: merge.id, attempt: merge.attempt });
 }
 
@@ -40,7 +39,7 @@ async function fastForward(
   if (checkout?.operation) return refused({ kind: 'busy', operation: checkout.operation });
   if (!merge.outcome && merge.into !== team.base) {
     // Nobody tapped, so the files in front of the user must not change.
-    if (checkout) throw new Complaint((t) => t.faults.checkedOut(merge.into, checkout.path));
+    if (checkout) throw new UserError({ code: 'checked-out', branch: merge.into, path: checkout.path });
     await updateRefs(git, [['update', `${refsOf(team).work}/${merge.into}`, commit]]);
   }
   if (checkout) return moveCheckout(repositoryAt(context, checkout.path), commit);
@@ -56,7 +55,7 @@ async function moveCheckout(checkout: Repository, commit: string): Promise<Landi
   const filters = (await checkout.git.ask(['config', '--get-regexp', '^filter\\..*\\.(smudge|clean|process)$'])) ?? '';
   const words = filters.split(/[\s"']+/);
   const script = incoming.find((path) => words.some((word) => word === path || word.endsWith(`/${path}`)));
-  if (script) throw new Complaint((t) => t.faults.changesFilter(script));
+  if (script) throw new UserError({ code: 'changes-filter', path: script });
 
   await checkout.git([
     'merge',

@@ -1,9 +1,9 @@
 import { execa } from 'execa';
-import { Complaint } from '../../language/complaint.ts';
-import type { EventOf } from '../../team/events.ts';
-import type { JobContext, JobOf } from '../../team/jobs.ts';
-import { MINUTE } from '../../team/limits.ts';
-import type { Outcome } from '../../team/records/outcome.ts';
+import { UserError } from '../../core/errors.ts';
+import type { EventOf } from '../../core/events.ts';
+import type { JobContext, JobOf } from '../../core/jobs.ts';
+import { MINUTE } from '../../core/limits.ts';
+import type { Outcome } from '../../core/records/outcome.ts';
 import type { WorkspaceContext } from '../context.ts';
 import { readGitSettings } from '../git-settings.ts';
 import { ownerEnvironment, type Repository, repositoryAt } from '../repository.ts';
@@ -15,9 +15,7 @@ export async function openPullRequest(
   { outcome }: JobOf<'open-pr'>,
   { submit }: JobContext,
 ): Promise<void> {
-  const result = await publish(context, outcome).catch(
-    (error: Error): Result => ({ status: 'failed', detail: context.secrets.mask(error.message) }),
-  );
+  const result = await publish(context, outcome);
   await submit({ type: 'pr-ended', outcome: outcome.id, result });
 }
 
@@ -27,7 +25,7 @@ async function publish(context: WorkspaceContext, { work, title, summary, report
   const { git } = repository;
   const remote = await remoteFor(repository, work.base);
   // Git's hooks are off, and it is a hook that would upload these.
-  if ((await readGitSettings(repository, context.places.home)).usesLfs) {
+  if ((await readGitSettings(repository, context.paths.home)).usesLfs) {
     await git(['lfs', 'push', '--', remote, work.commit]);
   }
   const refspec = `${work.commit}:refs/heads/${work.branch}`;
@@ -60,7 +58,7 @@ async function remoteFor({ git }: Repository, base: string): Promise<string> {
     ),
   );
   const remote = [...preferred, 'origin', ...remotes].find((name) => name && remotes.includes(name));
-  if (!remote) throw new Complaint((t) => t.faults.noRemote);
+  if (!remote) throw new UserError({ code: 'no-remote' });
   return remote;
 }
 

@@ -1,6 +1,6 @@
-import { Complaint } from '../../language/complaint.ts';
-import type { JobContext, JobOf } from '../../team/jobs.ts';
-import type { Task } from '../../team/records/task.ts';
+import { UserError } from '../../core/errors.ts';
+import type { JobContext, JobOf } from '../../core/jobs.ts';
+import type { Task } from '../../core/records/task.ts';
 import { droppedStart } from '../changes.ts';
 import { borrow, type Clone, checkOut, createClone, openClone, originOf, remember } from '../clone.ts';
 import { commitWork, UnfinishedWork } from '../commit-work.ts';
@@ -9,7 +9,7 @@ import { commitAt, isAncestor, updateRefs } from '../git.ts';
 import { mergeIn } from '../merge-in.ts';
 import { tipOf } from '../repository.ts';
 import { reserveBranch } from '../task-branch.ts';
-import { furnish } from '../team-commands.ts';
+import { runSetup } from '../team-commands.ts';
 import { refsOf } from '../team-refs.ts';
 import { transferWork } from '../transfer.ts';
 
@@ -29,14 +29,18 @@ export async function prepare(
   });
 
   const { branch, conflicts } = clone.record;
-  const failure = await furnish(clone, { confinement, hosts: task.hosts, signal });
+  const failure = await runSetup(clone, { confinement, hosts: task.hosts, signal });
   if (failure?.blockedHost && !task.hosts.includes(failure.blockedHost)) {
     await submit({ type: 'setup-needs-host', task: task.id, attempt: task.attempt, host: failure.blockedHost });
     return;
   }
   // A conflict may be what broke it. It runs again before the check, when the member has resolved that.
   if (failure && conflicts.length === 0) {
-    throw new Complaint((t) => t.faults.setupFailed(failure.command, failure.output.slice(-SETUP_OUTPUT_LENGTH)));
+    throw new UserError({
+      code: 'setup-failed',
+      command: failure.command,
+      output: failure.output.slice(-SETUP_OUTPUT_LENGTH),
+    });
   }
   await submit({ type: 'prepared', task: task.id, attempt: task.attempt, branch, conflicts });
   if (conflicts.length > 0) remember(clone, { conflicts: [] });

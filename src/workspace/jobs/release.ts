@@ -1,21 +1,21 @@
-import type { JobContext, JobOf } from '../../team/jobs.ts';
-import { openClone, originOf, removeDesk } from '../clone.ts';
+import type { JobContext, JobOf } from '../../core/jobs.ts';
+import { openClone, originOf, removeJobFolders } from '../clone.ts';
 import { readRecord } from '../clone-record.ts';
 import type { WorkspaceContext } from '../context.ts';
 import { commitAt } from '../git.ts';
 import { saveWork } from '../save-work.ts';
-import { baseDeskId } from '../verdict.ts';
+import { baseJobId } from '../verdict.ts';
 
 export async function release(context: WorkspaceContext, job: JobOf<'release'>, { submit }: JobContext): Promise<void> {
   const { task } = job;
-  const desk = context.places.desk(task.id);
-  const result = await save(context, job).catch((error: Error) => ({
+  const folders = context.paths.job(task.id);
+  const result = await save(context, job).catch((error: unknown) => ({
     saved: false,
-    kept: readRecord(desk) && `${desk.workspace} (${context.secrets.mask(error.message)})`,
+    kept: readRecord(folders) && `${folders.workspace} (${context.describeError(error, job.team.language)})`,
   }));
   // A clone that could not be saved holds the only copy of the work.
-  if (!result.kept) await removeDesk(desk);
-  await removeDesk(context.places.desk(baseDeskId(task.id)));
+  if (!result.kept) await removeJobFolders(folders);
+  await removeJobFolders(context.paths.job(baseJobId(task.id)));
   await submit({ type: 'released', task: task.id, attempt: task.attempt, ...result });
 }
 

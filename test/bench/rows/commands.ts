@@ -35,8 +35,8 @@ export const acknowledge: Row = (runs) =>
 export const commands: Row = (runs) =>
   using(startProduct(), (value) =>
     using(startProduct(), async (floor) => {
-      await furnish(value, 10);
-      await furnish(floor, 1);
+      await populate(value, 10);
+      await populate(floor, 1);
       const samples = await inTurns(runs, { value, floor }, timeEverything);
       return [...(samples.value[0]?.keys() ?? [])].map((name) => ({
         measure: `At ten times the usual size: ${name}`,
@@ -64,7 +64,7 @@ async function occupy(product: Product, steps: Step[]) {
   await model.changes.until(() => new Set(model.requests.map(({ session }) => session)).size === MEMBERS.length);
 }
 
-async function furnish(product: Product, scale: number) {
+async function populate(product: Product, scale: number) {
   const { world } = product;
   const { owner } = world.discord;
   await occupy(product, [() => new Promise(() => {})]);

@@ -40,7 +40,7 @@ export const flood: Row = () =>
 async function startWithSyntheticMembers() {
   const dist = join(import.meta.dirname, '../../../node_modules/.cache/dist-synthetic');
   const member = readFileSync(join(import.meta.dirname, '../synthetic-member.mjs'), 'utf8');
-  const load = (id: string) => (id.endsWith('/src/members/run.ts') ? member : undefined);
+  const load = (id: string) => (id.endsWith('/src/agents/member/run.ts') ? member : undefined);
   await build({ ...buildInto(dist), plugins: [{ name: 'synthetic-member', load }] });
   writeFileSync(join(dist, 'package.json'), JSON.stringify({ type: 'module' }));
   return startWorld({

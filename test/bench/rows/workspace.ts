@@ -1,7 +1,7 @@
 // A large repository's workspace, made by the job that a task runs, against git's own quickest way.
 import { join } from 'node:path';
-import { createPlaces } from '../../../src/sandbox/places.ts';
-import { createSecrets } from '../../../src/sandbox/secrets.ts';
+import { createPaths } from '../../../src/system/paths.ts';
+import { createSecrets } from '../../../src/system/secrets.ts';
 import { createWorkspaceHandlers } from '../../../src/workspace/handlers.ts';
 import { startWorld } from '../../rig/world.ts';
 import { type Row, timesFloor } from '../figure.ts';
@@ -17,8 +17,8 @@ export const workspace: Row = (runs) =>
     git('config', 'gc.auto', '0');
     commit(Object.fromEntries(files));
     git('gc', '--quiet');
-    const places = createPlaces({ ...paths, envFile: join(paths.run, '.env') });
-    const { prepare } = createWorkspaceHandlers({ places, secrets: createSecrets(), env });
+    const layout = createPaths({ ...paths, envFile: join(paths.run, '.env') });
+    const { prepare } = createWorkspaceHandlers({ paths: layout, secrets: createSecrets(), env });
     // Only what the job reads.
     const team = { id: 'team', name: 'team', base: 'main', copy: [], approvals: [], project: { name: 'large', path } };
     const context = { submit: async () => {}, signal: new AbortController().signal };

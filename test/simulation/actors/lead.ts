@@ -1,6 +1,6 @@
-import type { Proposal } from '../../../src/team/records/decision.ts';
-import type { PlannedTask } from '../../../src/team/records/plan.ts';
-import type { Team } from '../../../src/team/records/team.ts';
+import type { Proposal } from '../../../src/core/records/decision.ts';
+import type { PlannedTask } from '../../../src/core/records/plan.ts';
+import type { Team } from '../../../src/core/records/team.ts';
 import type { Dice } from '../dice.ts';
 import type { World } from '../world.ts';
 import type { Scripts } from './script.ts';

@@ -1,7 +1,7 @@
-import type { Receipt } from '../../../src/team/events.ts';
-import type { JobOf } from '../../../src/team/jobs.ts';
-import { HOUR, MINUTE } from '../../../src/team/limits.ts';
-import { type Action, modelTrouble } from '../../../src/team/records/values.ts';
+import type { Receipt } from '../../../src/core/events.ts';
+import type { JobOf } from '../../../src/core/jobs.ts';
+import { HOUR, MINUTE } from '../../../src/core/limits.ts';
+import { type Action, modelTrouble } from '../../../src/core/records/values.ts';
 import type { Dice } from '../dice.ts';
 import { type Scripts, type Stage, signatureOf, type Unsigned } from './script.ts';
 

@@ -1,5 +1,5 @@
-import type { Event, Receipt, TaskEvent } from '../../../src/team/events.ts';
-import type { Job, JobOf } from '../../../src/team/jobs.ts';
+import type { Event, Receipt, TaskEvent } from '../../../src/core/events.ts';
+import type { Job, JobOf } from '../../../src/core/jobs.ts';
 import type { Dice } from '../dice.ts';
 import type { World } from '../world.ts';
 

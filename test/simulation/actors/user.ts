@@ -1,7 +1,7 @@
-import type { Event, Project, SettingsChange, UserEvent, Venue } from '../../../src/team/events.ts';
-import { CHOICES, type Choice } from '../../../src/team/records/decision.ts';
-import type { Team } from '../../../src/team/records/team.ts';
-import type { StoredFile, User } from '../../../src/team/records/values.ts';
+import type { Event, Project, SettingsChange, UserEvent, Venue } from '../../../src/core/events.ts';
+import { CHOICES, type Choice } from '../../../src/core/records/decision.ts';
+import type { Team } from '../../../src/core/records/team.ts';
+import type { StoredFile, User } from '../../../src/core/records/values.ts';
 import type { Dice } from '../dice.ts';
 import type { World } from '../world.ts';
 

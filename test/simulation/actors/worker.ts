@@ -1,5 +1,5 @@
-import type { Event, Receipt } from '../../../src/team/events.ts';
-import type { Job } from '../../../src/team/jobs.ts';
+import type { Event, Receipt } from '../../../src/core/events.ts';
+import type { Job } from '../../../src/core/jobs.ts';
 import type { Call } from '../bot.ts';
 import type { Dice } from '../dice.ts';
 import type { World } from '../world.ts';

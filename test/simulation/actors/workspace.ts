@@ -1,5 +1,5 @@
-import type { Event } from '../../../src/team/events.ts';
-import type { Changes, Verdict } from '../../../src/team/records/values.ts';
+import type { Event } from '../../../src/core/events.ts';
+import type { Changes, Verdict } from '../../../src/core/records/values.ts';
 import type { Dice } from '../dice.ts';
 import { type Scripts, signatureOf } from './script.ts';
 

@@ -1,8 +1,8 @@
-import type { EventOf } from '../../../src/team/events.ts';
-import type { Decision } from '../../../src/team/records/decision.ts';
-import type { Team } from '../../../src/team/records/team.ts';
-import type { Action } from '../../../src/team/records/values.ts';
-import { covers } from '../../../src/team/scopes.ts';
+import type { EventOf } from '../../../src/core/events.ts';
+import type { Decision } from '../../../src/core/records/decision.ts';
+import type { Team } from '../../../src/core/records/team.ts';
+import type { Action } from '../../../src/core/records/values.ts';
+import { covers } from '../../../src/core/scopes.ts';
 import type { Edit } from '../memory-store.ts';
 import type { World } from '../world.ts';
 import { Counter, ensure, type Invariant } from './invariant.ts';

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { View } from '../../../src/team/records/post.ts';
-import type { Task } from '../../../src/team/records/task.ts';
+import type { View } from '../../../src/core/records/post.ts';
+import type { Task } from '../../../src/core/records/task.ts';
 import type { Edit } from '../memory-store.ts';
 import type { World } from '../world.ts';
 import { ensure, type Invariant } from './invariant.ts';

@@ -1,5 +1,5 @@
-import type { Job } from '../../../src/team/jobs.ts';
-import type { Task } from '../../../src/team/records/task.ts';
+import type { Job } from '../../../src/core/jobs.ts';
+import type { Task } from '../../../src/core/records/task.ts';
 import type { World } from '../world.ts';
 import { ensure, type Invariant } from './invariant.ts';
 

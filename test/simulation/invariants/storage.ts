@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { Refused } from '../../../src/team/refusals.ts';
+import { UserError } from '../../../src/core/errors.ts';
 import { asJson } from '../memory-store.ts';
 import type { World } from '../world.ts';
 import { ensure, type Invariant } from './invariant.ts';
@@ -7,9 +7,9 @@ import { ensure, type Invariant } from './invariant.ts';
 export function storage(world: World): Invariant {
   return {
     threw(error) {
-      ensure(error instanceof Refused, 'a rule throws only refusals', () => (error as Error).stack);
+      ensure(error instanceof UserError, 'a rule throws only refusals', () => (error as Error).stack);
       // Whoever words a refusal reads all of it, after the draft that it came from is gone.
-      ensure(isReadable(error.refusal), 'a refusal can be put into words', () => error.message);
+      ensure(isReadable(error.problem), 'a refusal can be put into words', () => error.message);
       world.story.push(`refused: ${error.message}`);
     },
     told(event, answer, wasStored) {

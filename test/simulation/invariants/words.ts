@@ -1,5 +1,5 @@
-import type { Message } from '../../../src/team/records/message.ts';
-import type { Task } from '../../../src/team/records/task.ts';
+import type { Message } from '../../../src/core/records/message.ts';
+import type { Task } from '../../../src/core/records/task.ts';
 import type { Edit } from '../memory-store.ts';
 import type { World } from '../world.ts';
 import { ensure, type Invariant } from './invariant.ts';

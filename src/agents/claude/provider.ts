@@ -1,0 +1,67 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { attempt } from '../../system/errors.ts';
+
+/** How Claude Code reaches a model. The bot passes this on and never signs in itself. */
+export interface Provider {
+  env: Record<string, string>;
+  /** The variables in `env` that commands must not see. */
+  secretNames: string[];
+  secrets: string[];
+  apiKeyHelper?: string;
+  hasCredentials: boolean;
+  /** Where the owner's Claude Code keeps its settings. */
+  configFolder: string;
+}
+
+const ALWAYS =
+  /^(ANTHROPIC_\w+|CLAUDE_CODE_(USE_\w+|SKIP_\w+_AUTH|OAUTH_TOKEN|CLIENT_\w+|MAX_OUTPUT_TOKENS|DISABLE_(NONESSENTIAL_TRAFFIC|EXPERIMENTAL_BETAS))|CLAUDE_CONFIG_DIR|API_TIMEOUT_MS|DISABLE_(TELEMETRY|ERROR_REPORTING|PROMPT_CACHING))$/;
+
+/** A cloud's own variables open much more than a model, so they are passed on only if that cloud is the provider. */
+const CLOUDS = {
+  CLAUDE_CODE_USE_BEDROCK: /^AWS_\w+$/,
+  CLAUDE_CODE_USE_VERTEX: /^(GOOGLE_\w+|GCLOUD_PROJECT|CLOUD_ML_REGION|VERTEX_REGION_\w+)$/,
+  CLAUDE_CODE_USE_FOUNDRY: /^AZURE_\w+$/,
+};
+
+const SECRET = /(KEY|KEY_ID|TOKEN|SECRET|PASSPHRASE|PASSWORD|HEADERS|TOKEN_BEDROCK)$/;
+
+const ownerSettings = z.object({
+  env: z.record(z.string(), z.coerce.string()).catch({}),
+  apiKeyHelper: z.string().optional().catch(undefined),
+});
+
+const ownerAccount = z.union([z.object({ oauthAccount: z.object({}) }), z.object({ primaryApiKey: z.string() })]);
+
+export function readProvider(source: Record<string, string | undefined>, home: string): Provider {
+  const configFolder = source.CLAUDE_CONFIG_DIR || join(home, '.claude');
+  const settings = readJson(join(configFolder, 'settings.json'), ownerSettings);
+  const candidates = [...Object.entries(settings?.env ?? {}), ...Object.entries(source)];
+  const all = Object.fromEntries(candidates.filter((entry): entry is [string, string] => !!entry[1]));
+
+  const clouds = Object.entries(CLOUDS).filter(([flag]) => /^(1|true)$/i.test(all[flag] ?? ''));
+  const patterns = [ALWAYS, ...clouds.map(([, names]) => names)];
+  const env = Object.fromEntries(Object.entries(all).filter(([name]) => patterns.some((names) => names.test(name))));
+  const secretNames = Object.keys(env).filter((name) => SECRET.test(name));
+  const isSignedIn = (): boolean =>
+    existsSync(join(configFolder, '.credentials.json')) || !!readJson(stateFile(env, home), ownerAccount);
+  return {
+    env,
+    secretNames,
+    secrets: secretNames.flatMap((name) => env[name] ?? []),
+    apiKeyHelper: settings?.apiKeyHelper,
+    hasCredentials: secretNames.length > 0 || clouds.length > 0 || !!settings?.apiKeyHelper || isSignedIn(),
+    configFolder,
+  };
+}
+
+/** The file in which Claude Code keeps the owner's account and MCP servers. */
+export function stateFile(env: Provider['env'], home: string): string {
+  return join(env.CLAUDE_CONFIG_DIR ?? home, '.claude.json');
+}
+
+/** These files are Claude Code's, so one that is missing or broken is for it to complain of. */
+export function readJson<T>(path: string, schema: z.ZodType<T>): T | undefined {
+  return attempt(() => schema.parse(JSON.parse(new TextDecoder().decode(readFileSync(path)))));
+}

@@ -1,0 +1,121 @@
+import { randomUUID } from 'node:crypto';
+import { PassThrough } from 'node:stream';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type Query, query, type SDKUserMessage, type SpawnedProcess } from '@anthropic-ai/claude-agent-sdk/core';
+import { readBounded } from '../../system/bounded-output.ts';
+import { spawnGuarded } from '../../system/guard.ts';
+import { type ClaudeEvent, translate } from './events.ts';
+import { type Conversation, optionsOf } from './options.ts';
+import { linkShortly, removeShortLink } from './short-tmp.ts';
+
+export interface Session {
+  /** Gives the id that `taken-up` will name. In mid-turn, the message goes in beside the next tool result. */
+  say(text: string): string;
+  /** Resolves if the process is still answering. */
+  ping(): Promise<unknown>;
+  /** Ends the process and all that it started. */
+  end(): Promise<void>;
+}
+
+export interface Listener {
+  onEvent(event: ClaudeEvent): void;
+  /** Any sign of life, each piece of a streamed response included. */
+  onActivity?(): void;
+}
+
+const LAST_READING_MS = 250;
+
+/** Kept once the SDK has found it, since each search takes a diagnostic report, which blocks the process. */
+let executable: string | undefined;
+
+/** Starts Claude Code. After `end`, only what it cost is still reported. */
+export function startSession(conversation: Conversation, { onEvent, onActivity }: Listener): Session {
+  const input = new PassThrough({ objectMode: true });
+  let child: { end(): Promise<void>; stderr: Promise<string> } | undefined;
+  let isEnding = false;
+
+  const tmp = conversation.env.CLAUDE_CODE_TMPDIR;
+  const shortTmp = tmp && linkShortly(tmp);
+  const stream = query({
+    prompt: input,
+    options: {
+      ...optionsOf(conversation),
+      pathToClaudeCodeExecutable: executable,
+      spawnClaudeCodeProcess({ command, args, env }): SpawnedProcess {
+        executable = command;
+        const { process, end } = spawnGuarded(command, args, {
+          cwd: conversation.cwd,
+          env: { ...env, CLAUDE_CODE_TMPDIR: shortTmp },
+        });
+        child = { end, stderr: readBounded(process.stderr) };
+        return process.nodeChildProcess as SpawnedProcess;
+      },
+    },
+  });
+  const meter = createMeter(stream, (usd) => onEvent({ type: 'spent', usd }), !!conversation.resume);
+
+  async function listen(): Promise<void> {
+    for await (const message of stream) {
+      onActivity?.();
+      for (const event of translate(message)) {
+        if (event.type === 'responded' || event.type === 'turn-ended') meter.read();
+        if (!isEnding) onEvent(event);
+      }
+    }
+    throw new Error('Claude Code exited');
+  }
+  void listen().catch(async (error: Error) => {
+    await child?.end();
+    const lastWords = (await child?.stderr)?.trim().split('\n').at(-1);
+    if (!isEnding) onEvent({ type: 'crashed', detail: [error.message, lastWords].filter(Boolean).join(': ') });
+  });
+
+  return {
+    say(text) {
+      const uuid = randomUUID();
+      input.write({
+        type: 'user',
+        uuid,
+        message: { role: 'user', content: text },
+        parent_tool_use_id: null,
+      } satisfies SDKUserMessage);
+      return uuid;
+    },
+    ping: () => totalUsd(stream),
+    async end() {
+      isEnding = true;
+      await Promise.race([meter.settled(), sleep(LAST_READING_MS, undefined, { ref: false })]);
+      // Before its input closes: that alone would let it finish the turn, and tell the model that a held call failed.
+      await child?.end();
+      input.end();
+      stream.close();
+      if (tmp) removeShortLink(tmp);
+    },
+  };
+}
+
+/** Reports what each response cost. Only Claude Code knows the prices, and only this call gives dollars in mid-turn. */
+function createMeter(
+  stream: Query,
+  onSpent: (usd: number) => void,
+  isResumed: boolean,
+): { read(): void; settled(): Promise<unknown> } {
+  // A resumed conversation may or may not remember its earlier total, so it is asked before it spends anything.
+  let total = isResumed ? totalUsd(stream).catch(() => 0) : Promise.resolve(0);
+  return {
+    read() {
+      const reading = totalUsd(stream).catch(() => 0);
+      total = total.then(async (before) => {
+        const now = await reading;
+        if (now > before) onSpent(now - before);
+        return Math.max(before, now);
+      });
+    },
+    settled: () => total,
+  };
+}
+
+async function totalUsd(stream: Query): Promise<number> {
+  const usage = await stream.usage_EXPERIMENTAL_MAY_CHANGE_DO_NOT_RELY_ON_THIS_API_YET({ skipBehaviors: true });
+  return usage.session.total_cost_usd;
+}

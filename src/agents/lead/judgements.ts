@@ -1,0 +1,146 @@
+import { z } from 'zod';
+import { UserError } from '../../core/errors.ts';
+import type { JobContext, JobOf } from '../../core/jobs.ts';
+import { DELAYS, LIMITS } from '../../core/limits.ts';
+import { planProblems } from '../../core/plan-graph.ts';
+import { type Proposal, proposal } from '../../core/records/decision.ts';
+import { type PlannedTask, plannedTask } from '../../core/records/plan.ts';
+import type { Team } from '../../core/records/team.ts';
+import { paragraphs } from '../claude/quote.ts';
+import { defineTool, type ToolReply } from '../claude/tools.ts';
+import { projectInstructions } from '../claude/workspace-files.ts';
+import type { AgentDeps } from '../deps.ts';
+import { callLead } from './call.ts';
+import { planSituation, questionSituation, talkSituation } from './prompts/situations.ts';
+import { ANSWER_PROMPT, PLAN_PROMPT, TALK_PROMPT } from './prompts/system.ts';
+
+const RECEIVED: ToolReply = { text: 'Received.', endsTurn: true };
+const PLAN_TRIES = 3;
+const MOST_PROPOSALS = 5;
+
+const words = z.string().max(LIMITS.textLength);
+
+/** Only a call to `answer` answers. Any other reply passes the question to the user. */
+export function answer(deps: AgentDeps, job: JobOf<'answer'>, context: JobContext): Promise<void> {
+  const { team, task, decision } = job;
+  let text: string | undefined;
+  const tool = defineTool({
+    name: 'answer',
+    description: "Answer the member's question.",
+    input: { text: words },
+    async run(input) {
+      text = deps.secrets.mask(input.text).trim();
+      return RECEIVED;
+    },
+  });
+  return callLead(
+    deps,
+    {
+      team,
+      folders: decision.id,
+      system: ANSWER_PROMPT,
+      prompt: questionSituation(job),
+      model: modelOf(deps, team),
+      timeoutMs: DELAYS.leadCall,
+      tools: [tool],
+      chargeTo: { task: task.id },
+      onAnswer: () => context.submit({ type: 'lead-answered', decision: decision.id, text }),
+    },
+    context,
+  );
+}
+
+export async function plan(deps: AgentDeps, job: JobOf<'plan'>, context: JobContext): Promise<void> {
+  const {
+    team,
+    plan: { id, attempt, files },
+  } = job;
+  const folders = deps.paths.job(id);
+  let tasks: PlannedTask[] | undefined;
+  const rejections: string[] = [];
+  const tool = defineTool({
+    name: 'plan',
+    description: `Propose 1 to ${LIMITS.planTasks} tasks. \`after\` lists the keys of the tasks that must be done first.`,
+    input: { tasks: z.array(plannedTask) },
+    async run(input) {
+      const problems = planProblems(input.tasks, team).join('\n');
+      if (!problems) tasks = input.tasks;
+      else if (rejections.push(problems) < PLAN_TRIES) return { text: `${problems}\nCall plan again.`, isError: true };
+      return RECEIVED;
+    },
+  });
+  await callLead(
+    deps,
+    {
+      team,
+      folders: id,
+      system: paragraphs(PLAN_PROMPT, await projectInstructions(folders.workspace)),
+      prompt: planSituation(job, deps.engine.state(), folders),
+      model: modelOf(deps, team),
+      timeoutMs: DELAYS.planning,
+      tools: [tool],
+      reads: files,
+      chargeTo: { plan: id },
+      async onAnswer(lastWords) {
+        const reason = lastWords || rejections.at(-1);
+        if (!tasks) throw reason ? new Error(reason) : new UserError({ code: 'no-plan' });
+        await context.submit({ type: 'planned', plan: id, attempt, tasks });
+      },
+    },
+    context,
+  );
+}
+
+export function talk(deps: AgentDeps, job: JobOf<'talk'>, context: JobContext): Promise<void> {
+  const {
+    team,
+    talk: { id, files },
+  } = job;
+  let reply: { text: string; remember?: string[]; propose?: Proposal[] } | undefined;
+  const tool = defineTool({
+    name: 'answer',
+    description: 'Reply to the user.',
+    input: {
+      text: words,
+      remember: z.array(z.string().max(LIMITS.noteLength)).optional(),
+      propose: z
+        .array(proposal)
+        .max(MOST_PROPOSALS)
+        .optional()
+        .describe('assign: one new task. plan: a goal to split up. say: words for the member on a task.'),
+    },
+    async run(input) {
+      if (team.notes.length + (input.remember?.length ?? 0) > LIMITS.notes) {
+        return { text: 'No room for another note. Tell the user to remove one in /team settings.', isError: true };
+      }
+      reply = input;
+      return RECEIVED;
+    },
+  });
+  return callLead(
+    deps,
+    {
+      team,
+      folders: id,
+      system: TALK_PROMPT,
+      prompt: talkSituation(job, deps.engine.state(), deps.paths.job(id), deps.clock.now()),
+      model: modelOf(deps, team),
+      timeoutMs: DELAYS.leadCall,
+      tools: [tool],
+      reads: files.length > 0 ? files : undefined,
+      onAnswer: (lastWords) =>
+        context.submit({
+          type: 'lead-replied',
+          talk: id,
+          text: reply?.text || lastWords || undefined,
+          notes: reply?.remember ?? [],
+          proposals: reply?.propose ?? [],
+        }),
+    },
+    context,
+  );
+}
+
+function modelOf({ leadModel, model }: AgentDeps, team: Team): string | undefined {
+  return leadModel ?? team.model ?? model;
+}

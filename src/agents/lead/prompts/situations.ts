@@ -1,0 +1,94 @@
+import { boardText } from '../../../core/board-text.ts';
+import type { JobOf } from '../../../core/jobs.ts';
+import { headline } from '../../../core/parse-input.ts';
+import { openDecisions, spendToday } from '../../../core/queries.ts';
+import type { Team } from '../../../core/records/team.ts';
+import type { State } from '../../../core/state.ts';
+import type { JobFolders } from '../../../system/paths.ts';
+import { listAttachments } from '../../claude/attachments.ts';
+import { paragraphs, quote } from '../../claude/quote.ts';
+
+const REPORTS_LENGTH = 12_000;
+const DECISIONS_SHOWN = 10;
+const DECISION_LENGTH = 300;
+
+export function summarySituation({ team, outcome }: JobOf<'summarise'>): string {
+  const share = Math.floor(REPORTS_LENGTH / outcome.reports.length);
+  const reports = outcome.reports.map(
+    ({ number, title, member, summary }) => `#${number} ${title} (${member}): ${headline(summary, share)}`,
+  );
+  return paragraphs(
+    outcome.kind === 'plan' && `The goal: ${outcome.title}`,
+    outcome.kind === 'wrap-up' && `${outcome.count} tasks ran side by side. Say what they add up to.`,
+    quote('data', reports.join('\n')),
+    outcome.cancelled.length > 0 &&
+      `Cancelled, so not done: ${outcome.cancelled.map((number) => `#${number}`).join(', ')}.`,
+    outcome.check?.verdict === 'base-fails' &&
+      'The check fails, as it did before this work. Do not say that it passes.',
+    languageOf(team),
+  );
+}
+
+export function digestSituation({ team, task }: JobOf<'digest'>): string {
+  return paragraphs(`The task: ${task.title}`, quote('data', task.notes.join('\n')), languageOf(team));
+}
+
+export function questionSituation({ team, task, decision: { subject } }: JobOf<'answer'>): string {
+  const asked =
+    subject.kind === 'question' ? [subject.question, ...subject.options.map((option) => `- ${option}`)] : [];
+  return paragraphs(
+    aboutTeam(team),
+    ...team.answers.map(
+      ({ question, answer }) => `A member once asked:\n${quote('data', question)}\nThe user answered: ${answer}`,
+    ),
+    `The task:\n${quote('task', task.brief)}`,
+    ...task.heard.map(({ body }) => body.kind === 'user' && `The user added: ${headline(body.text, 1000)}`),
+    `${task.member} asks:\n${quote('data', asked.join('\n'))}`,
+  );
+}
+
+export function planSituation({ team, plan }: JobOf<'plan'>, state: State, folders: JobFolders): string {
+  return paragraphs(
+    aboutTeam(team),
+    quote('data', boardText(state, team)),
+    `The goal:\n${quote('goal', plan.goal)}`,
+    listAttachments(folders, plan.files),
+    plan.tasks.length > 0 && `Your last proposal:\n${JSON.stringify(plan.tasks)}`,
+    ...plan.feedback.map((feedback) => `The user asked for a change:\n${quote('user_message', feedback)}`),
+    languageOf(team),
+  );
+}
+
+export function talkSituation({ team, talk }: JobOf<'talk'>, state: State, folders: JobFolders, now: number): string {
+  const { spentUsd, budgetUsd } = spendToday(team, now);
+  const decisions = openDecisions(state, team.id)
+    .slice(0, DECISIONS_SHOWN)
+    .map(
+      ({ task = '', subject }) =>
+        `Waiting for the user (task #${state.tasks[task]?.number ?? 'none'}): ${headline(JSON.stringify(subject), DECISION_LENGTH)}`,
+    );
+  return paragraphs(
+    aboutTeam(team),
+    `Spent today: $${spentUsd.toFixed(2)} of $${budgetUsd.toFixed(2)}.${team.paused ? ' The team is paused.' : ''}`,
+    quote('data', [boardText(state, team), ...decisions].join('\n')),
+    ...team.talk.map(({ user, lead }) => `Earlier, the user: ${user}\nYou: ${lead}`),
+    `The user now:\n${quote('user_message', talk.text)}`,
+    listAttachments(folders, talk.files),
+    languageOf(team),
+  );
+}
+
+function aboutTeam({ name, description, project, check, notes }: Team): string {
+  return [
+    `The team: ${name}${project ? `, on the project ${project.name}` : ''}.`,
+    description && `Its purpose: ${description}`,
+    check && `Its check: ${check}`,
+    ...notes.map(({ text }) => `The user's note: ${text}`),
+  ]
+    .filter(Boolean)
+    .join('\n');
+}
+
+function languageOf({ language }: Team): string {
+  return `Write in ${language === 'zh' ? 'Simplified Chinese' : 'English'}.`;
+}

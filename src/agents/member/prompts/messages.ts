@@ -1,0 +1,78 @@
+import type { Message, MessageBody } from '../../../core/records/message.ts';
+import type { Action } from '../../../core/records/values.ts';
+import { isSaidOnce } from '../../../core/rules/mail.ts';
+import { describeAction } from '../../../core/scopes.ts';
+import type { JobFolders } from '../../../system/paths.ts';
+import { listAttachments } from '../../claude/attachments.ts';
+import { paragraphs, quote } from '../../claude/quote.ts';
+
+export const CARRY_ON = 'You were interrupted. Check whether your last step took effect, then carry on with the task.';
+
+export function wordMessage(message: Message, folders: JobFolders): string {
+  return paragraphs(wordBody(message.body, folders), isSaidOnce(message) && markOf(message));
+}
+
+/** By this, a later run can tell whether the conversation holds the message. */
+export function markOf({ id }: Message): string {
+  return `[message ${id}]`;
+}
+
+function wordBody(body: MessageBody, folders: JobFolders): string {
+  switch (body.kind) {
+    case 'user':
+      return paragraphs(
+        body.text && `The user says:\n${quote('user_message', body.text)}`,
+        listAttachments(folders, body.files),
+      );
+    case 'teammate':
+      return `From your teammate ${body.from}. Reply only if it needs an answer.\n${quote('teammate_message', body.text)}`;
+    case 'answer':
+      return `You asked: ${body.question}\nThe ${body.byLead ? 'lead' : 'user'} answers:\n${quote('answer', body.text)}`;
+    case 'approved':
+      return wordApproval(body.action);
+    case 'denied':
+      return paragraphs(
+        `The user denied this, and it did not run: ${describeAction(body.action)}`,
+        body.note && quote('user_message', body.note),
+      );
+    case 'plan-approved':
+      return 'The user approved your plan. You can edit now: carry it out.';
+    case 'plan-declined':
+      return `The user wants your plan changed. Propose it again.\n${quote('user_message', body.note)}`;
+    case 'wait-ended':
+      return `Your wait for \`${body.command}\` ${body.timedOut ? 'timed out' : 'is over: it exited 0'}.\n${quote('output', body.output)}`;
+    case 'wait-stopped':
+      return `Your wait for \`${body.command}\` was stopped. The user sees only your reports, so answer any question with one. Then call \`wait\` again if you still need to.`;
+    case 'check-failed':
+      return `The check \`${body.command}\` fails on your work. Fix the cause, then report again.\n${quote('output', body.output)}`;
+    case 'conflicts':
+      return `Other work was merged into your clone, with conflicts. Resolve these files first; one without markers was kept from one side, so compare the two:\n${body.files.join('\n')}`;
+    case 'merge-returned':
+      return `Your work could not go into ${body.into}, which has moved on. That branch is now merged into your clone. Make both work together, then report again.`;
+    case 'cut-off':
+      return `This approved action was cut off, and may have partly run: ${describeAction(body.action)}\nFind out how far it got before you think of running it again.`;
+    case 'retry':
+      return 'The user asks you to try the task again.';
+    case 'remind':
+      return 'You stopped without reporting, so nobody has heard from you. Carry on, or call `report` (or `ask`, or `wait`) now.';
+    case 'wrap-up':
+      return 'The team is being closed. Start nothing new: call `report` now, saying what is finished and what is not.';
+  }
+}
+
+/** The conversation may hold a failure for a call that was in fact only waiting, when its process was ended. */
+function wordApproval(action: Action): string {
+  if (action.kind === 'host')
+    return `The user approved connections to ${action.host}. If a command failed or was cut off for want of that, run it again.`;
+  return `The user approved your call. It has not run, whatever its result above says. Make the same call again, with exactly these arguments and its others as they were; the approval covers nothing else.\n${quote('call', callOf(action))}`;
+}
+
+function callOf(action: Exclude<Action, { kind: 'host' }>): string {
+  if (action.kind === 'fetch') return `WebFetch ${JSON.stringify({ url: action.url })}`;
+  if (action.kind !== 'command') return `${action.tool} ${action.input}`;
+  const outside = action.sandboxed ? undefined : true;
+  const { command } = action;
+  return action.polled
+    ? `wait ${JSON.stringify({ command, outside_sandbox: outside })}`
+    : `Bash ${JSON.stringify({ command, dangerouslyDisableSandbox: outside })}`;
+}

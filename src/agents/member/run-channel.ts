@@ -1,0 +1,111 @@
+import PQueue from 'p-queue';
+import type { Receipt, TaskEvent } from '../../core/events.ts';
+import type { JobContext, JobOf } from '../../core/jobs.ts';
+import type { Message } from '../../core/records/message.ts';
+import type { JobFolders } from '../../system/paths.ts';
+import { bringAttachments } from '../claude/attachments.ts';
+import { paragraphs } from '../claude/quote.ts';
+import type { Session } from '../claude/session.ts';
+import { backlogOf } from './backlog.ts';
+import { CARRY_ON, wordMessage } from './prompts/messages.ts';
+
+/** An event about the run's own task, which the line signs. */
+export type RunEvent = TaskEvent extends infer E ? (E extends TaskEvent ? Omit<E, 'task' | 'attempt'> : never) : never;
+
+/** One run's line to the engine: events go out, and the task's inbox comes in. Both are plain data. */
+export interface RunChannel {
+  submit(event: RunEvent): Promise<Receipt>;
+  /** Submits an event that may open a decision and, if it does, holds until that is settled. One at a time. */
+  consult(event: RunEvent): Promise<{ receipt: Receipt; answer?: Message }>;
+  /** Starts the conversation with what it has yet to hear, then passes on each message as it arrives. */
+  connect(session: Session, start: { brief?: string; told?: string }): Promise<void>;
+  takenUp(sessionMessage: string): void;
+  /** Takes what the model has read out of the inbox. Until then, a new run would be sent it again. */
+  confirm(): Promise<void>;
+  /** Whether Claude Code holds a message that will start another turn. */
+  hasQueued(): boolean;
+}
+
+export function openRunChannel(
+  job: JobOf<'run'>,
+  context: JobContext<JobOf<'run'>>,
+  folders: JobFolders,
+  onError: (error: unknown) => void,
+): RunChannel {
+  const signed = { task: job.task.id, attempt: job.task.attempt };
+  const handled = new Set<string>();
+  const queued = new Map<string, string[]>();
+  const read: string[] = [];
+  const consultations = new PQueue({ concurrency: 1 });
+  const deliveries = new PQueue({ concurrency: 1 });
+  let onInboxChange = (): void => {};
+
+  const submit = (event: RunEvent): Promise<Receipt> => context.submit({ ...event, ...signed });
+  const inbox = (): Message[] => context.current().task.inbox;
+
+  function answerTo(decision: string): Promise<Message> {
+    // If the run ends first this never settles: the held call must not be told that it failed.
+    return new Promise((resolve) => {
+      onInboxChange = () => {
+        const message = inbox().find(({ id }) => id === decision);
+        if (!message) return;
+        onInboxChange = () => {};
+        if (answersHeldCall(message)) read.push(message.id);
+        resolve(message);
+      };
+      onInboxChange();
+    });
+  }
+
+  function deliver(session: Session, messages: Message[], opening?: string): Promise<void> {
+    for (const { id } of messages) handled.add(id);
+    return deliveries.add(async () => {
+      await bringAttachments(
+        folders,
+        messages.flatMap(({ body }) => (body.kind === 'user' ? body.files : [])),
+      );
+      const text = paragraphs(opening, ...messages.map((message) => wordMessage(message, folders)));
+      queued.set(
+        session.say(text),
+        messages.map(({ id }) => id),
+      );
+    });
+  }
+
+  return {
+    submit,
+    consult: (event) =>
+      consultations.add(async () => {
+        const receipt = await submit(event);
+        return { receipt, answer: receipt.kind === 'asking' ? await answerTo(receipt.decision) : undefined };
+      }),
+    connect(session, { brief, told }) {
+      const { toSend, alreadyTold } = backlogOf(context.current().task, told);
+      for (const { id } of alreadyTold) {
+        handled.add(id);
+        read.push(id);
+      }
+      context.onChange(() => {
+        onInboxChange();
+        const fresh = inbox().filter((message) => !handled.has(message.id) && !answersHeldCall(message));
+        if (fresh.length > 0) deliver(session, fresh).catch(onError);
+      });
+      return deliver(session, toSend, brief ?? (toSend.length > 0 ? undefined : CARRY_ON));
+    },
+    takenUp(sessionMessage) {
+      read.push(...(queued.get(sessionMessage) ?? []));
+      queued.delete(sessionMessage);
+    },
+    async confirm() {
+      if (read.length > 0) await submit({ type: 'delivered', messages: read.splice(0) });
+    },
+    hasQueued: () => queued.size > 0,
+  };
+}
+
+/** These become the result of the call that waits for them. A command that reached for a host shows the model none. */
+function answersHeldCall({ body }: Message): boolean {
+  return (
+    body.kind === 'answer' || ((body.kind === 'approved' || body.kind === 'denied') && body.action.kind !== 'host')
+  );
+}

@@ -1,0 +1,127 @@
+import { relative } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { JobContext, JobOf } from '../../core/jobs.ts';
+import { headline } from '../../core/parse-input.ts';
+import { isWithin } from '../../system/real-path.ts';
+import type { ClaudeEvent, ToolCall } from '../claude/events.ts';
+import { startSession } from '../claude/session.ts';
+import type { ToolReply } from '../claude/tools.ts';
+import { readTold } from '../claude/transcript.ts';
+import type { AgentDeps } from '../deps.ts';
+import { prepareConversation } from './conversation.ts';
+import { createGate } from './gate.ts';
+import { briefOf } from './prompts/brief.ts';
+import { openRunChannel, type RunEvent } from './run-channel.ts';
+import { createStepReporter } from './steps.ts';
+import { teamTools } from './team-tools.ts';
+import { startWatchdog } from './watchdog.ts';
+import { memberSandboxSpec } from './workplace.ts';
+
+const LAST_WORDS_LENGTH = 2000;
+const TURN_CLOSE_MS = 2000;
+
+/** One Claude Code process on one task, until the state no longer calls for it. */
+export async function runMember(deps: AgentDeps, job: JobOf<'run'>, context: JobContext<JobOf<'run'>>): Promise<void> {
+  const { team, task } = job;
+  const { mask } = deps.secrets;
+  const spec = memberSandboxSpec(deps, team, task);
+  const { folders, limits } = spec;
+  const conversation = await prepareConversation(deps, job, spec);
+  const told = await readTold(conversation);
+  if (context.signal.aborted) return;
+
+  const over = Promise.withResolvers<void>();
+  const turnClosed = Promise.withResolvers<void>();
+  const channel = openRunChannel(job, context, folders, over.reject);
+  const policy = { mode: team.permissions, sandboxed: deps.sandboxed, readOnly: task.planFirst, limits };
+  const showStep = createStepReporter(channel, deps.clock, over.reject);
+  const openCalls = new Set<string>();
+  /** The last two charges. A call waits for the older, which costs no time unless the store is failing. */
+  let charges: Promise<unknown>[] = [];
+  let isConcluding = false;
+  const gate = createGate(policy, channel, folders, async () => charges.at(-2));
+  const log = (text: string): void => deps.logs.write(team.name, task.member ?? '', text);
+
+  async function conclude(event: RunEvent): Promise<ToolReply> {
+    isConcluding = true;
+    const receipt = await channel.submit(event).finally(() => {
+      isConcluding = context.signal.aborted;
+    });
+    if (receipt.kind === 'unread')
+      return { text: 'Not taken: the user has just written to you. Act on that first.', isError: true };
+    return { text: 'Received.', endsTurn: true };
+  }
+
+  async function handle(event: ClaudeEvent): Promise<unknown> {
+    switch (event.type) {
+      case 'opened':
+        return event.session !== context.current().task.session && channel.submit(event);
+      case 'taken-up':
+        return channel.takenUp(event.message);
+      case 'responded':
+        return channel.confirm();
+      case 'spent':
+        charges = [...charges.slice(-1), context.submit({ ...event, team: team.id, task: task.id })];
+        return charges.at(-1);
+      case 'tool-called': {
+        if (isTeamCall(event)) return undefined;
+        openCalls.add(event.id);
+        const step = mask(describeCall(event, folders.workspace));
+        log(step);
+        return showStep(step);
+      }
+      case 'tool-ended':
+        if (openCalls.delete(event.id) || event.isError) log(`${event.isError ? 'error' : 'result'}: ${event.text}`);
+        return gate.ended(event.id);
+      case 'turn-ended':
+        turnClosed.resolve();
+        if (isConcluding || channel.hasQueued()) return undefined;
+        await channel.confirm();
+        return channel.submit({ type: 'stopped', lastWords: headline(mask(event.text), LAST_WORDS_LENGTH) });
+      case 'trouble': {
+        const retryAt = event.retryAt ?? deps.clock.now() + (event.retryInMs ?? 0);
+        return channel.submit({ type: 'model-failed', cause: event.cause, detail: mask(event.detail), retryAt });
+      }
+      case 'refused':
+        return channel.submit({ type: 'conversation-refused', detail: mask(event.detail) });
+      case 'crashed':
+        return channel.submit({ type: 'crashed', detail: mask(event.detail) });
+      case 'conversation-lost':
+        return channel.submit(event);
+    }
+  }
+
+  const onEvent = (event: ClaudeEvent): void => void handle(event).catch(over.reject);
+  const server = { name: 'team', tools: teamTools({ deps, job, folders, channel, gate, policy, conclude }) };
+  const session = startSession(
+    { ...conversation, server, containment: { limits, sandboxed: deps.sandboxed, gate } },
+    { onEvent, onActivity: () => watchdog.touch() },
+  );
+  const watchdog = startWatchdog(deps.clock, {
+    isInCall: () => openCalls.size > 0 || context.current().task.state === 'waiting',
+    ping: session.ping,
+    onStall: (detail) => onEvent({ type: 'crashed', detail }),
+  });
+  context.signal.addEventListener('abort', () => over.resolve());
+  try {
+    const isSetupLeftToMember = !deps.sandboxed && team.permissions !== 'bypass';
+    const brief = task.session ? undefined : briefOf(team, task, folders, isSetupLeftToMember);
+    await Promise.all([channel.connect(session, { brief, told }), over.promise]);
+    // So that the conversation records the last call's result, should it ever be resumed.
+    if (isConcluding) await Promise.race([turnClosed.promise, sleep(TURN_CLOSE_MS, undefined, { ref: false })]);
+  } finally {
+    watchdog.stop();
+    await session.end();
+  }
+}
+
+function isTeamCall({ name }: ToolCall): boolean {
+  return /^(mcp__team__\w+|AskUserQuestion|ExitPlanMode)$/.test(name);
+}
+
+function describeCall({ name, input }: ToolCall, workspace: string): string {
+  const subject = String(
+    input.command ?? input.file_path ?? input.url ?? input.query ?? input.pattern ?? JSON.stringify(input),
+  );
+  return `${name}: ${input.file_path && isWithin(workspace, subject) ? relative(workspace, subject) : subject}`;
+}

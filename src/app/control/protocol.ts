@@ -1,0 +1,51 @@
+import { z } from 'zod';
+import { taskState } from '../../core/records/task.ts';
+import { language, modelTrouble, permissionMode } from '../../core/records/values.ts';
+
+export const query = z.discriminatedUnion('ask', [
+  z.object({ ask: z.literal('status') }),
+  z.object({ ask: z.literal('logs'), team: z.string(), member: z.string().optional() }),
+  /** `file` is an absolute path. */
+  z.object({ ask: z.literal('notify'), text: z.string(), team: z.string().optional(), file: z.string().optional() }),
+]);
+export type Query = z.infer<typeof query>;
+
+/** `language` is the one to refuse in. */
+export const controlRequest = z.object({ query, language });
+
+const teamStatus = z.object({
+  name: z.string(),
+  project: z.string().optional(),
+  base: z.string(),
+  permissions: permissionMode,
+  state: z.enum(['active', 'paused', 'over-budget', 'closing']),
+  spentUsd: z.number(),
+  budgetUsd: z.number(),
+  done: z.number(),
+  members: z.array(z.object({ name: z.string(), role: z.string().optional(), task: z.number().optional() })),
+  tasks: z.array(
+    z.object({
+      number: z.number(),
+      title: z.string(),
+      state: taskState,
+      member: z.string().optional(),
+      step: z.string().optional(),
+      usd: z.number(),
+    }),
+  ),
+  decisions: z.array(z.object({ kind: z.string(), task: z.number().optional() })),
+});
+export type TeamStatus = z.infer<typeof teamStatus>;
+
+/** Scripts read this, through `teamlead status --json`. */
+export const statusAnswer = z.object({
+  sandbox: z.boolean(),
+  credentials: z.boolean(),
+  modelTrouble: modelTrouble.optional(),
+  teams: z.array(teamStatus),
+});
+export type Status = z.infer<typeof statusAnswer>;
+
+export const logsAnswer = z.object({ files: z.tuple([z.string()], z.string()) });
+
+export const refusedAnswer = z.object({ refused: z.string() });

@@ -1,0 +1,36 @@
+import { readdir, rm } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
+import { transcriptFolder } from '../agents/claude/transcript.ts';
+import type { AgentDeps } from '../agents/deps.ts';
+import { HOUR, MINUTE } from '../core/limits.ts';
+
+const DAY = 24 * HOUR;
+const KEPT_FOR = 30 * DAY;
+
+type Dependencies = Pick<AgentDeps, 'paths' | 'provider' | 'engine' | 'clock' | 'logger'>;
+
+/**
+ * Once a day, removes the conversations of tasks that ended long ago; one that is reopened then starts from its brief.
+ * Claude Code's own clean-up is off for members, and would take the owner's conversations too. Returns what stops it.
+ */
+export function keepPruningTranscripts(dependencies: Dependencies): () => void {
+  const { clock, logger } = dependencies;
+  let cancel = clock.after(MINUTE, pruneAndRepeat);
+
+  function pruneAndRepeat(): void {
+    cancel = clock.after(DAY, pruneAndRepeat);
+    prune(dependencies).catch((err) => logger.warn({ err }, 'left old transcripts in place'));
+  }
+  return () => cancel();
+}
+
+async function prune({ paths, provider, engine, clock }: Dependencies): Promise<void> {
+  const allDesks = transcriptFolder(provider, paths.work);
+  for (const name of await readdir(dirname(allDesks)).catch(() => [])) {
+    const id = /^-(.+)-workspace$/.exec(name.slice(basename(allDesks).length))?.[1];
+    const folder = join(dirname(allDesks), name);
+    if (!id || folder !== transcriptFolder(provider, paths.job(id).workspace)) continue;
+    const endedAt = (await engine.find('tasks', id))?.endedAt;
+    if (endedAt !== undefined && clock.now() - endedAt > KEPT_FOR) await rm(folder, { recursive: true, force: true });
+  }
+}

@@ -1,0 +1,73 @@
+import { homedir } from 'node:os';
+import { movedPrivateFiles } from '../../sandbox/private-files.ts';
+import { createPaths, type Paths } from '../../system/paths.ts';
+import { Misconfigured } from '../failure.ts';
+import { invocation } from '../installation.ts';
+import { words } from '../words.ts';
+import { ENV_FILE, readEnvFile } from './env-file.ts';
+import { isSettingName, type SettingName, type Settings, settingsSchema } from './schema.ts';
+
+type Variables = Record<string, string>;
+
+/** These may hold a password, so an error does not repeat them. */
+const PRIVATE: SettingName[] = ['DISCORD_TOKEN', 'HTTPS_PROXY'];
+
+export interface Configuration {
+  settings: Settings;
+  paths: Paths;
+  /** The environment merged with `.env`, without the bot's token. */
+  env: Variables;
+  /** What looks like a setting but is none. */
+  warnings: string[];
+}
+
+/** The environment, laid over `.env`. A variable that is empty counts as not set. */
+export function readVariables(): Variables {
+  return { ...tidied(readEnvFile()), ...tidied(process.env) };
+}
+
+/** Throws `Misconfigured`, naming every setting that is wrong. */
+export function loadConfiguration(variables: Variables = readVariables()): Configuration {
+  const parsed = settingsSchema.safeParse(variables);
+  if (!parsed.success) {
+    const names = new Set(parsed.error.issues.map(({ path }) => path[0] as SettingName));
+    const problems = [...names].map((name) => describeInvalid(name, variables[name]));
+    throw new Misconfigured([...problems, words.settings.whereToFix(ENV_FILE)].join('\n'));
+  }
+  const settings = parsed.data;
+  const { DISCORD_TOKEN: _token, ...env } = variables;
+  const roots = { data: settings.TEAMLEAD_DATA, projects: settings.TEAMLEAD_PROJECTS };
+  return {
+    settings,
+    paths: createPaths({ ...roots, envFile: ENV_FILE, home: homedir(), secrets: movedPrivateFiles(env) }),
+    env: { ...env, ...proxyVariables(settings) },
+    warnings: Object.keys(readEnvFile())
+      .filter((name) => /^(TEAMLEAD|DISCORD)_/i.test(name) && !isSettingName(name.toUpperCase()))
+      .map(words.settings.unknown),
+  };
+}
+
+export function requireToken({ DISCORD_TOKEN }: Settings): string {
+  if (!DISCORD_TOKEN) throw new Misconfigured(words.settings.noToken(ENV_FILE, invocation()));
+  return DISCORD_TOKEN;
+}
+
+export function describeInvalid(name: SettingName, value: string | undefined): string {
+  return words.settings.invalid(name, PRIVATE.includes(name) ? undefined : value, words.settings.expected[name]);
+}
+
+/** In both letter cases, since programs disagree on which one to read. */
+function proxyVariables({ HTTPS_PROXY, NO_PROXY }: Settings): Variables {
+  return {
+    ...(HTTPS_PROXY && { HTTPS_PROXY, https_proxy: HTTPS_PROXY }),
+    ...(NO_PROXY && { NO_PROXY, no_proxy: NO_PROXY }),
+  };
+}
+
+function tidied(variables: NodeJS.ProcessEnv): Variables {
+  return Object.fromEntries(
+    Object.entries(variables)
+      .map(([name, value = '']) => [isSettingName(name.toUpperCase()) ? name.toUpperCase() : name, value.trim()])
+      .filter(([, value]) => value !== ''),
+  );
+}

@@ -1,0 +1,130 @@
+import { commands } from '../../commands/index.ts';
+import type { Provider } from '../agents/claude/provider.ts';
+import type { AgentDeps } from '../agents/deps.ts';
+import { createMemberLogs } from '../agents/member/log.ts';
+import { isFailure } from '../cli/doctor/finding.ts';
+import { checkGit } from '../cli/doctor/machine.ts';
+import { problemOf } from '../core/errors.ts';
+import type { DiscordHandlers, Handlers } from '../core/jobs.ts';
+import type { DescribeError, MemberLogs } from '../core/ports.ts';
+import { createDiscord } from '../discord/bot.ts';
+import { createEngine, type Engine } from '../engine/engine.ts';
+import { openStore } from '../engine/store/store.ts';
+import { probeSandbox } from '../sandbox/probe.ts';
+import type { Clock } from '../system/clock.ts';
+import type { Logger } from '../system/logger.ts';
+import type { Secrets } from '../system/secrets.ts';
+import { createProjects } from '../workspace/projects.ts';
+import { serveControl } from './control/server.ts';
+import { prepareDataFolder } from './data-folder.ts';
+import { explainError, Misconfigured } from './failure.ts';
+import { clearLeftovers } from './leftovers.ts';
+import type { Lifetime } from './lifetime.ts';
+import { keepPruningTranscripts } from './old-transcripts.ts';
+import type { Configuration } from './settings/load.ts';
+import { words } from './words.ts';
+
+export interface AppDeps extends Configuration {
+  token: string;
+  provider: Provider;
+  secrets: Secrets;
+  describeError: DescribeError;
+  logger: Logger;
+  clock: Clock;
+  lifetime: Lifetime;
+}
+
+/** Builds the parts, joins them and connects. It settles only by throwing why the bot cannot go on. */
+export async function runBot(deps: AppDeps): Promise<never> {
+  const { settings, paths, env, token, secrets, describeError, logger, clock, lifetime } = deps;
+  const git = checkGit(env);
+  prepareDataFolder(paths);
+  const store = await openStore(paths.database);
+  lifetime.onStop(() => store.close());
+
+  const logs = createMemberLogs({ paths, secrets, clock });
+  const { client: engine, start, stop } = await createEngine({ store, clock, logger, logs, describeError });
+  const projects = createProjects({ paths, secrets, env, describeError });
+  await Promise.all(Object.values(engine.state().teams).map((team) => projects.learnSecrets(team)));
+  if (isFailure(await git)) throw new Misconfigured((await git).text);
+
+  const discord = createDiscord({
+    token,
+    apiUrl: settings.DISCORD_API_URL,
+    allowed: { users: settings.TEAMLEAD_USERS, roles: settings.TEAMLEAD_ROLES },
+    engine,
+    projects,
+    logs,
+    commands,
+    clock,
+    logger,
+    mask: secrets.mask,
+    uploadsFolder: paths.uploads,
+  });
+  lifetime.onStop(() => discord.close());
+  lifetime.onStop(() => stop());
+
+  await Promise.all([
+    discord.connect().catch(explain),
+    startEngine(deps, { client: engine, start }, logs, discord.handlers),
+  ]);
+  lifetime.onStop(await serveControl({ engine, paths, clock }, secrets));
+  lifetime.onStop(keepPruningTranscripts({ ...deps, engine }));
+  logger.info('ready');
+  // These bring in the Agent SDK. Neither connecting nor the first task waits for them, and a rebuild cannot take them away.
+  await Promise.all([import('../agents/member/run.ts'), import('../agents/claude/single-turn.ts')]);
+  return discord.failed.catch(explain);
+}
+
+async function startEngine(
+  { settings, paths, env, provider, secrets, describeError, logger, clock }: AppDeps,
+  { client: engine, start }: Pick<Engine, 'client' | 'start'>,
+  logs: MemberLogs,
+  posting: DiscordHandlers,
+): Promise<void> {
+  // Holding the store's lock proves that whatever still runs at the desks belongs to no living bot.
+  const [sandbox, createWorkers] = await Promise.all([probeSandbox(env), loadWorkers(), clearLeftovers(paths, logger)]);
+  if (!sandbox.works) logger.warn(words.doctor.noSandbox(sandbox));
+  if (!provider.hasCredentials) logger.warn(words.doctor.noCredentials);
+
+  const workers = createWorkers({
+    paths,
+    secrets,
+    describeError,
+    env,
+    provider,
+    clock,
+    logger,
+    logs,
+    engine,
+    sandboxed: sandbox.works,
+    model: settings.TEAMLEAD_MODEL,
+    leadModel: settings.TEAMLEAD_LEAD_MODEL,
+    inherit: settings.TEAMLEAD_INHERIT,
+  });
+  await start(
+    { ...workers, ...posting },
+    {
+      maxRunning: settings.TEAMLEAD_MAX_RUNNING,
+      budgetUsd: settings.TEAMLEAD_BUDGET_USD,
+      loosestMode: settings.TEAMLEAD_PERMISSIONS,
+      sandbox: sandbox.works,
+      credentials: provider.hasCredentials,
+    },
+  );
+}
+
+/** These load while Discord is being waited for, not before it is asked. */
+async function loadWorkers(): Promise<(deps: AgentDeps) => Omit<Handlers, keyof DiscordHandlers>> {
+  const [{ createWorkspaceHandlers }, { createMemberHandlers }, { createLeadHandlers }] = await Promise.all([
+    import('../workspace/handlers.ts'),
+    import('../agents/member/handlers.ts'),
+    import('../agents/lead/handlers.ts'),
+  ]);
+  return (deps) => ({ ...createWorkspaceHandlers(deps), ...createMemberHandlers(deps), ...createLeadHandlers(deps) });
+}
+
+/** Trying a rejected token again is of no use, so it counts as a wrong setting. */
+function explain(error: unknown): never {
+  throw problemOf(error, 'discord-token') ? new Misconfigured(explainError(error)) : error;
+}

@@ -1,0 +1,85 @@
+import { refuse } from './errors.ts';
+import { LIMITS, type LimitName } from './limits.ts';
+
+const SAFE_NAME = /^[\p{L}\p{N}][\p{L}\p{M}\p{N}_ -]*$/u;
+const INVISIBLE = /\p{Cf}/gu;
+
+/** Folds full-width forms and stray or invisible spaces, as a phone's keyboard produces them. */
+export function tidy(typed: string): string {
+  return typed.normalize('NFKC').replace(INVISIBLE, '').replace(/\s+/g, ' ').trim();
+}
+
+/** Names with the same slug are the same name. The slug of a valid name is safe in a path and in a git branch. */
+export function slug(name: string): string {
+  return tidy(name).replace(/^@/, '').toLowerCase().replaceAll(' ', '-');
+}
+
+export function named<T extends { name: string }>(candidates: readonly T[], typed: string): T | undefined {
+  const wanted = slug(typed);
+  return candidates.find(({ name }) => slug(name) === wanted);
+}
+
+export function readName(typed: string): string {
+  const name = tidy(typed).replace(/^@/, '');
+  if (!SAFE_NAME.test(name)) refuse({ code: 'unsafe-name', name: typed });
+  within('nameLength', name.length);
+  return name;
+}
+
+export function readText(typed: string, limit: LimitName = 'textLength'): string {
+  const text = typed.trim();
+  if (!text) refuse({ code: 'empty-text' });
+  within(limit, text.length);
+  return text;
+}
+
+/** Splits at commas and semicolons of either width, leaving the items themselves as typed. */
+export function readList(typed: string): string[] {
+  return typed
+    .split(/[,;，；、､\n]/)
+    .map((item) => item.trim())
+    .filter(Boolean);
+}
+
+/** Reads `felix, chris: reviewer`. */
+export function readRoster(typed: string): { name: string; role?: string }[] {
+  return readList(typed).map((entry) => {
+    const [name = '', ...role] = entry.split(/[:：]/);
+    return { name, role: role.join(':').trim() || undefined };
+  });
+}
+
+/** Reads `3`, `#3`, or a label such as `#3 Fix the login` that the user picked and then edited. */
+export function readTaskNumber(typed: string): number {
+  const digits = /^(?:# ?(\d{1,9})(?: .*)?|(\d{1,9}))$/.exec(tidy(typed));
+  return Number(digits?.[1] ?? digits?.[2]) || refuse({ code: 'unknown-task', typed });
+}
+
+export function readTaskNumbers(typed: string): number[] {
+  const items = readList(typed).flatMap((item) =>
+    tidy(item)
+      .replaceAll('# ', '#')
+      .split(/ |(?=#)/),
+  );
+  return [...new Set(items.map(readTaskNumber))];
+}
+
+export function within(limit: LimitName, amount: number): void {
+  if (amount > LIMITS[limit]) refuse({ code: 'over-limit', limit });
+}
+
+/** One line of at most `length` characters. */
+export function headline(text: string, length: number): string {
+  const line = text.replace(/\s+/g, ' ').trim();
+  // A character is at most two code units, so this is enough to tell whether there are too many.
+  const characters = [...line.slice(0, 2 * length + 1)];
+  return characters.length > length ? `${characters.slice(0, length - 1).join('')}…` : characters.join('');
+}
+
+/** An alias such as `sonnet`, a model id, or a provider's resource name. Empty means the default. */
+export function readModel(typed: string | undefined): string | undefined {
+  const model = tidy(typed ?? '');
+  if (model && !/^\w[\w.:/@[\]-]{0,199}$/.test(model)) refuse({ code: 'bad-model', model });
+  // Aliases and Anthropic's ids are lower case; a resource name has to stay as it is.
+  return (/[:/]/.test(model) ? model : model.toLowerCase()) || undefined;
+}

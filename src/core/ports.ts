@@ -1,0 +1,47 @@
+import type { Project } from './events.ts';
+import type { Submit } from './jobs.ts';
+import type { Outcome } from './records/outcome.ts';
+import type { Team } from './records/team.ts';
+import type { Language } from './records/values.ts';
+import type { Row, State, Table } from './state.ts';
+
+/** The engine as its adapters see it. */
+export interface EngineClient {
+  /** Resolves once the event is stored. Throws `UserError`, having changed nothing. */
+  submit: Submit;
+  /** The live records, frozen. */
+  state(): State;
+  /** A record, live or not. */
+  find<T extends Table>(table: T, id: string): Promise<Row<T> | undefined>;
+}
+
+/** Questions about the user's repositories. Those that validate throw `UserError`. */
+export interface Projects {
+  names(): Promise<string[]>;
+  /** Takes a name as typed, or a path. */
+  resolve(typed: string): Promise<Project>;
+  branches(path: string): Promise<string[]>;
+  /** The branch as git spells it. */
+  resolveBranch(path: string, typed: string): Promise<string>;
+  /** Throws unless each is an untracked file or folder inside the project. */
+  verifyCopy(path: string, copy: string[]): Promise<void>;
+  suggestChecks(path: string): Promise<string[]>;
+  diff(outcome: Outcome): Promise<Diff>;
+  /** Registers the values in the team's `copy` files as secrets. */
+  learnSecrets(team: Team): Promise<void>;
+}
+
+export interface Diff {
+  /** Line counts are unset for a binary file. */
+  files: { path: string; added?: number; removed?: number }[];
+  patch: Buffer;
+}
+
+export interface MemberLogs {
+  /** Never throws: a log is a convenience. */
+  write(team: string, member: string, text: string): void;
+  tail(team: string, member: string, lines: number): Promise<string[]>;
+}
+
+/** Words an error for the user, with secrets masked. */
+export type DescribeError = (error: unknown, language: Language) => string;

@@ -1,0 +1,76 @@
+import { refuse } from './errors.ts';
+import type { Receipt } from './events.ts';
+import type { Task } from './records/task.ts';
+import type { Team } from './records/team.ts';
+import type { Row, State, Table } from './state.ts';
+
+export interface LogLine {
+  team: string;
+  member: string;
+  text: string;
+}
+
+/** One event's view of the world. Rules change `state` as they please: it is a draft, thrown away if they throw. */
+export interface Transaction {
+  state: State;
+  now: number;
+  /** `table:id` of the records that the store is known not to have. */
+  absent: ReadonlySet<string>;
+  log: LogLine[];
+}
+
+/** The event needs a record that is not in memory. The engine loads it and applies the event again. */
+export class NotLoaded extends Error {
+  readonly table: Table;
+  readonly id: string;
+
+  constructor(table: Table, id: string) {
+    super(`${table}:${id}`);
+    this.table = table;
+    this.id = id;
+  }
+}
+
+export const OK: Receipt = { kind: 'ok' };
+export const IGNORED: Receipt = { kind: 'ignored' };
+
+export function find<T extends Table>(tx: Transaction, table: T, id: string): Row<T> | undefined {
+  const rows = tx.state[table] as Record<string, Row<T>>;
+  if (Object.hasOwn(rows, id)) return rows[id];
+  if (tx.absent.has(`${table}:${id}`)) return undefined;
+  throw new NotLoaded(table, id);
+}
+
+/** Follows the clock, so that a button left over from a data folder that was wiped can never name a new record. */
+export function nextSerial({ state, now }: Transaction): number {
+  state.bot.main.lastSerial = Math.max(state.bot.main.lastSerial + 1, Math.floor(now));
+  return state.bot.main.lastSerial;
+}
+
+export function newId(tx: Transaction, prefix: string): string {
+  return prefix + nextSerial(tx).toString(36);
+}
+
+export function teamOf({ state }: Transaction, { team }: { team: string }): Team {
+  return (Object.hasOwn(state.teams, team) ? state.teams[team] : undefined) ?? refuse({ code: 'team-deleted' });
+}
+
+/** For anything that would give the team more to do. */
+export function openTeamOf(tx: Transaction, owned: { team: string }): Team {
+  const team = teamOf(tx, owned);
+  return team.closing ? refuse({ code: 'team-closing' }) : team;
+}
+
+export function log(tx: Transaction, { team, member }: Pick<Task, 'team' | 'member'>, text: string): void {
+  if (member) tx.log.push({ team: teamOf(tx, { team }).name, member, text });
+}
+
+export function keepNewest<T>(list: T[], item: T, count: number): void {
+  list.push(item);
+  list.splice(0, list.length - count);
+}
+
+/** As the store would give it back: detached from any draft, and without unset fields. */
+export function asStored<T extends object>(value: T): T {
+  return JSON.parse(JSON.stringify(value));
+}

@@ -1,0 +1,72 @@
+import { Keyv } from 'keyv';
+import { z } from 'zod';
+import {
+  type Change,
+  emptyState,
+  isLive,
+  type Row,
+  SCHEMAS,
+  type State,
+  TABLES,
+  type Table,
+} from '../../core/state.ts';
+import { ensureFormat, explain } from './format.ts';
+import { openDatabase, SqliteAdapter } from './sqlite.ts';
+
+export interface Store {
+  /** The live records. */
+  load(): Promise<State>;
+  /** A record that is no longer live. */
+  recall<T extends Table>(table: T, id: string): Promise<Row<T> | undefined>;
+  /** All of it or none, and on disk when it resolves. */
+  commit(changes: Change[]): Promise<void>;
+  close(): Promise<void>;
+}
+
+/** Each record is under `live:` or `past:`, so that starting up reads none of the history. */
+export async function openStore(path: string): Promise<Store> {
+  const explaining = async <T>(work: () => T | Promise<T>): Promise<T> => {
+    try {
+      return await work();
+    } catch (error) {
+      throw explain(error, path);
+    }
+  };
+  const adapter = await explaining(() => {
+    const database = openDatabase(path);
+    ensureFormat(database, path);
+    return new SqliteAdapter(database);
+  });
+  // Never give it an `error` listener. With one, Keyv resolves a failed write and reads a failed `get` as missing.
+  const keyv = new Keyv({ store: adapter, serialization: false, checkExpired: false });
+
+  return {
+    load: () =>
+      explaining(() => {
+        const state = emptyState();
+        for (const table of TABLES) {
+          const rows: Record<string, unknown> = state[table];
+          for (const [id, value] of adapter.withPrefix(`live:${table}:`)) rows[id] = parseRow(table, id, value);
+        }
+        return state;
+      }),
+    recall: (table, id) =>
+      explaining(async () => {
+        const value = await keyv.get(`past:${table}:${id}`);
+        return value === undefined ? undefined : parseRow(table, id, value);
+      }),
+    commit: (changes) => explaining(async () => void (await keyv.setMany(changes.flatMap(entriesOf)))),
+    close: () => explaining(() => keyv.disconnect()),
+  };
+}
+
+function entriesOf({ table, id, row }: Change): { key: string; value: unknown }[] {
+  const shelf = row && (isLive(table, row) ? 'live' : 'past');
+  return ['live', 'past'].map((name) => ({ key: `${name}:${table}:${id}`, value: name === shelf ? row : null }));
+}
+
+function parseRow<T extends Table>(table: T, id: string, value: unknown): Row<T> {
+  const { data, error } = SCHEMAS[table].safeParse(value);
+  if (error) throw new Error(`${table} ${id}: ${z.prettifyError(error).replace(/\s+/g, ' ')}`);
+  return data as Row<T>;
+}

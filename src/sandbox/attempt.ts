@@ -1,8 +1,0 @@
-/** For a file or a process that may well not be there. */
-export function attempt<T>(act: () => T): T | undefined {
-  try {
-    return act();
-  } catch {
-    return undefined;
-  }
-}

@@ -1,0 +1,67 @@
+import { join } from 'node:path';
+import { realPath } from './real-path.ts';
+
+/** The folders of one task, plan or merge. */
+export interface JobFolders {
+  root: string;
+  /** The clone. */
+  workspace: string;
+  /** Attachments, which the member can read but not change. */
+  inbox: string;
+  tmp: string;
+}
+
+export interface Roots {
+  data: string;
+  projects?: string | undefined;
+  envFile: string;
+  home: string;
+  /** Paths to hide from members, beyond the usual ones. */
+  secrets?: string[] | undefined;
+}
+
+export interface Paths extends Roots {
+  database: string;
+  socket: string;
+  /** Files that users attach. */
+  uploads: string;
+  /** The parent of all desks. */
+  work: string;
+  artifacts(taskId: string): string;
+  ownRepository(teamId: string): string;
+  cache(teamId: string): string;
+  job(id: string): JobFolders;
+  memberLog(teamName: string, memberName: string): string;
+}
+
+/** The one owner of the disk layout. It creates nothing, and gives real paths, since limits are compared as text. */
+export function createPaths(roots: Roots): Paths {
+  const data = realPath(roots.data);
+  const home = realPath(roots.home);
+  const work = join(data, 'work');
+  return {
+    data,
+    home,
+    work,
+    projects: roots.projects === undefined ? undefined : realPath(roots.projects),
+    secrets: roots.secrets,
+    envFile: realPath(roots.envFile),
+    database: join(data, 'teamlead.db'),
+    socket: join(data, 'control.sock'),
+    uploads: join(data, 'uploads'),
+    artifacts: (taskId) => join(data, 'artifacts', fileName(taskId)),
+    ownRepository: (teamId) => join(data, 'repositories', fileName(teamId)),
+    cache: (teamId) => join(data, 'caches', fileName(teamId)),
+    job(id) {
+      const root = join(work, fileName(id));
+      return { root, workspace: join(root, 'workspace'), inbox: join(root, 'inbox'), tmp: join(root, 'tmp') };
+    },
+    memberLog: (teamName, memberName) =>
+      join(home, '.claude', 'teams', fileName(teamName), 'logs', `${fileName(memberName)}.log`),
+  };
+}
+
+/** Keeps names in any script readable and distinct, and lets none climb out of its folder. */
+function fileName(name: string): string {
+  return name.replace(/^\.|[%/\\\p{Cc}]/gu, (unsafe) => `%${unsafe.charCodeAt(0).toString(16).padStart(2, '0')}`);
+}

@@ -1,0 +1,76 @@
+import { expect, test } from 'vitest';
+import {
+  headline,
+  named,
+  readModel,
+  readName,
+  readRoster,
+  readTaskNumber,
+  readTaskNumbers,
+  readText,
+  slug,
+} from '../../src/core/parse-input.ts';
+
+test.for(['felix', ' FELIX ', '@Felix', 'Ｆｅｌｉｘ', '＠felix', 'fe\u200blix'])('%j finds Felix', (typed) => {
+  expect(named([{ name: 'Chris' }, { name: 'Felix' }], typed)).toEqual({ name: 'Felix' });
+});
+
+test('spaces of any kind in a name are one hyphen in its slug', () => {
+  expect(slug(' Code\u3000 Reviewer')).toBe('code-reviewer');
+});
+
+test.for(['研究员', 'Zoë', 'प्रिया', 'QA 2', 'front_end'])('%s is a name', (name) => {
+  expect(readName(name)).toBe(name);
+});
+
+test.for(['', '  ', '..', '../etc', 'a/b', '-rf', 'a.lock', '<@1>', '🙂'])('%j is not a name', (typed) => {
+  expect(() => readName(typed)).toThrow('unsafe-name');
+});
+
+test('a roster is split at separators of either width, and keeps the colons in a role', () => {
+  expect(readRoster('研究员，工程师：后端、Felix; chris: reviews: strictly,, ')).toEqual([
+    { name: '研究员' },
+    { name: '工程师', role: '后端' },
+    { name: 'Felix' },
+    { name: 'chris', role: 'reviews: strictly' },
+  ]);
+});
+
+test.for(['3', '#3', ' # 3 ', '＃３', '03', '#3 Fix the 2 logins'])('%j is task 3', (typed) => {
+  expect(readTaskNumber(typed)).toBe(3);
+});
+
+test.for(['', '0', '-3', '3.5', 'three', '3 4', '#', '99999999999'])('%j is no task', (typed) => {
+  expect(() => readTaskNumber(typed)).toThrow('unknown-task');
+});
+
+test.for(['1,2', '1 2', '#1#2', '# 1， # 2', '１、２', '1; 2; 1,'])('%j is tasks 1 and 2', (typed) => {
+  expect(readTaskNumbers(typed)).toEqual([1, 2]);
+});
+
+test('text keeps its own spelling and lines, and cannot be blank', () => {
+  expect(readText('  ｘ = 1\n  y \n')).toBe('ｘ = 1\n  y');
+  expect(() => readText(' \u3000\n')).toThrow('empty-text');
+});
+
+test('a headline is one line, and is never cut inside a character', () => {
+  expect(headline(' one\n two ', 10)).toBe('one two');
+  expect(headline('🙂'.repeat(9), 4)).toBe('🙂🙂🙂…');
+});
+
+test('a headline finds the words after a long run of blanks', () => {
+  expect(headline(`a${' '.repeat(200)}b`, 10)).toBe('a b');
+});
+
+test.for([
+  [' Sonnet ', 'sonnet'],
+  ['ＯＰＵＳ[1m]', 'opus[1m]'],
+  ['arn:aws:bedrock:eu:1:profile/AbC', 'arn:aws:bedrock:eu:1:profile/AbC'],
+  ['', undefined],
+])('the model %j is read as %s', ([typed, model]) => {
+  expect(readModel(typed)).toBe(model);
+});
+
+test.for(['--help', 'two words'])('%j is no model', (typed) => {
+  expect(() => readModel(typed)).toThrow('bad-model');
+});

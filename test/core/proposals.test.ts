@@ -1,0 +1,76 @@
+import { expect, test } from 'vitest';
+import type { Proposal } from '../../src/core/records/decision.ts';
+import type { StoredFile } from '../../src/core/records/values.ts';
+import { OWNER, only, refusal, TestTeam } from './test-team.ts';
+
+const SKETCH: StoredFile = { name: 'sketch.png', path: '/uploads/1/sketch.png', bytes: 1 };
+
+/** The user writes to the lead, with a file, and the lead answers with these proposals. */
+async function propose(web: TestTeam, ...proposals: Proposal[]): Promise<void> {
+  await web.submit({ type: 'say', ...web.command, text: 'See to it', files: [SKETCH] });
+  const talk = only(Object.keys(web.state.talks));
+  await web.submit({ type: 'lead-replied', talk, text: 'Shall I?', notes: [], proposals });
+}
+
+test("Confirm passes the lead's words and the user's file to the member", async () => {
+  const web = await TestTeam.open();
+  const number = await web.begin();
+  await propose(web, { do: 'say', task: number, text: 'Use cookies' });
+  expect(web.task(number).inbox).toEqual([]);
+
+  await web.tap('confirm');
+  expect(only(web.task(number).inbox).body).toEqual({ kind: 'user', text: 'Use cookies', files: [SKETCH] });
+});
+
+test('Confirm cancels the task that was named, and retries it', async () => {
+  const web = await TestTeam.open();
+  const [other, named] = [await web.begin(), await web.begin()];
+  await propose(web, { do: 'cancel', task: named });
+  expect(web.task(named).state).toBe('working');
+  await web.tap('confirm');
+  expect(web.task(named).state).toBe('cancelled');
+  expect(web.task(other).state).toBe('working');
+
+  await propose(web, { do: 'retry', task: named });
+  expect(web.task(named).state).toBe('cancelled');
+  await web.tap('confirm');
+  expect(web.task(named).state).toMatch(/^(queued|preparing|working)$/);
+});
+
+test('Confirm pauses the team, and resumes it', async () => {
+  const web = await TestTeam.open();
+  await propose(web, { do: 'pause' });
+  expect(web.team.paused).toBeUndefined();
+  await web.tap('confirm');
+  await web.assign();
+  await propose(web, { do: 'resume' });
+  expect(web.task(1).state).toBe('queued');
+
+  await web.tap('confirm');
+  expect(web.task(1).state).toBe('preparing');
+});
+
+test('Confirm has a goal planned, which starts no task yet', async () => {
+  const web = await TestTeam.open();
+  await propose(web, { do: 'plan', text: 'Add a cart' });
+  expect(web.state.plans).toEqual({});
+
+  await web.tap('confirm');
+  expect(only(Object.values(web.state.plans))).toMatchObject({
+    goal: 'Add a cart',
+    files: [SKETCH],
+    askedBy: OWNER,
+  });
+  expect(web.team.taskCount).toBe(0);
+});
+
+test('if one of several proposals has been overtaken, Confirm carries out none', async () => {
+  const web = await TestTeam.open();
+  const number = await web.begin();
+  await propose(web, { do: 'pause' }, { do: 'cancel', task: number });
+  await web.finish(number);
+
+  await expect(web.tap('confirm')).rejects.toMatchObject(refusal({ code: 'wrong-state' }));
+  expect(web.team.paused).toBeUndefined();
+  expect(web.decision.subject.kind).toBe('proposal');
+});
