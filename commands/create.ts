@@ -1,7 +1,7 @@
 import { readName } from '../src/core/parse-input.ts';
 import { notice } from '../src/discord/message/card.ts';
 import * as option from './options.ts';
-import { claimVenue, optional, projectOf, required, settingsOf } from './reading.ts';
+import { claimChannel, optional, projectOf, required, settingsOf } from './reading.ts';
 import type { Subcommand } from './subcommand.ts';
 
 export const create: Subcommand = {
@@ -22,7 +22,7 @@ export const create: Subcommand = {
       type: 'create',
       name,
       project: await projectOf(call),
-      venue: await claimVenue(call),
+      destination: await claimChannel(call),
       members: optional(call, 'members'),
       description: optional(call, 'description'),
       settings: settingsOf(call),

@@ -1,4 +1,4 @@
-import { resolveMember } from '../src/core/queries.ts';
+import { resolveMember } from '../src/core/teams/queries.ts';
 import { ROOM } from '../src/discord/cards/parts.ts';
 import { notice, verbatim } from '../src/discord/message/card.ts';
 import * as option from './options.ts';

@@ -1,4 +1,4 @@
-import { permissionMode } from '../src/core/records/values.ts';
+import { permissionMode } from '../src/core/values.ts';
 import type { Wording } from '../src/language/wording.ts';
 import { described, type Option, type Suggester } from './subcommand.ts';
 import { suggestChecks, suggestModels, suggestProjects, suggestTeams } from './suggestions.ts';

@@ -1,10 +1,11 @@
 import { ChannelType } from 'discord.js';
 import { UserError } from '../src/core/errors.ts';
-import type { Project, Receipt, SettingsChange, UserEvent, Venue } from '../src/core/events.ts';
+import type { Receipt, UserEvent } from '../src/core/events.ts';
 import { readTaskNumber, tidy } from '../src/core/parse-input.ts';
-import { taskId } from '../src/core/queries.ts';
-import type { Team } from '../src/core/records/team.ts';
-import { permissionMode, type StoredFile } from '../src/core/records/values.ts';
+import { taskId } from '../src/core/tasks/queries.ts';
+import type { Project, SettingsChange } from '../src/core/teams/events.ts';
+import type { Team } from '../src/core/teams/record.ts';
+import { type Destination, permissionMode, type StoredFile } from '../src/core/values.ts';
 import { missingPermissions } from '../src/discord/permissions.ts';
 import { withUploads } from '../src/discord/uploads.ts';
 import type { Call, Typing } from './subcommand.ts';
@@ -52,7 +53,7 @@ export function settingsOf(call: Call): SettingsChange {
 }
 
 /** This channel as the home of a team, provided that the bot can work in it. */
-export async function claimVenue(call: Call): Promise<Venue> {
+export async function claimChannel(call: Call): Promise<Destination> {
   const { interaction, homeId: channelId, language, services } = call;
   const { guildId, channel, appPermissions } = interaction;
   const home = channel?.isThread() ? channel.parent : channel;

@@ -1,6 +1,6 @@
 import { receiptCard } from '../src/discord/cards/receipt.ts';
 import * as option from './options.ts';
-import { claimVenue, projectOf, required, submitWithFile } from './reading.ts';
+import { claimChannel, projectOf, required, submitWithFile } from './reading.ts';
 import type { Subcommand } from './subcommand.ts';
 
 export const run: Subcommand = {
@@ -8,9 +8,16 @@ export const run: Subcommand = {
   options: [option.text('task', 'work', { required: true }), option.project, option.file],
   async run(call) {
     const project = await projectOf(call);
-    const venue = await claimVenue(call);
+    const destination = await claimChannel(call);
     const text = required(call, 'task');
-    const receipt = await submitWithFile(call, (files) => ({ type: 'run', venue, project, text, files, by: call.by }));
+    const receipt = await submitWithFile(call, (files) => ({
+      type: 'one-off',
+      destination,
+      project,
+      text,
+      files,
+      by: call.by,
+    }));
     return receiptCard(receipt, call.t);
   },
 };

@@ -1,8 +1,8 @@
 import { refuse } from '../src/core/errors.ts';
-import type { SettingsChange } from '../src/core/events.ts';
 import { readList } from '../src/core/parse-input.ts';
-import type { Team } from '../src/core/records/team.ts';
-import { language } from '../src/core/records/values.ts';
+import type { SettingsChange } from '../src/core/teams/events.ts';
+import type { Team } from '../src/core/teams/record.ts';
+import { language } from '../src/core/values.ts';
 import { LANGUAGE_NAMES, settingsCard } from '../src/discord/cards/settings.ts';
 import * as option from './options.ts';
 import { clearable, optional, settingsOf, teamOf } from './reading.ts';

@@ -1,6 +1,6 @@
 import { tidy } from '../src/core/parse-input.ts';
-import { openTasks } from '../src/core/queries.ts';
-import type { TaskState } from '../src/core/records/task.ts';
+import { openTasks } from '../src/core/tasks/queries.ts';
+import type { TaskStateKind } from '../src/core/tasks/record.ts';
 import type { Suggestion } from '../src/discord/interactions/router.ts';
 import { teamOf } from './reading.ts';
 import type { Suggester, Typing } from './subcommand.ts';
@@ -22,7 +22,7 @@ export async function suggestMembers(typing: Typing): Promise<Suggestion[]> {
   return matching(typing.interaction.options.getFocused(), suggestions);
 }
 
-export function suggestTasks(isRelevant: (state: TaskState) => boolean): Suggester {
+export function suggestTasks(isRelevant: (state: TaskStateKind) => boolean): Suggester {
   return async (typing) => matching(typing.interaction.options.getFocused(), await tasksOf(typing, isRelevant));
 }
 
@@ -59,11 +59,11 @@ export async function suggestModels(typing: Typing): Promise<Suggestion[]> {
 }
 
 /** Open tasks, then the latest to finish. */
-async function tasksOf(typing: Typing, isRelevant: (state: TaskState) => boolean): Promise<Suggestion[]> {
+async function tasksOf(typing: Typing, isRelevant: (state: TaskStateKind) => boolean): Promise<Suggestion[]> {
   const team = await teamOf(typing);
   const open = openTasks(typing.services.engine.state(), team.id);
   const finished = team.recent.filter(({ number }) => !open.some((task) => task.number === number)).toReversed();
-  return [...open, ...finished]
+  return [...open.map((task) => ({ ...task, state: task.state.kind })), ...finished]
     .filter(({ state }) => isRelevant(state))
     .map(({ number, title, state }) => ({
       name: `#${number} ${title} · ${typing.t.cards.taskStates[state]}`,

@@ -1,4 +1,4 @@
-import type { Language } from '../src/core/records/values.ts';
+import type { Language } from '../src/core/values.ts';
 import { WORDING } from '../src/language/wording.ts';
 import { startWorld, type WorldOptions } from '../test/rig/world.ts';
 import { LINES } from './story/lines.ts';

@@ -2,7 +2,7 @@
 import { homedir } from 'node:os';
 import { styleText } from 'node:util';
 import { Command, Option } from 'commander';
-import type { Language } from '../src/core/records/values.ts';
+import type { Language } from '../src/core/values.ts';
 import { type Demo, setUpDemo } from './demo.ts';
 import { LIVE_BUDGET_USD, liveEnvironment } from './live.ts';
 import { narrate } from './narrator.ts';

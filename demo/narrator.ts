@@ -4,7 +4,11 @@ import type { Demo } from './demo.ts';
 import { plainText } from './markdown.ts';
 
 const styled = (style: Parameters<typeof styleText>[0]) => (text: string) => styleText(style, text);
-const [blue, bold, cyan, dim, yellow] = (['blue', 'bold', 'cyan', 'dim', 'yellow'] as const).map(styled);
+const blue = styled('blue');
+const bold = styled('bold');
+const cyan = styled('cyan');
+const dim = styled('dim');
+const yellow = styled('yellow');
 const BOARD_ICON = '👥';
 
 /** Prints the channel as it unfolds: each new message whole, and of an edit, the lines that are new. */

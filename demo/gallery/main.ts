@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { Command } from 'commander';
 import { MessageFlags, REST, Routes } from 'discord.js';
 import type { Page } from 'playwright-core';
-import { type Language, language as languages } from '../../src/core/records/values.ts';
+import { type Language, language as languages } from '../../src/core/values.ts';
 import { show } from '../../test/discord/samples.ts';
 import { openPhone } from '../browser.ts';
 import { type Demo, setUpDemo } from '../demo.ts';

@@ -1,7 +1,7 @@
 // The cards that the story does not bring about, filled with what a real team might have to say.
-import type { Subject } from '../../src/core/records/decision.ts';
-import type { Outcome } from '../../src/core/records/outcome.ts';
-import type { Milestone, View } from '../../src/core/records/post.ts';
+import type { Topic } from '../../src/core/decisions/record.ts';
+import type { Outcome } from '../../src/core/outcomes/record.ts';
+import type { Milestone, View } from '../../src/core/posts/record.ts';
 import { outcomeOf, permission } from '../../test/discord/samples.ts';
 import type { Lines } from '../story/lines.ts';
 
@@ -21,7 +21,7 @@ export function sampleViews(lines: Lines, threadId: string): View[] {
   });
   const deploy = permission(PUSH, { kind: 'prefix', words: ['ssh', 'gpu1'], sandboxed: false });
   const edit = JSON.stringify({ file_path: '/etc/shop.conf', old_string: 'rate=5', new_string: 'rate=4.9' });
-  const aboutTask: Subject[] = [
+  const aboutTask: Topic[] = [
     deploy,
     permission({ kind: 'host', host: 'api.example.com' }, { kind: 'host', host: 'api.example.com' }),
     permission({ kind: 'fetch', host: 'example.com', url: 'https://example.com/rates' }),
@@ -42,7 +42,7 @@ export function sampleViews(lines: Lines, threadId: string): View[] {
     { kind: 'blocked', cause: 'check', detail: FAILURE },
     { kind: 'blocked', cause: 'predecessor', detail: '#2' },
   ];
-  const aboutTeam: Subject[] = [
+  const aboutTeam: Topic[] = [
     { kind: 'budget', spentUsd: 25.1, raiseUsd: 25 },
     { kind: 'force', members: [member, second] },
     { kind: 'plan', plan: 'n1', goal: lines.goal, tasks: planned },
@@ -92,7 +92,7 @@ export function sampleViews(lines: Lines, threadId: string): View[] {
       state: 'paused',
       members: [
         { name: member, task: { ...task, state: 'working' } },
-        { name: second, task: { ...task, number: 2, title: shipping.task, state: 'waiting' } },
+        { name: second, task: { ...task, number: 2, title: shipping.task, state: 'asking' } },
         { name: third },
       ],
       counts: { queued: 1, blocked: 1, done: 4 },
@@ -103,10 +103,10 @@ export function sampleViews(lines: Lines, threadId: string): View[] {
     { kind: 'task', task, state: 'queued', after: [2, 3], usd: 0 },
     { kind: 'task', task, state: 'working', after: [], ...running },
     ...milestones.map((milestone): View => ({ kind: 'milestone', task, milestone })),
-    ...aboutTask.map((subject): View => ({ kind: 'decision', subject, task })),
-    { kind: 'decision', subject: deploy, task, resolution: { choice: 'always', by } },
-    ...aboutTeam.map((subject): View => ({ kind: 'decision', subject })),
-    { kind: 'reminder', subject: deploy, task, cardId: threadId },
+    ...aboutTask.map((topic): View => ({ kind: 'decision', topic, task })),
+    { kind: 'decision', topic: deploy, task, resolution: { choice: 'always', by } },
+    ...aboutTeam.map((topic): View => ({ kind: 'decision', topic })),
+    { kind: 'reminder', topic: deploy, task, cardId: threadId },
     ...outcomes.map((fields): View => ({ kind: 'outcome', outcome: outcomeOf({ ...finished, ...fields }), task })),
     { kind: 'details', reports },
     { kind: 'merge-refused', title: cart.task, obstacle, cardId: threadId },
@@ -115,6 +115,6 @@ export function sampleViews(lines: Lines, threadId: string): View[] {
     { kind: 'model-trouble', cause: 'limit', retryAt: Date.now() + 1_800_000 },
     { kind: 'lead', text: lines.wrapUp, remembered: [shipping.summary] },
     { kind: 'script', text: readme.summary, files: [] },
-    { kind: 'closed', doneCount: 4, usd: 1.2, lastWords: reports.slice(1), watched: [], branches: ['team/web/2'] },
+    { kind: 'closed', doneCount: 4, usd: 1.2, lastWords: reports.slice(1), inWait: [], branches: ['team/web/2'] },
   ];
 }

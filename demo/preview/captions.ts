@@ -1,5 +1,5 @@
 // The page's own words, which in Discord would be the app's.
-import type { Language } from '../../src/core/records/values.ts';
+import type { Language } from '../../src/core/values.ts';
 
 const en = {
   preview: 'local preview',

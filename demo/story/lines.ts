@@ -1,5 +1,5 @@
 // What the scripted user and the scripted model say.
-import type { Language } from '../../src/core/records/values.ts';
+import type { Language } from '../../src/core/values.ts';
 
 const en = {
   locale: 'en-US',

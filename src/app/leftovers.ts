@@ -1,6 +1,6 @@
 import { readdir } from 'node:fs/promises';
 import { removeShortLink } from '../agents/claude/short-tmp.ts';
-import { isTaskId } from '../core/queries.ts';
+import { isTaskId } from '../core/tasks/queries.ts';
 import { endStrays } from '../system/guard.ts';
 import type { Logger } from '../system/logger.ts';
 import type { Paths } from '../system/paths.ts';

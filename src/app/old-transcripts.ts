@@ -3,6 +3,7 @@ import { basename, dirname, join } from 'node:path';
 import { transcriptFolder } from '../agents/claude/transcript.ts';
 import type { AgentDeps } from '../agents/deps.ts';
 import { HOUR, MINUTE } from '../core/limits.ts';
+import { endOf } from '../core/tasks/queries.ts';
 
 const DAY = 24 * HOUR;
 const KEPT_FOR = 30 * DAY;
@@ -30,7 +31,8 @@ async function prune({ paths, provider, engine, clock }: Dependencies): Promise<
     const id = /^-(.+)-workspace$/.exec(name.slice(basename(allDesks).length))?.[1];
     const folder = join(dirname(allDesks), name);
     if (!id || folder !== transcriptFolder(provider, paths.job(id).workspace)) continue;
-    const endedAt = (await engine.find('tasks', id))?.endedAt;
+    const task = await engine.find('tasks', id);
+    const endedAt = task && endOf(task);
     if (endedAt !== undefined && clock.now() - endedAt > KEPT_FOR) await rm(folder, { recursive: true, force: true });
   }
 }

@@ -1,10 +1,9 @@
 import { produce } from 'immer';
 import type { Event, Receipt } from './events.ts';
-import { presentChanges } from './filter/cards.ts';
-import { taskId } from './queries.ts';
-import { dispatch } from './rules/dispatch.ts';
-import { delayOf, schedule } from './rules/schedule.ts';
 import { changesBetween, type State } from './state.ts';
+import { dispatch, refreshCards, schedule } from './subjects.ts';
+import { taskId } from './tasks/queries.ts';
+import { delayOf, isQueued } from './tasks/queue.ts';
 import { type LogLine, OK, type Transaction } from './transaction.ts';
 
 export interface Applied {
@@ -13,7 +12,7 @@ export interface Applied {
   log: LogLine[];
 }
 
-/** Frequent events that free no member and finish nothing, unless they change the state of the bot or a team. */
+/** Frequent events that normally let nothing start, so scheduling is skipped after them. */
 const ROUTINE: readonly Event['type'][] = [
   'opened',
   'delivered',
@@ -33,11 +32,13 @@ export function apply(before: State, event: Event, now: number, absent: Readonly
 
   let receipt = OK;
   const ruled = change(before, (tx) => (receipt = dispatch(tx, event)));
-  const isRoutine = isRoutineEvent(event) && !changesCourse(before, ruled, event);
+  const isRoutine = isRoutineEvent(event) && !needsScheduling(before, ruled, event);
   const settled = isRoutine ? ruled : change(ruled, schedule);
-  const isChatter = isRoutine && event.type !== 'post-shown';
-  const state = change(settled, (tx) => presentChanges(tx, settled, changesBetween(before, settled), isChatter));
-  return { state, log, receipt: receipt.kind === 'assigned' ? withProspects(state, receipt) : receipt };
+  const isMinor = isRoutine && event.type !== 'post-shown';
+  const state = change(settled, (tx) =>
+    refreshCards(tx, { state: settled, changes: changesBetween(before, settled), isMinor }),
+  );
+  return { state, log, receipt: receipt.kind === 'assigned' ? withDelay(state, receipt) : receipt };
 }
 
 function isRoutineEvent(event: Event): boolean {
@@ -45,18 +46,22 @@ function isRoutineEvent(event: Event): boolean {
 }
 
 /** A response can take a team to its budget, or show that the model's API is back. */
-function changesCourse(before: State, after: State, event: Event): boolean {
+function needsScheduling(before: State, after: State, event: Event): boolean {
   if (event.type !== 'spent') return false;
   return (
-    before.bot.main.hold !== after.bot.main.hold || before.teams[event.team]?.paused !== after.teams[event.team]?.paused
+    before.bot.main.apiBackoff !== after.bot.main.apiBackoff ||
+    before.teams[event.team]?.paused !== after.teams[event.team]?.paused
   );
 }
 
 /** Who has a new task, and why it waits, is known only after scheduling. */
-function withProspects(state: State, receipt: Receipt & { kind: 'assigned' }): Receipt {
+function withDelay(state: State, receipt: Receipt & { kind: 'assigned' }): Receipt {
   const [team, task] = [state.teams[receipt.team], state.tasks[taskId(receipt.team, receipt.number)]];
   if (!team || !task) return receipt;
-  const delay =
-    task.state === 'queued' ? delayOf({ state }, team, task) : task.state === 'blocked' ? 'predecessors' : undefined;
+  const delay = isQueued(task)
+    ? delayOf({ state }, team, task)
+    : task.state.kind === 'blocked'
+      ? 'predecessors'
+      : undefined;
   return { ...receipt, member: task.member, delay };
 }

@@ -1,7 +1,7 @@
+import type { Resolution } from './decisions/record.ts';
 import type { LimitName } from './limits.ts';
-import type { Resolution } from './records/decision.ts';
-import type { TaskState } from './records/task.ts';
-import type { ModelTrouble, PermissionMode } from './records/values.ts';
+import type { TaskStateKind } from './tasks/record.ts';
+import type { ModelTrouble, PermissionMode } from './values.ts';
 
 /** Why a folder cannot be a team's project. */
 export type ProjectRefusal =
@@ -32,7 +32,7 @@ export type Refusal =
   | { code: 'last-member' }
   | { code: 'member-idle'; name: string }
   | { code: 'unknown-task'; typed: string }
-  | { code: 'wrong-state'; number: number; state: TaskState }
+  | { code: 'wrong-state'; number: number; state: TaskStateKind }
   | { code: 'mode-too-loose'; loosest: PermissionMode }
   | { code: 'bad-budget' }
   | { code: 'bad-model'; model: string }

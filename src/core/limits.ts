@@ -34,15 +34,15 @@ export const LIMITS = {
 export type LimitName = keyof typeof LIMITS;
 
 export const DELAYS = {
-  /** How long a waiting member keeps its process. */
-  park: MINUTE,
+  /** How long a member keeps its process while a decision is open. */
+  heldRun: MINUTE,
   reminder: HOUR,
   force: MINUTE,
   digest: 10 * MINUTE,
   /** A user hears of at most one outcome in this time. */
   outcomeQuiet: MINUTE,
   /** Steps and spend reach a card no more often than this. */
-  cardChatter: 5 * SECOND,
+  minorEdit: 5 * SECOND,
   firstCrashRetry: SECOND,
   firstModelRetry: MINUTE,
   longestModelRetry: 15 * MINUTE,
@@ -55,3 +55,8 @@ export const DELAYS = {
   setup: 20 * MINUTE,
   poll: 5 * MINUTE,
 } as const;
+
+/** The wait after this many failures in a row: `first`, growing by `factor` each time, up to `longest`. */
+export function backOff(failures: number, { first = SECOND, factor = 2, longest = MINUTE } = {}): number {
+  return Math.min(first * factor ** (failures - 1), longest);
+}

@@ -1,5 +1,6 @@
 import { refuse } from './errors.ts';
 import { LIMITS, type LimitName } from './limits.ts';
+import type { StoredFile } from './values.ts';
 
 const SAFE_NAME = /^[\p{L}\p{N}][\p{L}\p{M}\p{N}_ -]*$/u;
 const INVISIBLE = /\p{Cf}/gu;
@@ -82,4 +83,10 @@ export function readModel(typed: string | undefined): string | undefined {
   if (model && !/^\w[\w.:/@[\]-]{0,199}$/.test(model)) refuse({ code: 'bad-model', model });
   // Aliases and Anthropic's ids are lower case; a resource name has to stay as it is.
   return (/[:/]/.test(model) ? model : model.toLowerCase()) || undefined;
+}
+
+/** A file with no words is a message too. */
+export function readWords(text: string, files: StoredFile[]): string {
+  within('attachments', files.length);
+  return files.length > 0 && !text.trim() ? '' : readText(text);
 }

@@ -1,9 +1,10 @@
-import type { Project } from './events.ts';
-import type { Submit } from './jobs.ts';
-import type { Outcome } from './records/outcome.ts';
-import type { Team } from './records/team.ts';
-import type { Language } from './records/values.ts';
+import type { Event, Receipt } from './events.ts';
+import type { Outcome } from './outcomes/record.ts';
 import type { Row, State, Table } from './state.ts';
+import type { Job } from './subjects.ts';
+import type { Project } from './teams/events.ts';
+import type { Team } from './teams/record.ts';
+import type { Language } from './values.ts';
 
 /** The engine as its adapters see it. */
 export interface EngineClient {
@@ -45,3 +46,21 @@ export interface MemberLogs {
 
 /** Words an error for the user, with secrets masked. */
 export type DescribeError = (error: unknown, language: Language) => string;
+
+export type JobOf<Kind extends Job['kind']> = Job & { kind: Kind };
+
+export type Submit = (event: Event) => Promise<Receipt>;
+
+export interface JobContext<J extends Job = Job> {
+  /** Resolves once the event is stored. If the disk is full, it keeps trying. */
+  submit: Submit;
+  /** Aborts when the state stops calling for the job. Submitting the job's result usually does that. */
+  signal: AbortSignal;
+  /** The job as the newest state describes it. */
+  current(): J;
+  onChange(listener: (job: J) => void): void;
+}
+
+export type Handlers<Kind extends Job['kind'] = Exclude<Job['kind'], 'timer'>> = {
+  [K in Kind]: (job: JobOf<K>, context: JobContext<JobOf<K>>) => Promise<void>;
+};

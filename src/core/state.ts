@@ -1,11 +1,13 @@
 import type { z } from 'zod';
-import { type Bot, bot } from './records/bot.ts';
-import { decision } from './records/decision.ts';
-import { merge, outcome } from './records/outcome.ts';
-import { plan, talk } from './records/plan.ts';
-import { cursor, post, route } from './records/post.ts';
-import { type Task, task } from './records/task.ts';
-import { projectSettings, team } from './records/team.ts';
+import { type Bot, bot } from './bot/record.ts';
+import { decision } from './decisions/record.ts';
+import { merge } from './merges/record.ts';
+import { outcome } from './outcomes/record.ts';
+import { plan } from './plans/record.ts';
+import { cursor, post, route } from './posts/record.ts';
+import { talk } from './talks/record.ts';
+import { isFinished, task } from './tasks/record.ts';
+import { projectSettings, team } from './teams/record.ts';
 
 export const SCHEMAS = {
   bot,
@@ -38,19 +40,15 @@ export interface Change<T extends Table = Table> {
 
 export function emptyState(): State {
   const tables = Object.fromEntries(TABLES.map((table) => [table, {}])) as State;
-  const host = { maxRunning: 0, budgetUsd: 0, loosestMode: 'strict', sandbox: false, credentials: false } as const;
-  return { ...tables, bot: { main: { host, lastSerial: 0, lastOutcomeNotice: {}, welcomedGuilds: [] } } };
-}
-
-export function isFinished(task: Task): task is Task & { state: 'done' | 'cancelled' } {
-  return task.state === 'done' || task.state === 'cancelled';
+  const runtime = { maxRunning: 0, budgetUsd: 0, loosestMode: 'strict', sandbox: false, credentials: false } as const;
+  return { ...tables, bot: { main: { runtime, lastSerial: 0, lastOutcomeNotice: {}, welcomedGuilds: [] } } };
 }
 
 const LIVE_WHILE: { [T in Table]?: (row: Row<T>) => boolean } = {
-  tasks: (task) => !isFinished(task) || task.clone !== 'none',
+  tasks: (task) => !isFinished(task) || task.git.clone !== 'none',
   outcomes: (outcome) => !outcome.summarised || outcome.pullRequest?.status === 'opening',
   plans: (plan) => plan.stage !== 'finished',
-  posts: (post) => post.pinned || post.shown < post.revision,
+  posts: (post) => post.active || post.shown < post.revision,
   projects: () => false,
   routes: () => false,
   cursors: () => false,

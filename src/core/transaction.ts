@@ -1,8 +1,8 @@
 import { refuse } from './errors.ts';
 import type { Receipt } from './events.ts';
-import type { Task } from './records/task.ts';
-import type { Team } from './records/team.ts';
-import type { Row, State, Table } from './state.ts';
+import type { Change, Row, State, Table } from './state.ts';
+import type { Task } from './tasks/record.ts';
+import type { Team } from './teams/record.ts';
 
 export interface LogLine {
   team: string;
@@ -10,7 +10,7 @@ export interface LogLine {
   text: string;
 }
 
-/** One event's view of the world. Rules change `state` as they please: it is a draft, thrown away if they throw. */
+/** One event being applied. Rules edit `state` in place: it is a draft, which is discarded if they throw. */
 export interface Transaction {
   state: State;
   now: number;
@@ -41,7 +41,7 @@ export function find<T extends Table>(tx: Transaction, table: T, id: string): Ro
   throw new NotLoaded(table, id);
 }
 
-/** Follows the clock, so that a button left over from a data folder that was wiped can never name a new record. */
+/** Based on the clock, so that ids are not reused after the data folder is wiped, while old buttons still hold them. */
 export function nextSerial({ state, now }: Transaction): number {
   state.bot.main.lastSerial = Math.max(state.bot.main.lastSerial + 1, Math.floor(now));
   return state.bot.main.lastSerial;
@@ -73,4 +73,22 @@ export function keepNewest<T>(list: T[], item: T, count: number): void {
 /** As the store would give it back: detached from any draft, and without unset fields. */
 export function asStored<T extends object>(value: T): T {
   return JSON.parse(JSON.stringify(value));
+}
+
+/** A subject's rule for each of its events. */
+export type Rules<E extends { type: string }> = {
+  [Type in E['type']]: (tx: Transaction, event: E & { type: Type }) => Receipt;
+};
+
+/** What an event changed, for the subjects to bring their cards up to date. */
+export interface Update {
+  /** The state that the event left. */
+  state: State;
+  changes: Change[];
+  /** Only a member's step or spend changed, so the edit can wait. */
+  isMinor: boolean;
+}
+
+export function changedRows<T extends Table>({ changes }: Update, wanted: T): Row<T>[] {
+  return changes.flatMap(({ table, row }) => (table === wanted && row ? [row as Row<T>] : []));
 }

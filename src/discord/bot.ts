@@ -1,14 +1,16 @@
 import { once, setMaxListeners } from 'node:events';
 import { Events, GatewayIntentBits, Routes } from 'discord.js';
 import pRetry from 'p-retry';
-import type { DiscordHandlers } from '../core/jobs.ts';
 import { SECOND } from '../core/limits.ts';
+import type { Handlers } from '../core/ports.ts';
 import { type Account, fetchApplication } from './application.ts';
 import { createClient } from './client.ts';
 import { explainClose, explainFailure } from './connection-failure.ts';
 import { listen, type Wiring } from './listeners.ts';
 import type { OutboundDeps } from './outbox/delivery.ts';
 import { showPost } from './outbox/outbox.ts';
+
+export type DiscordHandlers = Handlers<'post'>;
 
 const CONNECT_DEADLINE = 30 * SECOND;
 const CONNECT_RETRIES = 3;

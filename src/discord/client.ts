@@ -7,10 +7,9 @@ import {
   type RateLimitData,
   SimpleShardingStrategy,
 } from 'discord.js';
-import { MINUTE, SECOND } from '../core/limits.ts';
+import { backOff, MINUTE, SECOND } from '../core/limits.ts';
 import { type Clock, sleep } from '../system/clock.ts';
 import type { Account } from './application.ts';
-import { backOff } from './retry.ts';
 
 const LONGEST_RECONNECT_WAIT = 30 * SECOND;
 
@@ -70,7 +69,7 @@ function reconnectionPause(client: Client, clock: Clock, closed: AbortSignal): (
     if (!isLost) return undefined;
     isLost = false;
     if (attempts++ === 0) return undefined;
-    const waited = sleep(clock, backOff(attempts - 1, LONGEST_RECONNECT_WAIT), closed);
+    const waited = sleep(clock, backOff(attempts - 1, { longest: LONGEST_RECONNECT_WAIT }), closed);
     return waited.then(() => (closed.aborted ? forEver() : undefined));
   };
 }

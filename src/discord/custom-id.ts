@@ -1,7 +1,7 @@
 import { type APIMessage, ComponentType } from 'discord.js';
 import { z } from 'zod';
+import { choice } from '../core/decisions/record.ts';
 import { refuse } from '../core/errors.ts';
-import { choice } from '../core/records/decision.ts';
 
 /** Records are looked up in plain objects, so a name such as `constructor` must not pass for an id. */
 const id = z

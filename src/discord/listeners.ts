@@ -62,6 +62,6 @@ async function greet(guild: Guild, { engine }: Services): Promise<void> {
       guild.members.me?.permissionsIn(candidate).has(['ViewChannel', 'SendMessages']),
   );
   if (!channel) return;
-  const venue = { guildId: guild.id, channelId: channel.id, language: languageOfLocale(guild.preferredLocale) };
-  await engine.submit({ type: 'guild-joined', venue });
+  const destination = { guildId: guild.id, channelId: channel.id, language: languageOfLocale(guild.preferredLocale) };
+  await engine.submit({ type: 'guild-joined', destination });
 }

@@ -1,13 +1,9 @@
 import { RateLimitError } from 'discord.js';
 import pRetry from 'p-retry';
-import { MINUTE, SECOND } from '../core/limits.ts';
+import { backOff } from '../core/limits.ts';
 import { type Clock, sleep } from '../system/clock.ts';
 import type { Logger } from '../system/logger.ts';
 import { isRefusal } from './failures.ts';
-
-export function backOff(failures: number, longest: number): number {
-  return Math.min(SECOND * 2 ** (failures - 1), longest);
-}
 
 /** Waits out Discord's outages and rate limits. */
 export class DiscordRetry {
@@ -29,7 +25,7 @@ export class DiscordRetry {
       shouldRetry: async ({ error, attemptNumber }) => {
         if (isRefusal(error) || isHopeless?.(error) || signal.aborted) return false;
         const isLimited = error instanceof RateLimitError;
-        const waitMs = isLimited ? Math.max(error.retryAfter, error.timeToReset) : backOff(attemptNumber, MINUTE);
+        const waitMs = isLimited ? Math.max(error.retryAfter, error.timeToReset) : backOff(attemptNumber);
         this.#logger.warn({ reason: error.message || error.name, waitMs }, 'a request to Discord will be tried again');
         await sleep(this.#clock, waitMs, isLimited ? signal : AbortSignal.any([signal, this.#recovery.signal]));
         return true;

@@ -1,16 +1,10 @@
+import { CHOICES } from '../core/decisions/record.ts';
 import { refuse } from '../core/errors.ts';
 import type { UserEvent } from '../core/events.ts';
 import type { EngineClient } from '../core/ports.ts';
-import { CHOICES } from '../core/records/decision.ts';
-import type { Post } from '../core/records/post.ts';
-import type { StoredFile, User } from '../core/records/values.ts';
+import type { Post } from '../core/posts/record.ts';
 import type { State } from '../core/state.ts';
-
-export interface Words {
-  by: User;
-  text: string;
-  files: StoredFile[];
-}
+import type { FromUser, Words } from '../core/values.ts';
 
 /** The post that a message of the bot's shows. A thread has the id of the message that it was started from. */
 export async function postAt(engine: EngineClient, messageId: string | undefined): Promise<Post | undefined> {
@@ -19,9 +13,9 @@ export async function postAt(engine: EngineClient, messageId: string | undefined
 }
 
 /** Where words written in answer to a card go: to its decision while that is open, else to its task, else to the lead. */
-export function replyEvent(state: State, post: Post, words: Words): UserEvent {
+export function replyEvent(state: State, post: Post, words: FromUser & Words): UserEvent {
   const decision = state.decisions[post.id];
-  const choice = decision && CHOICES[decision.subject.kind].find((name) => name === 'reply' || name === 'revise');
+  const choice = decision && CHOICES[decision.topic.kind].find((name) => name === 'reply' || name === 'revise');
   if (choice) return { type: 'decide', decision: post.id, choice, ...words };
   if (post.task) return { type: 'message', task: post.task, ...words };
   return { type: 'say', team: post.team?.id ?? refuse({ code: 'no-team', known: [] }), ...words };

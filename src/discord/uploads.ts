@@ -6,7 +6,7 @@ import pRetry from 'p-retry';
 import { UserError } from '../core/errors.ts';
 import { MINUTE } from '../core/limits.ts';
 import { within } from '../core/parse-input.ts';
-import type { StoredFile } from '../core/records/values.ts';
+import type { StoredFile } from '../core/values.ts';
 import type { Services } from './services.ts';
 
 const DOWNLOAD_MS = 2 * MINUTE;

@@ -1,13 +1,12 @@
 import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import { freeze } from 'immer';
 import PQueue from 'p-queue';
+import type { Runtime } from '../core/bot/record.ts';
 import { refuse } from '../core/errors.ts';
 import type { Event, Receipt } from '../core/events.ts';
-import type { Handlers } from '../core/jobs.ts';
-import { owed } from '../core/owed.ts';
-import type { DescribeError, EngineClient, MemberLogs } from '../core/ports.ts';
-import type { Host } from '../core/records/bot.ts';
+import type { DescribeError, EngineClient, Handlers, MemberLogs } from '../core/ports.ts';
 import type { Row, Table } from '../core/state.ts';
+import { desiredJobs } from '../core/subjects.ts';
 import { IGNORED } from '../core/transaction.ts';
 import type { Clock } from '../system/clock.ts';
 import type { Logger } from '../system/logger.ts';
@@ -19,7 +18,7 @@ import type { Store } from './store/store.ts';
 export interface Engine {
   client: EngineClient;
   /** Runs what the stored state owes. Events that were submitted earlier wait for this. */
-  start(handlers: Handlers, host: Host): Promise<void>;
+  start(handlers: Handlers, runtime: Runtime): Promise<void>;
   /** Stops every job. The state still owes them, so the next start takes them up. */
   stop(): Promise<void>;
 }
@@ -47,7 +46,7 @@ export async function createEngine({ store, clock, logger, logs, describeError }
     if (applied.state !== state) {
       state = applied.state;
       isStoreFailing = false;
-      runner?.reconcile(owed(state));
+      runner?.reconcile(desiredJobs(state));
     }
     for (const { team, member, text } of applied.log) logs.write(team, member, text);
     return applied.receipts;
@@ -77,7 +76,7 @@ export async function createEngine({ store, clock, logger, logs, describeError }
 
   const client: EngineClient = {
     submit(event) {
-      if (isChatter(event)) return chatter.add(event);
+      if (isMinor(event)) return chatter.add(event);
       const priority = priorityOf(event);
       // Later chatter must not overtake this, as it would by joining a batch that is ahead in the queue.
       if (priority === 0) chatter.seal();
@@ -99,10 +98,10 @@ export async function createEngine({ store, clock, logger, logs, describeError }
 
   return {
     client,
-    async start(handlers, host) {
-      await process([{ type: 'started', host }]);
+    async start(handlers, runtime) {
+      await process([{ type: 'started', runtime }]);
       runner = createRunner({ handlers, submit: submitForJob, clock, logger, describeError });
-      runner.reconcile(owed(state));
+      runner.reconcile(desiredJobs(state));
       queue.start();
     },
     async stop() {
@@ -122,6 +121,6 @@ function priorityOf(event: Event): number {
 }
 
 /** What a member says in passing. It changes a card and nothing else. */
-function isChatter(event: Event): boolean {
+function isMinor(event: Event): boolean {
   return event.type === 'stepped' || (event.type === 'reported' && event.status === 'progress');
 }

@@ -1,9 +1,8 @@
 import { problemOf } from '../core/errors.ts';
 import type { Event, Receipt } from '../core/events.ts';
-import type { Handlers, Job, JobContext, Submit } from '../core/jobs.ts';
-import { MINUTE, SECOND } from '../core/limits.ts';
-import { failureOf } from '../core/owed.ts';
-import type { DescribeError } from '../core/ports.ts';
+import { backOff, SECOND } from '../core/limits.ts';
+import type { DescribeError, Handlers, JobContext, Submit } from '../core/ports.ts';
+import { failureOf, type Job } from '../core/subjects.ts';
 import { type Clock, sleep } from '../system/clock.ts';
 import type { Logger } from '../system/logger.ts';
 
@@ -36,16 +35,16 @@ const NOT_CALLED_FOR = new DOMException('The job is no longer called for', 'Abor
 export function createRunner(dependencies: Dependencies): Runner {
   const { clock } = dependencies;
   const entries = new Map<string, Entry>();
-  /** The last job to have entered each lane. */
-  const lanes = new Map<string, Promise<void>>();
+  /** The last job to have entered each queue. */
+  const queues = new Map<string, Promise<void>>();
 
   function launch(entry: Entry): void {
     entry.cancelTimer = undefined;
-    const lane = entry.job.lane ?? entry.job.id;
-    const done = (lanes.get(lane) ?? Promise.resolve())
+    const queue = entry.job.queue ?? entry.job.id;
+    const done = (queues.get(queue) ?? Promise.resolve())
       .then(() => perform(dependencies, entry))
-      .finally(() => lanes.get(lane) === done && lanes.delete(lane));
-    lanes.set(lane, done);
+      .finally(() => queues.get(queue) === done && queues.delete(queue));
+    queues.set(queue, done);
   }
 
   function launchInTime(entry: Entry): void {
@@ -79,7 +78,7 @@ export function createRunner(dependencies: Dependencies): Runner {
         else launchInTime(entry);
       }
     },
-    idle: async () => void (await Promise.all(lanes.values())),
+    idle: async () => void (await Promise.all(queues.values())),
   };
 }
 
@@ -104,7 +103,7 @@ async function perform({ handlers, submit, clock, logger, describeError }: Depen
   };
   const report = (error: unknown): void => logger.warn({ err: error, job: entry.job.id }, `${entry.job.kind} failed`);
 
-  for (let backOff = SECOND; !signal.aborted; backOff = Math.min(2 * backOff, MINUTE)) {
+  for (let failures = 1; !signal.aborted; failures++) {
     const { job } = entry;
     try {
       if (job.kind === 'timer') await context.submit(job.event);
@@ -116,7 +115,7 @@ async function perform({ handlers, submit, clock, logger, describeError }: Depen
       if (failure) await context.submit(failure).catch(report);
     }
     entry.listeners = [];
-    await sleep(clock, backOff, signal);
+    await sleep(clock, backOff(failures), signal);
   }
 }
 

@@ -1,5 +1,5 @@
 import { type Problem, UserError } from '../core/errors.ts';
-import type { Language } from '../core/records/values.ts';
+import type { Language } from '../core/values.ts';
 import { messageOf } from '../system/errors.ts';
 import { cards as enCards } from './en/cards.ts';
 import { commands as enCommands } from './en/commands.ts';

@@ -1,6 +1,6 @@
 import { UserError } from '../core/errors.ts';
 import type { Diff } from '../core/ports.ts';
-import type { Changes } from '../core/records/values.ts';
+import type { Changes } from '../core/values.ts';
 import type { Origin } from './clone.ts';
 import { type Git, listRefs } from './git.ts';
 import { refsOf } from './team-refs.ts';

@@ -1,7 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { UserError } from '../core/errors.ts';
-import type { Team } from '../core/records/team.ts';
+import type { Team } from '../core/teams/record.ts';
 import { searchPath } from '../system/environment.ts';
 import type { JobFolders } from '../system/paths.ts';
 import { type CloneRecord, newRecord, readRecord, removeRecord, writeRecord } from './clone-record.ts';

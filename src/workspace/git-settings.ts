@@ -1,9 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { linesOf, sharedGitFolder } from '../system/git-layout.ts';
-import type { Repository } from './repository.ts';
-
-export const BOT_IDENTITY = { name: 'teamlead', email: 'teamlead@localhost' };
+import { BOT_IDENTITY, type Repository } from './repository.ts';
 
 /** The little that a clone takes over from the owner's git settings. None of it names a program. */
 export interface GitSettings {

@@ -1,4 +1,4 @@
-import type { WorkspaceHandlers } from '../core/jobs.ts';
+import type { Handlers } from '../core/ports.ts';
 import type { WorkspaceContext } from './context.ts';
 import { check } from './jobs/check.ts';
 import { cloneForPlan } from './jobs/clone-for-plan.ts';
@@ -8,6 +8,10 @@ import { land } from './jobs/land.ts';
 import { openPullRequest } from './jobs/open-pr.ts';
 import { prepare } from './jobs/prepare.ts';
 import { release } from './jobs/release.ts';
+
+export type WorkspaceHandlers = Handlers<
+  'prepare' | 'check' | 'release' | 'combine' | 'land' | 'open-pr' | 'clone-for-plan' | 'close'
+>;
 
 export function createWorkspaceHandlers(context: WorkspaceContext): WorkspaceHandlers {
   return {

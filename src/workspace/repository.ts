@@ -3,12 +3,11 @@ import { rename } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import PQueue from 'p-queue';
 import { UserError } from '../core/errors.ts';
-import type { Team } from '../core/records/team.ts';
+import type { Team } from '../core/teams/record.ts';
 import { searchPath } from '../system/environment.ts';
 import type { WorkspaceContext } from './context.ts';
 import { removeFolder } from './files.ts';
 import { commitAt, createGit, type Git } from './git.ts';
-import { BOT_IDENTITY } from './git-settings.ts';
 
 /** The user's repository or the bot's own. Unlike a clone it is trusted, so git runs there with the owner's settings. */
 export interface Repository {
@@ -56,3 +55,5 @@ async function found({ env }: WorkspaceContext, path: string, base: string): Pro
   await git([`--git-dir=${join(draft, '.git')}`, ...identity, 'commit', '--quiet', '--allow-empty', '-m', 'Start']);
   await rename(draft, path);
 }
+
+export const BOT_IDENTITY = { name: 'teamlead', email: 'teamlead@localhost' };

@@ -1,4 +1,4 @@
-import type { Changes } from '../core/records/values.ts';
+import type { Changes } from '../core/values.ts';
 import { measure } from './changes.ts';
 import type { Clone } from './clone.ts';
 import { commitWork } from './commit-work.ts';

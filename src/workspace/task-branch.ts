@@ -1,6 +1,6 @@
 import PQueue from 'p-queue';
 import { slug } from '../core/parse-input.ts';
-import type { Task } from '../core/records/task.ts';
+import type { Task } from '../core/tasks/record.ts';
 import { checkoutOf } from './checkouts.ts';
 import type { Origin, StartingPoint } from './clone.ts';
 import { commitAt, isAncestor, listRefs, updateRefs } from './git.ts';
@@ -22,8 +22,9 @@ export function reserveBranch({ repository: { git }, team }: Origin, task: Task)
   return reserving.add(async () => {
     const refs = await listRefs(git, base, 'refs/tags', ...NAMES_IN_USE);
     const tip = refs.get(base) ?? baseIsGone(team.base);
-    const saved = task.branch && (refs.get(`${work}/${task.branch}`) ?? refs.get(`refs/heads/${task.branch}`));
-    const branch = task.branch ?? freeName(refs, team, String(task.number));
+    const saved =
+      task.git.branch && (refs.get(`${work}/${task.git.branch}`) ?? refs.get(`refs/heads/${task.git.branch}`));
+    const branch = task.git.branch ?? freeName(refs, team, String(task.number));
     const commit = saved && !(await isAncestor(git, saved, tip)) ? saved : tip;
     await updateRefs(git, [
       ['update', `${bases}/${tip}`, tip],

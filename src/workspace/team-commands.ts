@@ -1,6 +1,5 @@
-import type { Confinement } from '../core/jobs.ts';
+import { allowedHosts, type Confinement } from '../core/decisions/permissions.ts';
 import { DELAYS, MINUTE } from '../core/limits.ts';
-import { allowedHosts } from '../core/rules/permissions.ts';
 import { runCommand } from '../sandbox/run-command.ts';
 import { sandboxSpecOf } from '../sandbox/spec.ts';
 import { type Clone, remember, sanitizeGitDir } from './clone.ts';

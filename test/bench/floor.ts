@@ -79,7 +79,7 @@ function optionsAt({ env, paths }: World, project: string, number: number): Opti
     cwd: limits.workspace,
     // As for members, since it changes what the Bash tool is.
     env: { ...commandEnv, CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: '1' },
-    provider: readProvider(env, paths_.home),
+    provider: readProvider(env, layout.home),
     system: { append: '' },
     lasting: true,
     builtInTools: BUILT_IN_TOOLS,

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
+import { spendToday } from '../../src/core/budget/record.ts';
 import { HOUR } from '../../src/core/limits.ts';
-import { spendToday } from '../../src/core/queries.ts';
 import { only, refusal, TestTeam } from './test-team.ts';
 
 /** The web opens at ten in the evening. */
@@ -19,8 +19,8 @@ function today(web: TestTeam): { spentUsd: number; budgetUsd: number } {
 test('the response that reaches the budget stops the members, and later ones ask nothing more', async () => {
   const web = await afterSpending(10);
   await web.spend(1, 1);
-  expect(web.task(1).state).toBe('queued');
-  expect(web.decision.subject).toEqual({ kind: 'budget', spentUsd: 10, raiseUsd: 10 });
+  expect(web.task(1).state.kind).toBe('queued');
+  expect(web.decision.topic).toEqual({ kind: 'budget', spentUsd: 10, raiseUsd: 10 });
   await expect(web.submit({ type: 'resume', ...web.command })).rejects.toMatchObject(refusal({ code: 'over-budget' }));
 });
 
@@ -32,7 +32,7 @@ test('spend is counted afresh from local midnight', async () => {
   await web.wait(1);
   await web.spend(1, 9);
   expect(web.team.spend).toMatchObject({ today: 9, total: 18 });
-  expect(web.task(1).state).toBe('working');
+  expect(web.task(1).state.kind).toBe('working');
 });
 
 test('a paused team stays paused past midnight and a restart, until a tap', async () => {
@@ -40,9 +40,9 @@ test('a paused team stays paused past midnight and a restart, until a tap', asyn
   await web.wait(UNTIL_MIDNIGHT);
   await web.restart();
   await web.assign();
-  expect([web.task(1).state, web.task(2).state]).toEqual(['queued', 'queued']);
+  expect([web.task(1).state.kind, web.task(2).state.kind]).toEqual(['queued', 'queued']);
   await web.tap('raise');
-  expect(web.task(1).state).toBe('working');
+  expect(web.task(1).state.kind).toBe('working');
   expect(today(web)).toEqual({ spentUsd: 0, budgetUsd: 10 });
 });
 
@@ -64,14 +64,14 @@ test('Raise budget gives a whole budget more, for that day alone', async () => {
 test('a larger budget in the settings lifts the pause and withdraws the card', async () => {
   const web = await afterSpending(10);
   await web.submit({ type: 'configure', ...web.command, settings: { budgetUsd: 50 } });
-  expect(web.task(1).state).toBe('working');
+  expect(web.task(1).state.kind).toBe('working');
   expect(only(web.posts('decision')).view.resolution).toEqual({});
 });
 
 test("Stop cancels the team's tasks, and new work asks again", async () => {
   const web = await afterSpending(10);
   await web.tap('stop');
-  expect(web.task(1).state).toBe('cancelled');
+  expect(web.task(1).state.kind).toBe('cancelled');
   expect(await web.assign()).toMatchObject({ delay: 'paused' });
-  expect(web.decision.subject.kind).toBe('budget');
+  expect(web.decision.topic.kind).toBe('budget');
 });

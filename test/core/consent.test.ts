@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { HOUR, MINUTE } from '../../src/core/limits.ts';
-import { owed } from '../../src/core/owed.ts';
+import { desiredJobs } from '../../src/core/subjects.ts';
 import { OWNER, only, refusal, TestTeam } from './test-team.ts';
 
 const NO_SANDBOX = { sandbox: false };
@@ -26,7 +26,7 @@ function changeCheck(web: TestTeam): Promise<unknown> {
 }
 
 function confinementOfMerge(web: TestTeam): string {
-  return only(owed(web.state).filter((job) => job.kind === 'combine')).confinement;
+  return only(desiredJobs(web.state).filter((job) => job.kind === 'combine')).confinement;
 }
 
 test('a second tap is told who chose what', async () => {
@@ -42,7 +42,7 @@ describe('with no sandbox', () => {
   test('a check that is changed while its card waits is asked for anew', async () => {
     const web = await askingToCheck();
     await changeCheck(web);
-    expect(web.decision.subject).toMatchObject({ action: { command: 'npm test' } });
+    expect(web.decision.topic).toMatchObject({ action: { command: 'npm test' } });
   });
 
   test('consent to a check does not survive the task being cancelled and worked on again', async () => {
@@ -55,7 +55,7 @@ describe('with no sandbox', () => {
     await web.submit({ type: 'resume', ...web.command });
     await web.tell(1, { type: 'prepared', branch: 'team/web/1', conflicts: [] });
     await web.report(1, 'done');
-    expect(web.decision.subject).toMatchObject({ kind: 'permission', purpose: 'check' });
+    expect(web.decision.topic).toMatchObject({ kind: 'permission', purpose: 'check' });
   });
 
   test("a merge's check that is changed while its card waits does not inherit the card", async () => {
@@ -77,8 +77,8 @@ describe('with no sandbox', () => {
   test("a note on a merge's check reaches the member", async () => {
     const web = await askingToCheckAMerge();
     await web.tap('reply', 'Take the install script out first');
-    expect(web.task(1).state).toBe('preparing');
-    expect(only(web.task(1).inbox).body).toMatchObject({ text: 'Take the install script out first' });
+    expect(web.task(1).state.kind).toBe('preparing');
+    expect(only(web.task(1).conversation.inbox).body).toMatchObject({ text: 'Take the install script out first' });
   });
 });
 
@@ -95,13 +95,13 @@ describe('a wait', () => {
     await web.tell(1, { type: 'polled', succeeded: false, output: '', blockedHost: 'example.com' });
     await web.write(1, 'Use the mirror');
     await web.tap('approve');
-    expect(web.task(1)).toMatchObject({ state: 'working', hosts: ['example.com'] });
+    expect(web.task(1)).toMatchObject({ state: { kind: 'working' }, grants: { hosts: ['example.com'] } });
   });
 
   test('goes back to its member if the sandbox that it ran in is gone', async () => {
     const web = await watching();
     await web.restart(NO_SANDBOX);
-    expect(web.task(1).state).toBe('working');
+    expect(web.task(1).state.kind).toBe('working');
   });
 });
 

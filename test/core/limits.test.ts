@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { LIMITS, type LimitName, MINUTE } from '../../src/core/limits.ts';
-import type { Action } from '../../src/core/records/values.ts';
-import { OWNER, only, refusal, TestTeam, VENUE } from './test-team.ts';
+import type { Action } from '../../src/core/values.ts';
+import { DESTINATION, OWNER, only, refusal, TestTeam } from './test-team.ts';
 
 /** Tries something of the given size, or for the given time, with task 1 under way. */
 type Attempt = (web: TestTeam, amount: number) => Promise<unknown>;
@@ -35,7 +35,10 @@ const SIZES: Partial<Record<LimitName, Attempt>> = {
 
 /** Each with how many there are to begin with. */
 const COUNTS: Partial<Record<LimitName, [number, Attempt]>> = {
-  teams: [1, (web, nth) => web.submit({ type: 'create', by: OWNER, venue: VENUE, name: `t${nth}`, settings: {} })],
+  teams: [
+    1,
+    (web, nth) => web.submit({ type: 'create', by: OWNER, destination: DESTINATION, name: `t${nth}`, settings: {} }),
+  ],
   members: [3, (web, nth) => web.submit({ type: 'add', ...web.command, member: `m${nth}` })],
   openTasks: [1, (web) => web.assign()],
   unreadMessages: [0, (web) => web.write(1, 'And another thing')],
@@ -89,10 +92,10 @@ test('the lead keeps notes up to the limit, and says which it kept', async () =>
 test('a member that keeps messaging is told twice, and then stopped', async () => {
   const web = await working();
   const kinds: string[] = [];
-  while (web.task(1).state === 'working')
+  while (web.task(1).state.kind === 'working')
     kinds.push((await web.tell(1, { type: 'sent', to: 'ben', text: 'Thanks' })).kind);
   expect(kinds).toEqual([...times(LIMITS.sendsPerTask, () => 'sent'), ...times(3, () => 'not-sent')]);
-  expect(web.decision.subject).toMatchObject({ kind: 'blocked', cause: 'chatter' });
+  expect(web.decision.topic).toMatchObject({ kind: 'blocked', cause: 'chatter' });
 });
 
 test('a failed check goes back to the member twice, and then to the user', async () => {
@@ -101,10 +104,10 @@ test('a failed check goes back to the member twice, and then to the user', async
   for (let round = 0; round <= LIMITS.checkRetries; round++) {
     await web.report(1, 'done');
     await web.tell(1, { type: 'check-failed', command: 'make', output: 'boom' });
-    states.push(web.task(1).state);
+    states.push(web.task(1).state.kind);
   }
   expect(states).toEqual(['working', 'working', 'blocked']);
-  expect(web.decision.subject).toEqual({ kind: 'blocked', cause: 'check', detail: 'boom' });
+  expect(web.decision.topic).toEqual({ kind: 'blocked', cause: 'check', detail: 'boom' });
 });
 
 test('a crashed member is resumed three times, each after a longer wait', async () => {
@@ -118,15 +121,15 @@ test('a crashed member is resumed three times, each after a longer wait', async 
   }
   await web.tell(1, { type: 'crashed', detail: 'killed' });
   expect(waits).toEqual([1000, 4000, 16_000]);
-  expect(web.decision.subject).toMatchObject({ kind: 'blocked', cause: 'crashed' });
+  expect(web.decision.topic).toMatchObject({ kind: 'blocked', cause: 'crashed' });
 });
 
 test('a member that stops without a report is reminded once, and then blocked with its last words', async () => {
   const web = await working();
   await web.tell(1, { type: 'stopped', lastWords: 'All done!' });
-  const reminder = only(web.task(1).inbox);
+  const reminder = only(web.task(1).conversation.inbox);
   expect(reminder.body).toEqual({ kind: 'remind' });
   await web.tell(1, { type: 'delivered', messages: [reminder.id] });
   await web.tell(1, { type: 'stopped', lastWords: 'Really.' });
-  expect(web.decision.subject).toEqual({ kind: 'blocked', cause: 'silent', detail: 'Really.' });
+  expect(web.decision.topic).toEqual({ kind: 'blocked', cause: 'silent', detail: 'Really.' });
 });

@@ -7,7 +7,7 @@ test('a setup that is denied its host blocks the task, naming the host', async (
   await web.assign();
   await web.tell(1, { type: 'setup-needs-host', host: 'cdn.example' });
   await web.tap('deny');
-  expect(web.decision.subject).toMatchObject({ kind: 'blocked', cause: 'setup-denied', detail: 'cdn.example' });
+  expect(web.decision.topic).toMatchObject({ kind: 'blocked', cause: 'setup-denied', detail: 'cdn.example' });
 });
 
 test("a plan's outcome keeps every task's artifacts, past the limit of one report", async () => {

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { LIMITS } from '../../src/core/limits.ts';
-import { inOrder, planProblems } from '../../src/core/plan-graph.ts';
-import type { PlannedTask } from '../../src/core/records/plan.ts';
+import { inOrder, planProblems } from '../../src/core/plans/graph.ts';
+import type { PlannedTask } from '../../src/core/plans/record.ts';
 import { TestTeam } from './test-team.ts';
 
 const { team } = await TestTeam.open();

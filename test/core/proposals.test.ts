@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import type { Proposal } from '../../src/core/records/decision.ts';
-import type { StoredFile } from '../../src/core/records/values.ts';
+import type { Proposal } from '../../src/core/talks/record.ts';
+import type { StoredFile } from '../../src/core/values.ts';
 import { OWNER, only, refusal, TestTeam } from './test-team.ts';
 
 const SKETCH: StoredFile = { name: 'sketch.png', path: '/uploads/1/sketch.png', bytes: 1 };
@@ -16,25 +16,29 @@ test("Confirm passes the lead's words and the user's file to the member", async 
   const web = await TestTeam.open();
   const number = await web.begin();
   await propose(web, { do: 'say', task: number, text: 'Use cookies' });
-  expect(web.task(number).inbox).toEqual([]);
+  expect(web.task(number).conversation.inbox).toEqual([]);
 
   await web.tap('confirm');
-  expect(only(web.task(number).inbox).body).toEqual({ kind: 'user', text: 'Use cookies', files: [SKETCH] });
+  expect(only(web.task(number).conversation.inbox).body).toEqual({
+    kind: 'user',
+    text: 'Use cookies',
+    files: [SKETCH],
+  });
 });
 
 test('Confirm cancels the task that was named, and retries it', async () => {
   const web = await TestTeam.open();
   const [other, named] = [await web.begin(), await web.begin()];
   await propose(web, { do: 'cancel', task: named });
-  expect(web.task(named).state).toBe('working');
+  expect(web.task(named).state.kind).toBe('working');
   await web.tap('confirm');
-  expect(web.task(named).state).toBe('cancelled');
-  expect(web.task(other).state).toBe('working');
+  expect(web.task(named).state.kind).toBe('cancelled');
+  expect(web.task(other).state.kind).toBe('working');
 
   await propose(web, { do: 'retry', task: named });
-  expect(web.task(named).state).toBe('cancelled');
+  expect(web.task(named).state.kind).toBe('cancelled');
   await web.tap('confirm');
-  expect(web.task(named).state).toMatch(/^(queued|preparing|working)$/);
+  expect(web.task(named).state.kind).toMatch(/^(queued|preparing|working)$/);
 });
 
 test('Confirm pauses the team, and resumes it', async () => {
@@ -44,10 +48,10 @@ test('Confirm pauses the team, and resumes it', async () => {
   await web.tap('confirm');
   await web.assign();
   await propose(web, { do: 'resume' });
-  expect(web.task(1).state).toBe('queued');
+  expect(web.task(1).state.kind).toBe('queued');
 
   await web.tap('confirm');
-  expect(web.task(1).state).toBe('preparing');
+  expect(web.task(1).state.kind).toBe('preparing');
 });
 
 test('Confirm has a goal planned, which starts no task yet', async () => {
@@ -72,5 +76,5 @@ test('if one of several proposals has been overtaken, Confirm carries out none',
 
   await expect(web.tap('confirm')).rejects.toMatchObject(refusal({ code: 'wrong-state' }));
   expect(web.team.paused).toBeUndefined();
-  expect(web.decision.subject.kind).toBe('proposal');
+  expect(web.decision.topic.kind).toBe('proposal');
 });

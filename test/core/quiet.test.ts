@@ -24,7 +24,7 @@ describe('outcomes', () => {
   });
 });
 
-describe('a wrap-up', () => {
+describe('a batch outcome', () => {
   const kinds = (web: TestTeam): string[] => web.posts('outcome').map(({ view }) => view.outcome.kind);
 
   test('follows the last outcome of tasks that overlapped', async () => {
@@ -34,7 +34,7 @@ describe('a wrap-up', () => {
       await web.finish(number);
     }
     await web.summarise();
-    expect(kinds(web)).toEqual(['task', 'task', 'task', 'wrap-up']);
+    expect(kinds(web)).toEqual(['task', 'task', 'task', 'batch']);
     expect(web.posts('outcome').at(-1)?.view.outcome).toMatchObject({ count: 3, usd: 3 });
   });
 
@@ -53,7 +53,7 @@ describe('a wrap-up', () => {
     await web.finish(second);
     await web.report(third, 'blocked');
     await web.summarise();
-    expect(kinds(web)).toEqual(['task', 'task', 'wrap-up']);
+    expect(kinds(web)).toEqual(['task', 'task', 'batch']);
   });
 });
 
@@ -77,7 +77,7 @@ describe('a decision', () => {
     await web.wait(1000 * HOUR);
     expect(web.posts('reminder')).toHaveLength(1);
     await web.tap('retry');
-    expect(web.task(1).state).toBe('working');
+    expect(web.task(1).state.kind).toBe('working');
   });
 
   test('gets no reminder once it is settled', async () => {
@@ -104,25 +104,25 @@ describe('a card', () => {
     const delay = (): number => only(web.posts('task')).dueAt - web.bot.clock.now();
 
     await web.tell(1, { type: 'stepped', step: 'one' });
-    expect(delay()).toBe(DELAYS.cardChatter);
-    await web.wait(DELAYS.cardChatter);
+    expect(delay()).toBe(DELAYS.minorEdit);
+    await web.wait(DELAYS.minorEdit);
     const { id, revision, message } = only(web.posts('task'));
     await web.tell(1, { type: 'stepped', step: 'two' });
     await web.submit({ type: 'post-shown', post: id, revision, message });
-    expect(delay()).toBe(DELAYS.cardChatter);
+    expect(delay()).toBe(DELAYS.minorEdit);
 
     await web.report(1, 'blocked');
     expect(delay()).toBeLessThanOrEqual(0);
   });
 
-  test('goes back to waiting after a pressing edit, however steadily steps keep coming', async () => {
+  test('goes back to waiting after a urgentRevision edit, however steadily steps keep coming', async () => {
     const web = await TestTeam.open();
     await web.begin();
     await web.showPosts();
     const { id, revision, message } = only(web.posts('task'));
     await web.tell(1, { type: 'stepped', step: 'one' });
     await web.submit({ type: 'post-shown', post: id, revision, message });
-    expect(only(web.posts('task')).dueAt).toBe(web.bot.clock.now() + DELAYS.cardChatter);
+    expect(only(web.posts('task')).dueAt).toBe(web.bot.clock.now() + DELAYS.minorEdit);
   });
 
   test("is edited when its team's language changes", async () => {
@@ -136,7 +136,7 @@ describe('a card', () => {
 test('an outage that hits three members gives one notice, and they resume by themselves', async () => {
   const web = await TestTeam.open();
   const numbers = [await web.begin(), await web.begin(), await web.begin()];
-  const states = (): string[] => numbers.map((number) => web.task(number).state);
+  const states = (): string[] => numbers.map((number) => web.task(number).state.kind);
   for (const number of numbers) await web.tell(number, { type: 'model-failed', cause: 'outage', detail: '529' });
 
   await web.wait(DELAYS.firstModelRetry);

@@ -1,17 +1,17 @@
 import { expect, test } from 'vitest';
-import { owed } from '../../src/core/owed.ts';
-import { resolveTeam } from '../../src/core/queries.ts';
-import { OWNER, only, refusal, TestTeam, VENUE } from './test-team.ts';
+import { desiredJobs } from '../../src/core/subjects.ts';
+import { resolveTeam } from '../../src/core/teams/queries.ts';
+import { DESTINATION, OWNER, only, refusal, TestTeam } from './test-team.ts';
 
 /** Runs a task with `branch` checked out, and turns the web to the implicit team. */
 async function runOn(web: TestTeam, branch: string) {
   const project = { name: 'blog', path: '/projects/blog', branch };
-  await web.submit({ type: 'run', by: OWNER, venue: VENUE, project, text: 'Fix it', files: [] });
+  await web.submit({ type: 'one-off', by: OWNER, destination: DESTINATION, project, text: 'Fix it', files: [] });
   web.teamId = only(Object.values(web.state.teams).filter((team) => team.implicit)).id;
 }
 
 const basesOfClones = ({ state }: TestTeam) =>
-  owed(state).flatMap((job) => (job.kind === 'prepare' ? job.team.base : []));
+  desiredJobs(state).flatMap((job) => (job.kind === 'prepare' ? job.team.base : []));
 
 test('each run starts from the branch that is checked out, even while another is under way', async () => {
   const web = await TestTeam.open();
@@ -33,14 +33,14 @@ test('a run that is reopened is still offered to the branch that it started from
 
   await web.write(1, 'Carry on');
   await web.tell(1, { type: 'prepared', branch: 'team/run-blog/1', conflicts: [] });
-  await web.tell(1, { type: 'delivered', messages: web.task(1).inbox.map(({ id }) => id) });
+  await web.tell(1, { type: 'delivered', messages: web.task(1).conversation.inbox.map(({ id }) => id) });
   await web.finish(1);
   expect(only(web.posts('outcome')).view.outcome.work?.base).toBe('feature');
 });
 
 test("beside a created team, a run leaves doubt only about its own task's number, until that is done", async () => {
   const web = await TestTeam.open();
-  const teamHere = async (task?: number) => resolveTeam(web.state, undefined, VENUE.channelId, task).name;
+  const teamHere = async (task?: number) => resolveTeam(web.state, undefined, DESTINATION.channelId, task).name;
   await runOn(web, 'main');
   expect([await teamHere(), await teamHere(2)]).toEqual(['web', 'web']);
   await expect(teamHere(1)).rejects.toMatchObject(refusal({ code: 'ambiguous-team', known: ['web', 'run-blog'] }));

@@ -8,5 +8,5 @@ test('while the API fails, a task that it has not hit tries it before one that i
   await web.assign();
   await web.wait(MINUTE + 1);
 
-  expect([web.task(1).state, web.task(2).state]).toEqual(['queued', 'preparing']);
+  expect([web.task(1).state.kind, web.task(2).state.kind]).toEqual(['queued', 'preparing']);
 });

@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import type { Action } from '../../src/core/records/values.ts';
-import { covers, scopeOf } from '../../src/core/scopes.ts';
+import { covers, scopeOf } from '../../src/core/decisions/scopes.ts';
+import type { Action } from '../../src/core/values.ts';
 
 function command(line: string, sandboxed = false): Action {
   return { kind: 'command', command: line, sandboxed };

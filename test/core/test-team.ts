@@ -1,21 +1,28 @@
+import type { Runtime } from '../../src/core/bot/record.ts';
+import type { Choice, Decision } from '../../src/core/decisions/record.ts';
 import type { Refusal } from '../../src/core/errors.ts';
-import type { Event, Receipt, SettingsChange, UserEvent } from '../../src/core/events.ts';
-import { taskId } from '../../src/core/queries.ts';
-import type { Host } from '../../src/core/records/bot.ts';
-import type { Choice, Decision } from '../../src/core/records/decision.ts';
-import type { Post, View, ViewOf } from '../../src/core/records/post.ts';
-import type { Task } from '../../src/core/records/task.ts';
-import type { Team } from '../../src/core/records/team.ts';
+import type { Event, Receipt, UserEvent } from '../../src/core/events.ts';
+import type { Post, View, ViewOf } from '../../src/core/posts/record.ts';
 import type { State } from '../../src/core/state.ts';
+import { taskId } from '../../src/core/tasks/queries.ts';
+import type { Task } from '../../src/core/tasks/record.ts';
+import type { SettingsChange } from '../../src/core/teams/events.ts';
+import type { Team } from '../../src/core/teams/record.ts';
 import type { Unsigned } from '../simulation/actors/script.ts';
-import { OWNER, PROJECT, VENUE } from '../simulation/actors/user.ts';
+import { DESTINATION, OWNER, PROJECT } from '../simulation/actors/user.ts';
 import { changesAt } from '../simulation/actors/workspace.ts';
 import { Bot } from '../simulation/bot.ts';
 import { MemoryStore } from '../simulation/memory-store.ts';
 
-export { OWNER, VENUE };
+export { DESTINATION, OWNER };
 
-export const HOST: Host = { maxRunning: 8, budgetUsd: 25, loosestMode: 'guarded', sandbox: true, credentials: true };
+export const RUNTIME: Runtime = {
+  maxRunning: 8,
+  budgetUsd: 25,
+  loosestMode: 'guarded',
+  sandbox: true,
+  credentials: true,
+};
 
 type Order = Partial<Omit<UserEvent & { type: 'assign' }, 'type'>>;
 
@@ -29,10 +36,10 @@ export class TestTeam {
   bot!: Bot;
   teamId = '';
 
-  static async open(settings: SettingsChange = {}, host: Partial<Host> = {}): Promise<TestTeam> {
+  static async open(settings: SettingsChange = {}, runtime: Partial<Runtime> = {}): Promise<TestTeam> {
     const web = new TestTeam();
-    await web.restart(host);
-    await web.submit({ type: 'create', by: OWNER, venue: VENUE, name: 'web', project: PROJECT, settings });
+    await web.restart(runtime);
+    await web.submit({ type: 'create', by: OWNER, destination: DESTINATION, name: 'web', project: PROJECT, settings });
     web.teamId = only(Object.keys(web.state.teams));
     return web;
   }
@@ -63,8 +70,8 @@ export class TestTeam {
     return this.store.all('posts').filter((post): post is Post & { view: ViewOf<Kind> } => post.view.kind === kind);
   }
 
-  async restart(host: Partial<Host> = {}): Promise<void> {
-    this.bot = await Bot.start({ ...HOST, ...host }, { store: this.store, now: this.bot?.clock.now() });
+  async restart(runtime: Partial<Runtime> = {}): Promise<void> {
+    this.bot = await Bot.start({ ...RUNTIME, ...runtime }, { store: this.store, now: this.bot?.clock.now() });
   }
 
   submit(event: Event): Promise<Receipt> {

@@ -1,5 +1,6 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { inspectApplication, inspectServers } from '../../src/discord/application.ts';
+import { describeError } from '../../src/language/wording.ts';
 import { type Discord, type DiscordOptions, startDiscord } from '../rig/discord/index.ts';
 
 async function discordWith(options: DiscordOptions = {}): Promise<Discord> {
@@ -30,7 +31,11 @@ test("a channel's missing permissions are named as Discord's settings name them"
 
 test('a wrong token and an unreachable Discord each name their fix', async () => {
   const discord = await discordWith();
-  await expect(inspectApplication({ ...discord, token: 'wrong' })).rejects.toThrow(/Reset Token.*DISCORD_TOKEN/);
+  expect(await inspectApplication({ ...discord, token: 'wrong' }).catch((error) => describeError(error, 'en'))).toMatch(
+    /Reset Token.*DISCORD_TOKEN/,
+  );
   discord.goDown();
-  await expect(inspectApplication(discord)).rejects.toThrow(/unreachable.*HTTPS_PROXY/);
+  expect(await inspectApplication(discord).catch((error) => describeError(error, 'en'))).toMatch(
+    /unreachable.*HTTPS_PROXY/,
+  );
 });

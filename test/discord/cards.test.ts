@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import type { Outcome } from '../../src/core/records/outcome.ts';
+import type { Outcome } from '../../src/core/outcomes/record.ts';
 import { diffCard } from '../../src/discord/cards/outcome.ts';
 import { compose, type Message } from '../../src/discord/message/compose.ts';
 import { WORDING } from '../../src/language/wording.ts';
@@ -12,7 +12,7 @@ const npmTest = permission(
 
 describe('a decision', () => {
   test('says who wants what within the 100 characters of a lock screen', async () => {
-    const card = await show({ kind: 'decision', subject: npmTest, task });
+    const card = await show({ kind: 'decision', topic: npmTest, task });
     expect(card.content.slice(0, 100)).toMatch(/felix \(#3\) asks to run outside the sandbox.*npm test -- login/s);
     expect(card.content).toContain('Always allow, for this team: `npm test …` outside the sandbox');
     expect(labelsOf(card)).toEqual(['Approve', 'Always allow', 'Deny', 'Reply']);
@@ -20,22 +20,22 @@ describe('a decision', () => {
 
   test('says who chose what once it is made, and loses its buttons', async () => {
     const resolution = { choice: 'deny', by: { id: ASKER, name: 'Sam' } } as const;
-    const card = await show({ kind: 'decision', subject: npmTest, task, resolution });
+    const card = await show({ kind: 'decision', topic: npmTest, task, resolution });
     expect(card.content).toContain('Denied by Sam');
     expect(card.components).toEqual([]);
   });
 
   test('writes out options that are too long for their buttons', async () => {
     const long = 'Keep the old table and migrate its rows lazily, on first read';
-    const subject = { kind: 'question', question: 'How?', options: [long, 'Drop it'] } as const;
-    const card = await show({ kind: 'decision', subject: { ...subject, options: [...subject.options] }, task });
+    const topic = { kind: 'question', question: 'How?', options: [long, 'Drop it'] } as const;
+    const card = await show({ kind: 'decision', topic: { ...topic, options: [...topic.options] }, task });
     expect(card.content).toContain(`1. ${long}`);
     expect(labelsOf(card)).toEqual([expect.stringMatching(/^1\. Keep.*…$/), '2. Drop it', 'Reply']);
   });
 
   test('fits a plan of twelve tasks on a phone, with the briefs attached', async () => {
     const brief = 'Do this with care. '.repeat(200).trim();
-    const plan = everyView(brief).find((view) => view.kind === 'decision' && view.subject.kind === 'plan');
+    const plan = everyView(brief).find((view) => view.kind === 'decision' && view.topic.kind === 'plan');
     const card = await show(plan ?? expect.unreachable());
     const lines = card.content.split('\n');
     expect(lines).toHaveLength(15);
@@ -72,7 +72,7 @@ describe('an outcome', () => {
       { work: { ...work, project: undefined }, merge: { status: 'refused', obstacle: { kind: 'check-denied' } } },
       'Merge, Diff, Details, Reply',
     ],
-    ['a wrap-up', { kind: 'wrap-up' }, ''],
+    ['a wrap-up', { kind: 'batch' }, ''],
   ])('offers what applies to %s', async (_, fields, labels) => {
     expect(labelsOf(await card(fields)).join(', ')).toBe(labels);
   });

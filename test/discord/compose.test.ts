@@ -2,7 +2,7 @@ import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
-import type { StoredFile } from '../../src/core/records/values.ts';
+import type { StoredFile } from '../../src/core/values.ts';
 import { type Card, line, verbatim } from '../../src/discord/message/card.ts';
 import { compose, type Message } from '../../src/discord/message/compose.ts';
 import { mask, SECRET } from './samples.ts';

@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { language } from '../../src/core/records/values.ts';
+import { language } from '../../src/core/values.ts';
 import { reveal } from '../../src/discord/message/inert.ts';
 import { ASKER, everyView, SECRET, show } from './samples.ts';
 
@@ -68,8 +68,8 @@ test('a command can be read back exactly from its card or, if it is long, from i
     shown.replace(/⟨U\+(\w+)⟩/g, (_, hex) => String.fromCodePoint(Number.parseInt(hex, 16)));
   const property = fc.asyncProperty(texts('⟨U+0041⟩'), async (command) => {
     const action = { kind: 'command', command, sandboxed: true } as const;
-    const subject = { kind: 'permission', action, scope: action, purpose: 'member' } as const;
-    const { content, files } = await show({ kind: 'decision', subject });
+    const topic = { kind: 'permission', action, scope: action, purpose: 'member' } as const;
+    const { content, files } = await show({ kind: 'decision', topic });
     const [, shown = '', ...rest] = content.split(/\n```\n?/);
     expect(rest).toEqual([expect.stringContaining('Always allow')]);
     expect(unspell(files[0]?.data.toString() ?? shown)).toBe(command);

@@ -6,7 +6,7 @@ const LONG = `${'echo harmless\n'.repeat(100)}rm -r build`;
 
 function askingFor(command: string, isPlain: boolean) {
   const exactly = { kind: 'command', command, sandboxed: false } as const;
-  return show({ kind: 'decision', subject: permission(exactly, exactly), task }, { isPlain });
+  return show({ kind: 'decision', topic: permission(exactly, exactly), task }, { isPlain });
 }
 
 test('a command that can be neither shown nor attached cannot be approved', async () => {

@@ -1,7 +1,7 @@
-import type { Subject } from '../../src/core/records/decision.ts';
-import type { Outcome } from '../../src/core/records/outcome.ts';
-import type { Milestone, Post, View } from '../../src/core/records/post.ts';
-import type { Action, Scope } from '../../src/core/records/values.ts';
+import type { Topic } from '../../src/core/decisions/record.ts';
+import type { Outcome } from '../../src/core/outcomes/record.ts';
+import type { Milestone, Post, View } from '../../src/core/posts/record.ts';
+import type { Action, Scope } from '../../src/core/values.ts';
 import { cardOf } from '../../src/discord/cards/post.ts';
 import { compose, type Delivery, type Message } from '../../src/discord/message/compose.ts';
 import { createSecrets } from '../../src/system/secrets.ts';
@@ -17,7 +17,7 @@ const by = { id: ASKER, name: 'Sam' };
 export const task = { id: 't1-3', number: 3, title: 'Fix the login', member: 'felix', threadId: '300' };
 
 function postOf(view: View, fields: Partial<Post> = {}): Post {
-  const progress = { sequence: 1, revision: 1, shown: 0, shownAt: 0, dueAt: 0, pinned: false };
+  const progress = { sequence: 1, revision: 1, shown: 0, shownAt: 0, dueAt: 0, active: false };
   const place = { team: { id: 't1', name: 'web' }, guildId: '100', channelId: '200' };
   return { id: 'p1', ...progress, ...place, language: 'en', userId: ASKER, notifies: true, view, ...fields };
 }
@@ -31,7 +31,7 @@ export function labelsOf({ components }: Message): (string | undefined)[] {
   return components.flatMap((row) => row.components).map((item) => ('label' in item ? item.label : undefined));
 }
 
-export function permission(action: Action, scope: Scope = { kind: 'host', host: 'example.com' }): Subject {
+export function permission(action: Action, scope: Scope = { kind: 'host', host: 'example.com' }): Topic {
   return { kind: 'permission', action, scope, purpose: 'member' };
 }
 
@@ -62,7 +62,7 @@ export function everyView(text: string): View[] {
   const reports = [1, 2].map((number) => ({ number, title: text, member: 'felix', summary: text }));
   const command = { kind: 'command', command: text, sandboxed: false } as const;
   const planned = Array.from({ length: 12 }, (_, key) => ({ key: `${key}`, title: text, brief: text, after: ['0'] }));
-  const subjects: Subject[] = [
+  const subjects: Topic[] = [
     permission(command, { kind: 'prefix', words: [text], sandboxed: false }),
     permission({ kind: 'fetch', host: text, url: text }, { kind: 'host', host: text }),
     permission({ kind: 'write', tool: 'Write', path: text, input: text }, { kind: 'write', path: text }),
@@ -90,7 +90,7 @@ export function everyView(text: string): View[] {
   const outcomes = [
     outcomeOf({ title: text, summary: text, artifacts: [{ url: text }] }),
     outcomeOf({ kind: 'plan', reports, merge: { status: 'refused', obstacle } }),
-    outcomeOf({ kind: 'wrap-up', reports, work: undefined, pullRequest: { status: 'failed', detail: text } }),
+    outcomeOf({ kind: 'batch', reports, work: undefined, pullRequest: { status: 'failed', detail: text } }),
   ];
   const resolution = { choice: 'reply', by: { id: ASKER, name: text }, text } as const;
   return [
@@ -114,10 +114,10 @@ export function everyView(text: string): View[] {
     { kind: 'opener', task: label },
     { kind: 'task', task: label, state: 'working', after: [], step: text, progress: text, startedAt: 0, usd: 0.1 },
     ...milestones.map((milestone): View => ({ kind: 'milestone', task: label, milestone })),
-    ...subjects.flatMap((subject): View[] => [
-      { kind: 'decision', subject, task: { ...label, threadId: undefined } },
-      { kind: 'decision', subject, task: label, resolution },
-      { kind: 'reminder', subject, task: label, cardId: '400' },
+    ...subjects.flatMap((topic): View[] => [
+      { kind: 'decision', topic, task: { ...label, threadId: undefined } },
+      { kind: 'decision', topic, task: label, resolution },
+      { kind: 'reminder', topic, task: label, cardId: '400' },
     ]),
     ...outcomes.map((outcome): View => ({ kind: 'outcome', outcome, task: label })),
     { kind: 'details', reports },
@@ -129,6 +129,6 @@ export function everyView(text: string): View[] {
     { kind: 'lead', text, remembered: [text] },
     { kind: 'script', text, files: [] },
     { kind: 'welcome' },
-    { kind: 'closed', doneCount: 1, usd: 1, lastWords: reports, watched: [3], branches: [text], repository: text },
+    { kind: 'closed', doneCount: 1, usd: 1, lastWords: reports, inWait: [3], branches: [text], repository: text },
   ];
 }

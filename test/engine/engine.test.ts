@@ -30,7 +30,7 @@ test('reports that pile up share a write, and one that is refused takes no other
 
   const answers = await Promise.allSettled(['f', 'g', 'x'.repeat(LIMITS.reportLength + 1), 'h'].map(report));
   expect(answers.map(({ status }) => status)).toEqual(['fulfilled', 'fulfilled', 'rejected', 'fulfilled']);
-  expect(web.task(1).notes.join('')).toBe('abcdefgh');
+  expect(web.task(1).progress.notes.join('')).toBe('abcdefgh');
 });
 
 test('a full disk refuses commands, changes nothing, and is logged once', async () => {
@@ -55,10 +55,10 @@ test('a finished task leaves memory, can still be found, and comes back when the
   await web.tell(1, { type: 'released', saved: true });
   const { id } = web.task(1);
   expect(web.state.tasks).toEqual({});
-  expect(await web.bot.engine.client.find('tasks', id)).toMatchObject({ state: 'done' });
+  expect(await web.bot.engine.client.find('tasks', id)).toMatchObject({ state: { kind: 'done' } });
 
   await web.write(1, 'One more thing');
-  expect(web.state.tasks[id]).toMatchObject({ state: 'preparing' });
+  expect(web.state.tasks[id]).toMatchObject({ state: { kind: 'preparing' } });
 });
 
 test.for(['constructor', '__proto__', 'nothing'])('the id %s names no record', async (id) => {
@@ -84,5 +84,5 @@ test('a member that dies with a shutdown has not crashed, and resumes at the nex
   await stopping;
 
   await web.restart();
-  expect(web.task(1)).toMatchObject({ state: 'working', strikes: { crashes: 0 } });
+  expect(web.task(1)).toMatchObject({ state: { kind: 'working' }, retryCounts: { crashes: 0 } });
 });

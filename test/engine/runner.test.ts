@@ -1,9 +1,10 @@
 import { setImmediate } from 'node:timers/promises';
 import { expect, test, vi } from 'vitest';
 import { UserError } from '../../src/core/errors.ts';
-import type { Handlers, Job, JobContext, Submit } from '../../src/core/jobs.ts';
 import { SECOND } from '../../src/core/limits.ts';
-import type { Team } from '../../src/core/records/team.ts';
+import type { Handlers, JobContext, Submit } from '../../src/core/ports.ts';
+import type { Job } from '../../src/core/subjects.ts';
+import type { Team } from '../../src/core/teams/record.ts';
 import { OK } from '../../src/core/transaction.ts';
 import { createRunner } from '../../src/engine/runner.ts';
 import { describeError } from '../../src/language/wording.ts';

@@ -1,6 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
-import type { Handlers, Job, JobContext } from '../../src/core/jobs.ts';
-import type { Host } from '../../src/core/records/bot.ts';
+import type { Runtime } from '../../src/core/bot/record.ts';
+import type { Handlers, JobContext } from '../../src/core/ports.ts';
+import type { Job } from '../../src/core/subjects.ts';
 import { createEngine, type Engine } from '../../src/engine/engine.ts';
 import type { Store } from '../../src/engine/store/store.ts';
 import { describeError } from '../../src/language/wording.ts';
@@ -50,13 +51,13 @@ export class Bot {
     this.crash = surroundings.crash;
   }
 
-  static async start(host: Host, surroundings: Surroundings): Promise<Bot> {
+  static async start(runtime: Runtime, surroundings: Surroundings): Promise<Bot> {
     const bot = new Bot(surroundings);
     const dependencies = { store: bot.#mortalStore(), clock: bot.#watchedClock(), logger: bot.#logger() };
     bot.engine = await createEngine({ ...dependencies, logs: { write() {} }, describeError });
     const handlers = new Proxy({}, { get: () => bot.#handle.bind(bot) }) as Handlers;
     // Not awaited, since the bot may die on its way up.
-    bot.engine.start(handlers, host).catch(surroundings.onJobError);
+    bot.engine.start(handlers, runtime).catch(surroundings.onJobError);
     await bot.quiet();
     return bot;
   }

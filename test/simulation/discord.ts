@@ -1,4 +1,4 @@
-import type { Post, View, ViewOf } from '../../src/core/records/post.ts';
+import type { Post, View, ViewOf } from '../../src/core/posts/record.ts';
 
 export interface Message {
   id: string;

@@ -1,7 +1,7 @@
+import { CHOICES } from '../../src/core/decisions/record.ts';
 import type { UserEvent } from '../../src/core/events.ts';
-import type { Job } from '../../src/core/jobs.ts';
-import { CHOICES } from '../../src/core/records/decision.ts';
 import { TABLES } from '../../src/core/state.ts';
+import type { Job } from '../../src/core/subjects.ts';
 import { OWNER } from './actors/user.ts';
 import { ensure } from './invariants/invariant.ts';
 import { ensureMemoryMatchesStore } from './invariants/storage.ts';
@@ -50,7 +50,7 @@ function helpfulEvent({ discord, state }: World): UserEvent | undefined {
   // A card whose edit is still backing off looks open, and is not.
   const card = discord.cards('decision').find(({ post }) => post in state.decisions);
   if (card) {
-    const { kind } = card.view.subject;
+    const { kind } = card.view.topic;
     // A proposal may have been overtaken, and is then refused.
     const choice = kind === 'proposal' ? 'cancel' : CHOICES[kind][0];
     return { type: 'decide', by: OWNER, decision: card.post, choice, option: 0 };
@@ -60,15 +60,15 @@ function helpfulEvent({ discord, state }: World): UserEvent | undefined {
 }
 
 function isWaitingMember(job: Job): boolean {
-  return job.kind === 'run' && job.task.state === 'waiting';
+  return job.kind === 'run' && job.task.state.kind === 'asking';
 }
 
 /** At rest, memory holds only the bot, its open teams and their boards. */
 function leftovers({ state }: World): string[] {
   const isAtRest = (table: string, id: string): boolean => {
-    if (table === 'bot') return !state.bot.main.hold;
+    if (table === 'bot') return !state.bot.main.apiBackoff;
     const team = state.teams[id];
-    return !!team && !team.closing && !team.paused && !team.wave;
+    return !!team && !team.closing && !team.paused && !team.batch;
   };
   return TABLES.flatMap((table) =>
     Object.entries(state[table]).flatMap(([id, row]) => (isAtRest(table, id) ? [] : `${table} ${JSON.stringify(row)}`)),

@@ -1,5 +1,5 @@
 import * as fc from 'fast-check';
-import type { Host } from '../../src/core/records/bot.ts';
+import type { Runtime } from '../../src/core/bot/record.ts';
 import { createTeam, giveWork } from './actors/user.ts';
 import { Dice } from './dice.ts';
 import { drain } from './drain.ts';
@@ -37,7 +37,7 @@ export async function simulate(options: { runs: number; seed: number; mostSteps:
 /** Lives through one history, and on until all is finished. */
 export async function live(opening: number, steps: number[]): Promise<World> {
   const dice = new Dice(opening);
-  const world = new World(hostOf(dice));
+  const world = new World(runtimeOf(dice));
   try {
     await world.boot();
     await world.tell(createTeam(dice));
@@ -51,7 +51,7 @@ export async function live(opening: number, steps: number[]): Promise<World> {
   }
 }
 
-function hostOf(dice: Dice): Host {
+function runtimeOf(dice: Dice): Runtime {
   return {
     maxRunning: 1 + dice.below(3),
     budgetUsd: 5,

@@ -92,14 +92,14 @@ function crashOf(dice: Dice): Crash {
 
 async function restart(world: World, dice: Dice): Promise<void> {
   await ensureMemoryMatchesStore(world);
-  const { sandbox, maxRunning } = world.host;
+  const { sandbox, maxRunning } = world.runtime;
   if (dice.chance(25)) {
     const change = dice.pick([
       { sandbox: !sandbox },
       { maxRunning: 1 + (maxRunning % 3) },
       { loosestMode: 'strict' },
     ] as const);
-    world.host = { ...world.host, ...change };
+    world.runtime = { ...world.runtime, ...change };
   }
   world.tally.crashes++;
   await world.boot(dice.chance(20) ? crashOf(dice) : undefined);
@@ -124,7 +124,7 @@ function speakLate(world: World, dice: Dice): void {
 }
 
 async function deleteCard(world: World, dice: Dice): Promise<void> {
-  const post = dice.pick(Object.values(world.state.posts).filter(({ pinned, message }) => pinned && message));
+  const post = dice.pick(Object.values(world.state.posts).filter(({ active, message }) => active && message));
   const [message] = world.discord.messagesOf(post?.id ?? '');
   // Discord does not repeat the news of a deletion, so it must come when the bot can store it.
   if (!post || !message || message.id !== post.message?.id || world.store.isFull || world.bot.crash) return;

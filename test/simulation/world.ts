@@ -1,5 +1,5 @@
+import type { Runtime } from '../../src/core/bot/record.ts';
 import type { Event, Receipt } from '../../src/core/events.ts';
-import type { Host } from '../../src/core/records/bot.ts';
 import type { State } from '../../src/core/state.ts';
 import { MISHAP, Worker } from './actors/worker.ts';
 import { Bot, type Crash } from './bot.ts';
@@ -20,15 +20,15 @@ export class World {
   /** This life's handlers, those that have returned included. */
   workers: Worker[] = [];
   bot!: Bot;
-  host: Host;
+  runtime: Runtime;
   readonly #invariants: Invariant[];
   readonly #failures: unknown[] = [];
   /** The event from outside that is on its way to the store. */
   #pending: Event | undefined;
   #serial = 0;
 
-  constructor(host: Host) {
-    this.host = host;
+  constructor(runtime: Runtime) {
+    this.runtime = runtime;
     this.store = new MemoryStore((edits) => {
       const cause = this.#pending;
       this.#pending = undefined;
@@ -52,7 +52,7 @@ export class World {
     this.story.push('the bot starts');
     this.store.isFull = false;
     this.workers = [];
-    this.bot = await Bot.start(this.host, {
+    this.bot = await Bot.start(this.runtime, {
       store: this.store,
       now: this.bot?.clock.now(),
       crash,

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { beforeEach, expect, it } from 'vitest';
-import type { Outcome } from '../../src/core/records/outcome.ts';
+import type { Outcome } from '../../src/core/outcomes/record.ts';
 import { type Folder, Workbench } from './workbench.ts';
 
 const REQUEST = 'https://forge.example/ada/app/pull/7';

@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import type { Plan } from '../../src/core/records/plan.ts';
-import type { Predecessor } from '../../src/core/records/task.ts';
+import type { Plan } from '../../src/core/plans/record.ts';
+import type { Predecessor } from '../../src/core/tasks/record.ts';
 import { Workbench } from './workbench.ts';
 
 const after = (...commits: string[]): Predecessor[] =>

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import type { Outcome } from '../../src/core/records/outcome.ts';
+import type { Outcome } from '../../src/core/outcomes/record.ts';
 import { Workbench } from './workbench.ts';
 
 const refusal = (code: string): object => ({ problem: { code } });

@@ -1,17 +1,17 @@
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Confinement } from '../../src/core/decisions/permissions.ts';
 import type { Event, EventOf } from '../../src/core/events.ts';
-import type { Confinement, JobOf, WorkspaceHandlers } from '../../src/core/jobs.ts';
-import { failureOf } from '../../src/core/owed.ts';
-import type { Projects } from '../../src/core/ports.ts';
-import type { Merge } from '../../src/core/records/outcome.ts';
-import type { Task } from '../../src/core/records/task.ts';
-import type { Team } from '../../src/core/records/team.ts';
+import type { Merge } from '../../src/core/merges/record.ts';
+import type { JobOf, Projects } from '../../src/core/ports.ts';
+import { failureOf } from '../../src/core/subjects.ts';
+import type { Task } from '../../src/core/tasks/record.ts';
+import type { Team } from '../../src/core/teams/record.ts';
 import { describeError } from '../../src/language/wording.ts';
 import { createSecrets } from '../../src/system/secrets.ts';
 import type { WorkspaceContext } from '../../src/workspace/context.ts';
-import { createWorkspaceHandlers } from '../../src/workspace/handlers.ts';
+import { createWorkspaceHandlers, type WorkspaceHandlers } from '../../src/workspace/handlers.ts';
 import { createProjects } from '../../src/workspace/projects.ts';
 import { writeFiles } from '../rig/project.ts';
 import { env, scratchPaths } from '../sandbox/scratch.ts';
@@ -90,7 +90,9 @@ export class Workbench {
 
   task(number: number): Task {
     const fresh: Partial<Task> = { id: `task${number}`, number, title: `Task ${number}`, attempt: 1 };
-    const task = this.#tasks.get(number) ?? ({ ...fresh, after: [], pull: [], hosts: [] } as Task);
+    const task =
+      this.#tasks.get(number) ??
+      ({ ...fresh, after: [], state: {}, git: { pull: [] }, grants: { hosts: [] } } as unknown as Task);
     this.#tasks.set(number, task);
     return task;
   }
@@ -111,10 +113,17 @@ export class Workbench {
     return events[0] as Event;
   }
 
-  async prepare(number: number, change: Partial<Task> = {}): Promise<Folder & EventOf<'prepared'>> {
-    const task = Object.assign(this.task(number), change);
+  async prepare(
+    number: number,
+    { id, after, ...git }: Partial<Pick<Task, 'id' | 'after'> & Task['git']> = {},
+  ): Promise<Folder & EventOf<'prepared'>> {
+    const task = this.task(number);
+    task.id = id ?? task.id;
+    task.after = after ?? task.after;
+    Object.assign(task.git, git);
     const event = (await this.run('prepare', { task })) as EventOf<'prepared'>;
-    Object.assign(task, { branch: event.branch, pull: [], attempt: task.attempt + 1 });
+    Object.assign(task.git, { branch: event.branch, pull: [] });
+    task.attempt++;
     return Object.assign(this.folder(this.paths.job(task.id).workspace), event);
   }
 

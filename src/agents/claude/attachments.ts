@@ -1,7 +1,7 @@
 import { constants, existsSync } from 'node:fs';
 import { copyFile, mkdir } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import type { StoredFile } from '../../core/records/values.ts';
+import type { StoredFile } from '../../core/values.ts';
 import type { JobFolders } from '../../system/paths.ts';
 
 /** Where a model finds a file that the user attached. Each upload has its own folder, so equal names do not clash. */

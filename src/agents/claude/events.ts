@@ -1,5 +1,5 @@
 import type { SDKAPIRetryMessage, SDKAssistantMessageError, SDKMessage } from '@anthropic-ai/claude-agent-sdk/core';
-import type { ModelTrouble } from '../../core/records/values.ts';
+import type { ModelTrouble } from '../../core/values.ts';
 
 export interface ToolCall {
   id: string;

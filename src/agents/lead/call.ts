@@ -1,10 +1,10 @@
 import { mkdir, rm } from 'node:fs/promises';
 import { UserError } from '../../core/errors.ts';
 import type { EventOf } from '../../core/events.ts';
-import type { JobContext } from '../../core/jobs.ts';
 import { SECOND } from '../../core/limits.ts';
-import type { Team } from '../../core/records/team.ts';
-import type { StoredFile } from '../../core/records/values.ts';
+import type { JobContext } from '../../core/ports.ts';
+import type { Team } from '../../core/teams/record.ts';
+import type { StoredFile } from '../../core/values.ts';
 import { sandboxSpecOf } from '../../sandbox/spec.ts';
 import { bringAttachments } from '../claude/attachments.ts';
 import type { Consent, Gate } from '../claude/options.ts';

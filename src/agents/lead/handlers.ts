@@ -1,8 +1,10 @@
 import PQueue from 'p-queue';
-import type { LeadHandlers } from '../../core/jobs.ts';
+import type { Handlers } from '../../core/ports.ts';
 import type { AgentDeps } from '../deps.ts';
 import { answer, plan, talk } from './judgements.ts';
 import { digest, summarise } from './summaries.ts';
+
+export type LeadHandlers = Handlers<'answer' | 'summarise' | 'digest' | 'plan' | 'talk'>;
 
 const BACKGROUND_CALLS = 8;
 

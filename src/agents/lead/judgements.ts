@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import { UserError } from '../../core/errors.ts';
-import type { JobContext, JobOf } from '../../core/jobs.ts';
 import { DELAYS, LIMITS } from '../../core/limits.ts';
-import { planProblems } from '../../core/plan-graph.ts';
-import { type Proposal, proposal } from '../../core/records/decision.ts';
-import { type PlannedTask, plannedTask } from '../../core/records/plan.ts';
-import type { Team } from '../../core/records/team.ts';
+import { planProblems } from '../../core/plans/graph.ts';
+import { type PlannedTask, plannedTask } from '../../core/plans/record.ts';
+import type { JobContext, JobOf } from '../../core/ports.ts';
+import { type Proposal, proposal } from '../../core/talks/record.ts';
+import type { Team } from '../../core/teams/record.ts';
 import { paragraphs } from '../claude/quote.ts';
 import { defineTool, type ToolReply } from '../claude/tools.ts';
 import { projectInstructions } from '../claude/workspace-files.ts';

@@ -1,5 +1,5 @@
-import type { JobContext, JobOf } from '../../core/jobs.ts';
 import { DELAYS } from '../../core/limits.ts';
+import type { JobContext, JobOf } from '../../core/ports.ts';
 import type { AgentDeps } from '../deps.ts';
 import { callLead, type LeadCall } from './call.ts';
 import { digestSituation, summarySituation } from './prompts/situations.ts';
@@ -37,7 +37,7 @@ export function digest(deps: AgentDeps, job: JobOf<'digest'>, context: JobContex
         context.submit({
           type: 'digested',
           task: task.id,
-          covered: task.notes,
+          covered: task.progress.notes,
           text: NO_NEWS.test(text) ? undefined : text,
         }),
     },

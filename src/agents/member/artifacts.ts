@@ -4,7 +4,7 @@ import { basename, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { within } from '../../core/parse-input.ts';
 
-import type { Artifact } from '../../core/records/values.ts';
+import type { Artifact } from '../../core/values.ts';
 import { openInside } from '../claude/workspace-files.ts';
 
 const LARGEST_BYTES = 1024 ** 3;

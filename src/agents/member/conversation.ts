@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { delimiter, join } from 'node:path';
-import type { JobOf } from '../../core/jobs.ts';
 import { HOUR, MINUTE } from '../../core/limits.ts';
+import type { JobOf } from '../../core/ports.ts';
 import { mirrorPrelude } from '../../sandbox/mirror-prelude.ts';
 import type { SandboxSpec } from '../../sandbox/spec.ts';
 import { bringAttachments } from '../claude/attachments.ts';
@@ -19,12 +19,12 @@ export const BUILT_IN_TOOLS = ['Bash', 'Read', 'Edit', 'Write', 'WebFetch', 'Web
 /** Sets a member's desk out, and describes its conversation up to the tools that the run itself supplies. */
 export async function prepareConversation(
   deps: AgentDeps,
-  { team, task }: JobOf<'run'>,
+  { team, task, run }: JobOf<'run'>,
   { folders, limits, env }: SandboxSpec,
 ): Promise<Conversation> {
   await Promise.all([folders.inbox, ...limits.writable].map((folder) => mkdir(folder, { recursive: true })));
   const beforeEachCommand = join(folders.inbox, '.prelude.sh');
-  const earlierFiles = task.heard.flatMap(({ body }) => (body.kind === 'user' ? body.files : []));
+  const earlierFiles = task.conversation.history.flatMap(({ body }) => (body.kind === 'user' ? body.files : []));
   const [instructions, { memory, ...inherited }] = await Promise.all([
     projectInstructions(folders.workspace),
     inherit(deps, folders),
@@ -34,7 +34,7 @@ export async function prepareConversation(
   return {
     cwd: folders.workspace,
     provider: deps.provider,
-    model: team.members.find(({ name }) => name === task.member)?.model ?? team.model ?? deps.model,
+    model: team.members.find(({ name }) => name === run.member)?.model ?? team.model ?? deps.model,
     system: {
       append: paragraphs(
         MEMBER_PROMPT,
@@ -43,7 +43,7 @@ export async function prepareConversation(
       ),
     },
     lasting: true,
-    resume: task.session,
+    resume: task.conversation.session,
     builtInTools: inherited.plugin ? [...BUILT_IN_TOOLS, 'Skill'] : BUILT_IN_TOOLS,
     // Routed without being offered, which would add their long descriptions to every request.
     aliases: { AskUserQuestion: 'mcp__team__ask', ExitPlanMode: 'mcp__team__propose' },

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { LIMITS } from '../../core/limits.ts';
-import type { Action } from '../../core/records/values.ts';
+import type { Action } from '../../core/values.ts';
 import type { JobFolders } from '../../system/paths.ts';
 import type { ToolCall } from '../claude/events.ts';
 import type { Consent, Gate } from '../claude/options.ts';

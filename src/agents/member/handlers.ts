@@ -1,8 +1,10 @@
-import type { JobContext, JobOf, MemberHandlers } from '../../core/jobs.ts';
 import { DELAYS } from '../../core/limits.ts';
+import type { Handlers, JobContext, JobOf } from '../../core/ports.ts';
 import { runCommand } from '../../sandbox/run-command.ts';
 import type { AgentDeps } from '../deps.ts';
 import { memberSandboxSpec } from './workplace.ts';
+
+export type MemberHandlers = Handlers<'run' | 'poll'>;
 
 export function createMemberHandlers(deps: AgentDeps): MemberHandlers {
   return {
@@ -15,11 +17,11 @@ export function createMemberHandlers(deps: AgentDeps): MemberHandlers {
 /** One round of a `wait`, under the member's own limits and with no model. */
 async function poll(
   deps: AgentDeps,
-  { team, task, watch }: JobOf<'poll'>,
+  { team, task, poll }: JobOf<'poll'>,
   { submit, signal }: JobContext<JobOf<'poll'>>,
 ): Promise<void> {
   const { limits, env } = memberSandboxSpec(deps, team, task);
-  const { command, sandboxed } = watch;
+  const { command, sandboxed } = poll;
   const anyHost = team.permissions === 'bypass';
   const { exitCode, output, blockedHosts } = await runCommand({
     command,

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Action, PermissionMode } from '../../core/records/values.ts';
+import type { Action, PermissionMode } from '../../core/values.ts';
 import type { Limits } from '../../sandbox/limits.ts';
 import { writeAccess } from '../../sandbox/write-access.ts';
 import { realPath } from '../../system/real-path.ts';

@@ -1,7 +1,9 @@
 import PQueue from 'p-queue';
-import type { Receipt, TaskEvent } from '../../core/events.ts';
-import type { JobContext, JobOf } from '../../core/jobs.ts';
-import type { Message } from '../../core/records/message.ts';
+import type { Receipt } from '../../core/events.ts';
+import type { JobContext, JobOf } from '../../core/ports.ts';
+import type { RunReport } from '../../core/runs/events.ts';
+import type { Message } from '../../core/runs/record.ts';
+import type { Signature } from '../../core/values.ts';
 import type { JobFolders } from '../../system/paths.ts';
 import { bringAttachments } from '../claude/attachments.ts';
 import { paragraphs } from '../claude/quote.ts';
@@ -9,14 +11,11 @@ import type { Session } from '../claude/session.ts';
 import { backlogOf } from './backlog.ts';
 import { CARRY_ON, wordMessage } from './prompts/messages.ts';
 
-/** An event about the run's own task, which the line signs. */
-export type RunEvent = TaskEvent extends infer E ? (E extends TaskEvent ? Omit<E, 'task' | 'attempt'> : never) : never;
-
 /** One run's line to the engine: events go out, and the task's inbox comes in. Both are plain data. */
 export interface RunChannel {
-  submit(event: RunEvent): Promise<Receipt>;
+  submit(event: RunReport): Promise<Receipt>;
   /** Submits an event that may open a decision and, if it does, holds until that is settled. One at a time. */
-  consult(event: RunEvent): Promise<{ receipt: Receipt; answer?: Message }>;
+  consult(event: RunReport): Promise<{ receipt: Receipt; answer?: Message }>;
   /** Starts the conversation with what it has yet to hear, then passes on each message as it arrives. */
   connect(session: Session, start: { brief?: string; told?: string }): Promise<void>;
   takenUp(sessionMessage: string): void;
@@ -32,7 +31,7 @@ export function openRunChannel(
   folders: JobFolders,
   onError: (error: unknown) => void,
 ): RunChannel {
-  const signed = { task: job.task.id, attempt: job.task.attempt };
+  const signed: Signature = { task: job.task.id, attempt: job.task.attempt };
   const handled = new Set<string>();
   const queued = new Map<string, string[]>();
   const read: string[] = [];
@@ -40,8 +39,8 @@ export function openRunChannel(
   const deliveries = new PQueue({ concurrency: 1 });
   let onInboxChange = (): void => {};
 
-  const submit = (event: RunEvent): Promise<Receipt> => context.submit({ ...event, ...signed });
-  const inbox = (): Message[] => context.current().task.inbox;
+  const submit = (event: RunReport): Promise<Receipt> => context.submit({ ...event, ...signed });
+  const inbox = (): Message[] => context.current().task.conversation.inbox;
 
   function answerTo(decision: string): Promise<Message> {
     // If the run ends first this never settles: the held call must not be told that it failed.

@@ -1,7 +1,8 @@
 import { relative } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { JobContext, JobOf } from '../../core/jobs.ts';
 import { headline } from '../../core/parse-input.ts';
+import type { JobContext, JobOf } from '../../core/ports.ts';
+import type { RunReport } from '../../core/runs/events.ts';
 import { isWithin } from '../../system/real-path.ts';
 import type { ClaudeEvent, ToolCall } from '../claude/events.ts';
 import { startSession } from '../claude/session.ts';
@@ -11,7 +12,7 @@ import type { AgentDeps } from '../deps.ts';
 import { prepareConversation } from './conversation.ts';
 import { createGate } from './gate.ts';
 import { briefOf } from './prompts/brief.ts';
-import { openRunChannel, type RunEvent } from './run-channel.ts';
+import { openRunChannel } from './run-channel.ts';
 import { createStepReporter } from './steps.ts';
 import { teamTools } from './team-tools.ts';
 import { startWatchdog } from './watchdog.ts';
@@ -40,9 +41,9 @@ export async function runMember(deps: AgentDeps, job: JobOf<'run'>, context: Job
   let charges: Promise<unknown>[] = [];
   let isConcluding = false;
   const gate = createGate(policy, channel, folders, async () => charges.at(-2));
-  const log = (text: string): void => deps.logs.write(team.name, task.member ?? '', text);
+  const log = (text: string): void => deps.logs.write(team.name, job.run.member, text);
 
-  async function conclude(event: RunEvent): Promise<ToolReply> {
+  async function conclude(event: RunReport): Promise<ToolReply> {
     isConcluding = true;
     const receipt = await channel.submit(event).finally(() => {
       isConcluding = context.signal.aborted;
@@ -55,7 +56,7 @@ export async function runMember(deps: AgentDeps, job: JobOf<'run'>, context: Job
   async function handle(event: ClaudeEvent): Promise<unknown> {
     switch (event.type) {
       case 'opened':
-        return event.session !== context.current().task.session && channel.submit(event);
+        return event.session !== context.current().task.conversation.session && channel.submit(event);
       case 'taken-up':
         return channel.takenUp(event.message);
       case 'responded':
@@ -98,14 +99,14 @@ export async function runMember(deps: AgentDeps, job: JobOf<'run'>, context: Job
     { onEvent, onActivity: () => watchdog.touch() },
   );
   const watchdog = startWatchdog(deps.clock, {
-    isInCall: () => openCalls.size > 0 || context.current().task.state === 'waiting',
+    isInCall: () => openCalls.size > 0 || context.current().task.state.kind === 'asking',
     ping: session.ping,
     onStall: (detail) => onEvent({ type: 'crashed', detail }),
   });
   context.signal.addEventListener('abort', () => over.resolve());
   try {
     const isSetupLeftToMember = !deps.sandboxed && team.permissions !== 'bypass';
-    const brief = task.session ? undefined : briefOf(team, task, folders, isSetupLeftToMember);
+    const brief = task.conversation.session ? undefined : briefOf(team, task, folders, isSetupLeftToMember);
     await Promise.all([channel.connect(session, { brief, told }), over.promise]);
     // So that the conversation records the last call's result, should it ever be resumed.
     if (isConcluding) await Promise.race([turnClosed.promise, sleep(TURN_CLOSE_MS, undefined, { ref: false })]);

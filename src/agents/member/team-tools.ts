@@ -1,7 +1,8 @@
 import { z } from 'zod';
-import { boardText } from '../../core/board-text.ts';
-import type { JobOf } from '../../core/jobs.ts';
 import { LIMITS, MINUTE, SECOND } from '../../core/limits.ts';
+import type { JobOf } from '../../core/ports.ts';
+import type { RunReport } from '../../core/runs/events.ts';
+import { boardText } from '../../core/teams/board-text.ts';
 import type { JobFolders } from '../../system/paths.ts';
 import { defineTool, type Tool, type ToolReply } from '../claude/tools.ts';
 import type { AgentDeps } from '../deps.ts';
@@ -10,7 +11,7 @@ import type { MemberGate } from './gate.ts';
 import { type Policy, type Ruling, ruleOnCommand } from './policy.ts';
 import { wordMessage } from './prompts/messages.ts';
 import { explainRefusal } from './refusals.ts';
-import type { RunChannel, RunEvent } from './run-channel.ts';
+import type { RunChannel } from './run-channel.ts';
 
 export interface Toolbox {
   deps: AgentDeps;
@@ -20,7 +21,7 @@ export interface Toolbox {
   gate: MemberGate;
   policy: Policy;
   /** Submits an event that ends the run, and lets the turn close before the process is ended. */
-  conclude(event: RunEvent): Promise<ToolReply>;
+  conclude(event: RunReport): Promise<ToolReply>;
 }
 
 const SHORTEST_POLL_SECONDS = 1;

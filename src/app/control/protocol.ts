@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { taskState } from '../../core/records/task.ts';
-import { language, modelTrouble, permissionMode } from '../../core/records/values.ts';
+import { taskStateKind } from '../../core/tasks/record.ts';
+import { language, modelTrouble, permissionMode } from '../../core/values.ts';
 
 export const query = z.discriminatedUnion('ask', [
   z.object({ ask: z.literal('status') }),
@@ -27,7 +27,7 @@ const teamStatus = z.object({
     z.object({
       number: z.number(),
       title: z.string(),
-      state: taskState,
+      state: taskStateKind,
       member: z.string().optional(),
       step: z.string().optional(),
       usd: z.number(),

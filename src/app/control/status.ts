@@ -1,14 +1,16 @@
-import { openDecisions, openTasks, spendToday, takesMember } from '../../core/queries.ts';
-import type { Team } from '../../core/records/team.ts';
+import { spendToday } from '../../core/budget/record.ts';
+import { openDecisions } from '../../core/decisions/lifecycle.ts';
 import type { State } from '../../core/state.ts';
+import { openTasks, stepOf, takesMember } from '../../core/tasks/queries.ts';
+import type { Team } from '../../core/teams/record.ts';
 import type { Status, TeamStatus } from './protocol.ts';
 
 export function statusOf(state: State, now: number): Status {
-  const { host, hold } = state.bot.main;
+  const { runtime, apiBackoff } = state.bot.main;
   return {
-    sandbox: host.sandbox,
-    credentials: host.credentials,
-    modelTrouble: hold?.cause,
+    sandbox: runtime.sandbox,
+    credentials: runtime.credentials,
+    modelTrouble: apiBackoff?.cause,
     teams: Object.values(state.teams).map((team) => teamStatus(state, team, now)),
   };
 }
@@ -28,10 +30,13 @@ function teamStatus(state: State, team: Team, now: number): TeamStatus {
       role,
       task: tasks.find((task) => task.member === name && takesMember(task))?.number,
     })),
-    tasks: tasks.map(({ number, title, state, member, step, usd }) => ({ number, title, state, member, step, usd })),
+    tasks: tasks.map((task) => {
+      const { number, title, member, usd } = task;
+      return { number, title, state: task.state.kind, member, step: stepOf(task), usd };
+    }),
     decisions: openDecisions(state, team.id)
       .filter(({ withLead }) => !withLead)
-      .map(({ subject, task }) => ({ kind: subject.kind, task: tasks.find(({ id }) => id === task)?.number })),
+      .map(({ topic, task }) => ({ kind: topic.kind, task: tasks.find(({ id }) => id === task)?.number })),
   };
 }
 

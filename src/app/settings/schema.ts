@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import { z } from 'zod';
 import { readList, readModel, tidy } from '../../core/parse-input.ts';
-import { permissionMode } from '../../core/records/values.ts';
+import { permissionMode } from '../../core/values.ts';
 import { attempt } from '../../system/errors.ts';
 
 const text = z.string().overwrite(tidy);

@@ -1,4 +1,5 @@
 import { explainError } from '../../app/failure.ts';
+import { type Finding, failed, passed, warned } from '../../app/finding.ts';
 import { useProxy } from '../../app/proxy.ts';
 import { requireToken } from '../../app/settings/load.ts';
 import type { Settings } from '../../app/settings/schema.ts';
@@ -10,7 +11,6 @@ import {
   inspectServers,
   type Server,
 } from '../../discord/application.ts';
-import { type Finding, failed, passed, warned } from './finding.ts';
 
 const { doctor } = words;
 

@@ -1,12 +1,12 @@
+import { type Finding, isFailure, passed, warned } from '../../app/finding.ts';
 import { invocation } from '../../app/installation.ts';
+import { checkGit, checkSandbox } from '../../app/machine-checks.ts';
 import type { Configuration } from '../../app/settings/load.ts';
 import { words } from '../../app/words.ts';
 import { describeError } from '../../language/wording.ts';
 import { createSecrets } from '../../system/secrets.ts';
 import { createProjects } from '../../workspace/projects.ts';
 import { checkDiscord } from './discord.ts';
-import { type Finding, isFailure, passed, warned } from './finding.ts';
-import { checkGit, checkSandbox } from './machine.ts';
 import { checkModel } from './model.ts';
 
 /** Runs every check, whichever of them fail, so that one look shows all there is to fix. */

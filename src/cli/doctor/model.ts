@@ -1,11 +1,11 @@
 import { readProvider } from '../../agents/claude/provider.ts';
 import { verifyCredentials } from '../../agents/claude/verify.ts';
 import { prepareDataFolder } from '../../app/data-folder.ts';
+import { type Finding, failed, passed } from '../../app/finding.ts';
 import { knownSecrets } from '../../app/known-secrets.ts';
 import type { Configuration } from '../../app/settings/load.ts';
 import { words } from '../../app/words.ts';
 import { problemOf } from '../../core/errors.ts';
-import { type Finding, failed, passed } from './finding.ts';
 
 /** Tries even if no credentials are in sight, since Claude Code may have some in the system's keychain. */
 export async function checkModel(

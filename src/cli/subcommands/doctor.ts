@@ -1,8 +1,8 @@
 import { EXIT } from '../../app/failure.ts';
+import { isFailure } from '../../app/finding.ts';
 import { loadConfiguration } from '../../app/settings/load.ts';
 import { words } from '../../app/words.ts';
 import { examine, verdictOn } from '../doctor/examine.ts';
-import { isFailure } from '../doctor/finding.ts';
 
 const MARKS = { success: '✓', warn: '!', error: '✗' };
 

@@ -1,11 +1,11 @@
 import { intro, log, outro, password, text } from '@clack/prompts';
 import { EXIT, Misconfigured } from '../../app/failure.ts';
+import { isFailure } from '../../app/finding.ts';
 import { invocation, isInteractive } from '../../app/installation.ts';
 import { ENV_FILE } from '../../app/settings/env-file.ts';
 import { loadConfiguration, readVariables } from '../../app/settings/load.ts';
 import { words } from '../../app/words.ts';
 import { examine, verdictOn } from '../doctor/examine.ts';
-import { isFailure } from '../doctor/finding.ts';
 import { checkModel } from '../doctor/model.ts';
 import { type Answers, createAnswers } from '../setup/answers.ts';
 import { setUpDiscord } from '../setup/discord-step.ts';

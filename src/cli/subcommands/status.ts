@@ -6,11 +6,14 @@ import { WORDING } from '../../language/wording.ts';
 
 const LONGEST_TEXT = 70;
 
+/** Scripts read `--json`, so its names do not follow the code's. */
+const PUBLIC_STATES: Record<string, string> = { asking: 'waiting', polling: 'watching', merging: 'gathering' };
+
 const { board, taskStates } = WORDING[language].cards;
 
 export async function status({ json }: { json?: boolean }): Promise<void> {
   const answer = await askBot({ ask: 'status' }, statusAnswer);
-  console.log(json ? JSON.stringify(answer, undefined, 2) : describe(answer));
+  console.log(json ? JSON.stringify(answer, withPublicStates, 2) : describe(answer));
 }
 
 function describe({ teams, sandbox, credentials, modelTrouble }: Status): string {
@@ -45,4 +48,8 @@ function inert(text: string): string {
 
 function joined(parts: (string | false | undefined)[], separator = ' · '): string {
   return parts.filter(Boolean).join(separator);
+}
+
+function withPublicStates(key: string, value: unknown): unknown {
+  return key === 'state' ? (PUBLIC_STATES[String(value)] ?? value) : value;
 }

@@ -1,6 +1,6 @@
 import { ButtonStyle } from 'discord.js';
-import { type BlockCause, CHOICES, type Resolution, type Subject } from '../../core/records/decision.ts';
-import type { Post, TaskLabel, ViewOf } from '../../core/records/post.ts';
+import { type BlockCause, CHOICES, type Resolution, type Topic } from '../../core/decisions/record.ts';
+import type { Post, TaskLabel, ViewOf } from '../../core/posts/record.ts';
 import { phrase } from '../../language/phrasing.ts';
 import type { Wording } from '../../language/wording.ts';
 import {
@@ -20,9 +20,9 @@ import { artifactParts, type Button, button, cardLink, labelledButton, origin, R
 import { actionBlocks, scopeSpans } from './permission.ts';
 import { planBody, proposalBody } from './plan.ts';
 
-type Asked = { subject: Subject; task?: TaskLabel };
+type Asked = { topic: Topic; task?: TaskLabel };
 
-const ICONS: Record<Subject['kind'], string> = {
+const ICONS: Record<Topic['kind'], string> = {
   permission: '🔐',
   question: '❓',
   'plan-first': '🗺️',
@@ -39,23 +39,23 @@ const REFUSALS = ['deny', 'reply'] as const;
 const IN_THE_MEMBERS_WORDS: BlockCause[] = ['blocked', 'failed', 'silent'];
 
 export function decisionCard(post: Post, view: ViewOf<'decision'>, t: Wording): Card {
-  const { subject, task, resolution } = view;
+  const { topic, task, resolution } = view;
   const body = bodyOf(view, t);
   const isOpen = !resolution;
   // A lock screen does not reach the footer, and a number alone does not say what is stuck.
-  const title = subject.kind === 'blocked' && task && short(task.title, 30);
+  const title = topic.kind === 'blocked' && task && short(task.title, 30);
   return {
     blocks: [
-      line(`${ICONS[subject.kind]} `, ...dotted(bold(headlineOf(post, view, t)), title)),
+      line(`${ICONS[topic.kind]} `, ...dotted(bold(headlineOf(post, view, t)), title)),
       ...body.blocks,
-      (isOpen || resolution.choice === 'always') && consequenceOf(subject, t),
-      ...(resolution ? verdictOf(subject, resolution, t) : []),
+      (isOpen || resolution.choice === 'always') && consequenceOf(topic, t),
+      ...(resolution ? verdictOf(topic, resolution, t) : []),
     ],
     footer: origin(post, task),
-    buttons: isOpen ? buttonsOf(post.id, subject, t) : [],
+    buttons: isOpen ? buttonsOf(post.id, topic, t) : [],
     // Nobody should approve what they cannot see.
     buttonsIfPartial:
-      isOpen && subject.kind === 'permission'
+      isOpen && topic.kind === 'permission'
         ? REFUSALS.map((choice) => button(choice, ['decide', post.id, choice], t))
         : undefined,
     files: body.files,
@@ -69,13 +69,13 @@ export function reminderCard(post: Post, view: ViewOf<'reminder'>, t: Wording): 
   };
 }
 
-export function headlineOf({ team }: Pick<Post, 'team'>, { subject, task }: Asked, t: Wording): string {
+export function headlineOf({ team }: Pick<Post, 'team'>, { topic, task }: Asked, t: Wording): string {
   const words = t.decisions;
   const member = task?.member ?? t.cards.someone;
   const onTask = (who: string): string => (task ? `${who} (#${task.number})` : who);
-  switch (subject.kind) {
+  switch (topic.kind) {
     case 'permission': {
-      const { purpose, action } = subject;
+      const { purpose, action } = topic;
       const who = purpose === 'member' || purpose === 'wait' ? member : words.askers[purpose];
       return words.asks(onTask(who), phrase(words.deeds, 'kind', action));
     }
@@ -84,55 +84,55 @@ export function headlineOf({ team }: Pick<Post, 'team'>, { subject, task }: Aske
     case 'plan-first':
       return words.planFirst(onTask(member));
     case 'blocked':
-      return words.blocked[subject.cause](`#${task?.number}`);
+      return words.blocked[topic.cause](`#${task?.number}`);
     case 'budget':
-      return words.budget(team?.name ?? '', subject.spentUsd);
+      return words.budget(team?.name ?? '', topic.spentUsd);
     case 'force':
-      return words.force(team?.name ?? '', subject.members);
+      return words.force(team?.name ?? '', topic.members);
     case 'plan':
-      return words.plan(subject.tasks.length);
+      return words.plan(topic.tasks.length);
     case 'plan-failed':
       return words.planFailed;
     case 'proposal':
       return words.proposal;
     case 'model':
-      return words.model[subject.cause];
+      return words.model[topic.cause];
   }
 }
 
-function bodyOf({ subject, task }: Asked, t: Wording): Card {
-  switch (subject.kind) {
+function bodyOf({ topic, task }: Asked, t: Wording): Card {
+  switch (topic.kind) {
     case 'permission':
-      return { blocks: [...actionBlocks(subject.action), subject.purpose === 'wait' && line(t.decisions.repeatedly)] };
+      return { blocks: [...actionBlocks(topic.action), topic.purpose === 'wait' && line(t.decisions.repeatedly)] };
     case 'question': {
-      const listed = needsList(subject.options) ? numbered(subject.options) : [];
+      const listed = needsList(topic.options) ? numbered(topic.options) : [];
       return {
         blocks: [
-          quote(subject.question, { room: ROOM.paragraph, fileName: 'question.md' }),
+          quote(topic.question, { room: ROOM.paragraph, fileName: 'question.md' }),
           listed.length > 0 && quote(listed.join('\n'), { room: ROOM.paragraph, fileName: 'options.md' }),
         ],
       };
     }
     case 'plan-first':
-      return { blocks: [quote(subject.plan, { room: { characters: 1200, lines: 20 }, fileName: 'plan.md' })] };
+      return { blocks: [quote(topic.plan, { room: { characters: 1200, lines: 20 }, fileName: 'plan.md' })] };
     case 'blocked': {
-      if (subject.cause === 'predecessor') return { blocks: [line(t.decisions.needed(subject.detail))] };
+      if (topic.cause === 'predecessor') return { blocks: [line(t.decisions.needed(topic.detail))] };
       const speaker = speakerOf(task?.member, t);
-      const detail = IN_THE_MEMBERS_WORDS.includes(subject.cause)
-        ? quote(subject.detail, { speaker, room: ROOM.glance, fileName: 'report.md' })
-        : output(subject.detail, subject.cause === 'check' ? 'end' : 'start');
-      const { blocks, files } = artifactParts(subject.artifacts);
-      return { blocks: [subject.detail && detail, ...blocks], files };
+      const detail = IN_THE_MEMBERS_WORDS.includes(topic.cause)
+        ? quote(topic.detail, { speaker, room: ROOM.glance, fileName: 'report.md' })
+        : output(topic.detail, topic.cause === 'check' ? 'end' : 'start');
+      const { blocks, files } = artifactParts(topic.artifacts);
+      return { blocks: [topic.detail && detail, ...blocks], files };
     }
     case 'plan':
-      return planBody(subject.goal, subject.tasks, t);
+      return planBody(topic.goal, topic.tasks, t);
     case 'plan-failed':
-      return { blocks: [line(short(subject.goal, 100)), subject.detail && output(subject.detail)] };
+      return { blocks: [line(short(topic.goal, 100)), topic.detail && output(topic.detail)] };
     case 'proposal':
-      return proposalBody(subject.text, subject.proposals, t);
+      return proposalBody(topic.text, topic.proposals, t);
     case 'model':
       // Of credentials, Claude Code says to run /login, which here would read as a command of the bot's.
-      return { blocks: [subject.cause === 'credit' && subject.detail && output(subject.detail)] };
+      return { blocks: [topic.cause === 'credit' && topic.detail && output(topic.detail)] };
     case 'budget':
     case 'force':
       return { blocks: [] };
@@ -140,35 +140,35 @@ function bodyOf({ subject, task }: Asked, t: Wording): Card {
 }
 
 /** What the buttons would do, where their labels do not say it all. */
-function consequenceOf(subject: Subject, t: Wording): Maybe<Block> {
+function consequenceOf(topic: Topic, t: Wording): Maybe<Block> {
   const words = t.decisions;
-  switch (subject.kind) {
+  switch (topic.kind) {
     case 'permission':
-      return small(`${words.scope.label} `, ...scopeSpans(subject.scope, t, { isBesideAction: true }));
+      return small(`${words.scope.label} `, ...scopeSpans(topic.scope, t, { isBesideAction: true }));
     case 'blocked':
-      return subject.cause === 'predecessor' && line(words.startAnyway);
+      return topic.cause === 'predecessor' && line(words.startAnyway);
     case 'budget':
-      return line(words.budgetChoices(subject.raiseUsd));
+      return line(words.budgetChoices(topic.raiseUsd));
     case 'force':
       return line(words.forceChoice);
     case 'model':
-      return line(words.modelFix[subject.cause]);
+      return line(words.modelFix[topic.cause]);
     default:
       return undefined;
   }
 }
 
-function verdictOf(subject: Subject, { by, text, ...chosen }: Resolution, t: Wording): Maybe<Block>[] {
+function verdictOf(topic: Topic, { by, text, ...chosen }: Resolution, t: Wording): Maybe<Block>[] {
   // A reply to a request for permission is a denial with a note.
-  const choice = subject.kind === 'permission' && chosen.choice === 'reply' ? 'deny' : chosen.choice;
+  const choice = topic.kind === 'permission' && chosen.choice === 'reply' ? 'deny' : chosen.choice;
   const sentence = choice && by ? t.decisions.chosen[choice](by.name) : t.decisions.withdrawn;
   return [line('↳ ', bold(sentence)), text && quote(text, { room: { characters: 200, lines: 2 } })];
 }
 
-function buttonsOf(id: string, subject: Subject, t: Wording): Button[] {
-  const options = subject.kind === 'question' ? subject.options : [];
+function buttonsOf(id: string, topic: Topic, t: Wording): Button[] {
+  const options = topic.kind === 'question' ? topic.options : [];
   const labels = needsList(options) ? numbered(options) : options;
-  return CHOICES[subject.kind].flatMap((choice) =>
+  return CHOICES[topic.kind].flatMap((choice) =>
     choice === 'option'
       ? labels.map((label, index) => labelledButton(label, ['option', id, index], ButtonStyle.Primary))
       : button(choice, ['decide', id, choice], t),

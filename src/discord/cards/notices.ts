@@ -1,4 +1,4 @@
-import type { Post, ViewOf } from '../../core/records/post.ts';
+import type { Post, ViewOf } from '../../core/posts/record.ts';
 import type { Wording } from '../../language/wording.ts';
 import { bold, type Card, code, dotted, line, quote, short, small, verbatim } from '../message/card.ts';
 import { button, origin, ROOM, speakerOf } from './parts.ts';
@@ -54,12 +54,12 @@ export function welcomeCard(t: Wording): Card {
 }
 
 export function closedCard(post: Post, view: ViewOf<'closed'>, t: Wording): Card {
-  const { doneCount, usd, lastWords, watched, branches, repository } = view;
+  const { doneCount, usd, lastWords, inWait, branches, repository } = view;
   const words = t.cards.closed;
   return {
     blocks: [
       line('🏁 ', ...dotted(bold(words.title(post.team?.name ?? '')), words.totals(doneCount, usd))),
-      watched.length > 0 && line(`⚠️ ${t.cards.stillRunning(watched)}`),
+      inWait.length > 0 && line(`⚠️ ${t.cards.stillRunning(inWait)}`),
       repository && line(`${words.repository} `, code(repository)),
       branches.length > 0 && line(words.branches),
       ...branches.map((branch) => line(code(branch))),

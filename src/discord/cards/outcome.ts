@@ -1,6 +1,6 @@
+import type { Outcome } from '../../core/outcomes/record.ts';
 import type { Diff } from '../../core/ports.ts';
-import type { Outcome } from '../../core/records/outcome.ts';
-import type { Post, ViewOf } from '../../core/records/post.ts';
+import type { Post, ViewOf } from '../../core/posts/record.ts';
 import { dollars, phrase } from '../../language/phrasing.ts';
 import type { Wording } from '../../language/wording.ts';
 import {
@@ -29,23 +29,23 @@ export function outcomeCard(post: Post, { outcome, task }: ViewOf<'outcome'>, t:
   const heading = {
     task: t.outcomes.taskDone(task?.number ?? outcome.reports[0]?.number ?? 0),
     plan: t.outcomes.planDone,
-    'wrap-up': t.outcomes.wrapUp(outcome.count),
+    batch: t.outcomes.wrapUp(outcome.count),
   }[kind];
   const failsCheck = check?.verdict === 'base-fails';
-  const icon = failsCheck ? '⚠️' : kind === 'wrap-up' ? '🏁' : '✅';
+  const icon = failsCheck ? '⚠️' : kind === 'batch' ? '🏁' : '✅';
   return {
     blocks: [
-      line(`${icon} `, ...dotted(bold(heading), kind !== 'wrap-up' && short(title, 40))),
+      line(`${icon} `, ...dotted(bold(heading), kind !== 'batch' && short(title, 40))),
       // Ahead of the summary, or a lock screen would show only the good news.
       failsCheck && line(bold(t.outcomes.verdicts['base-fails'])),
       ...summaryOf(outcome, t),
-      kind !== 'wrap-up' && factsOf(outcome, t),
+      kind !== 'batch' && factsOf(outcome, t),
       mergeStatusOf(outcome, t),
       pullRequestOf(outcome, t),
       ...artifacts.blocks,
     ],
-    footer: dotted(origin(post, kind === 'task' ? task : undefined), kind === 'wrap-up' && dollars(outcome.usd)),
-    buttons: kind === 'wrap-up' ? [] : buttonsOf(outcome, t),
+    footer: dotted(origin(post, kind === 'task' ? task : undefined), kind === 'batch' && dollars(outcome.usd)),
+    buttons: kind === 'batch' ? [] : buttonsOf(outcome, t),
     files: artifacts.files,
   };
 }

@@ -1,7 +1,7 @@
 import { type APIButtonComponentWithCustomId, ButtonStyle, ComponentType, messageLink } from 'discord.js';
-import type { Post, TaskLabel } from '../../core/records/post.ts';
-import type { TaskState } from '../../core/records/task.ts';
-import type { Artifact } from '../../core/records/values.ts';
+import type { Post, TaskLabel } from '../../core/posts/record.ts';
+import type { TaskStateKind } from '../../core/tasks/record.ts';
+import type { Artifact } from '../../core/values.ts';
 import type { Wording } from '../../language/wording.ts';
 import { type Tap, writeCustomId } from '../custom-id.ts';
 import { type Card, dotted, line, type Maybe, type Span, short } from '../message/card.ts';
@@ -16,14 +16,14 @@ export const ROOM = {
   page: { characters: 1700, lines: 60 },
 };
 
-export const STATE_ICONS: Record<TaskState, string> = {
+export const STATE_ICONS: Record<TaskStateKind, string> = {
   queued: '⏳',
   preparing: '🔧',
   working: '🔧',
-  waiting: '✋',
-  watching: '⏱️',
+  asking: '✋',
+  polling: '⏱️',
   checking: '🧪',
-  gathering: '🔀',
+  merging: '🔀',
   blocked: '⛔',
   done: '✅',
   cancelled: '🚫',

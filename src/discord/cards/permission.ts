@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Action, Scope } from '../../core/records/values.ts';
+import type { Action, Scope } from '../../core/values.ts';
 import type { Wording } from '../../language/wording.ts';
 import { type Block, code, line, type Span, verbatim } from '../message/card.ts';
 

@@ -1,5 +1,5 @@
-import type { Proposal } from '../../core/records/decision.ts';
-import type { PlannedTask } from '../../core/records/plan.ts';
+import type { PlannedTask } from '../../core/plans/record.ts';
+import type { Proposal } from '../../core/talks/record.ts';
 import { phrase } from '../../language/phrasing.ts';
 import type { Wording } from '../../language/wording.ts';
 import { type Card, dotted, line, present, quote, short, small, textFile } from '../message/card.ts';

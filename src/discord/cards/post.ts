@@ -1,4 +1,4 @@
-import type { Post } from '../../core/records/post.ts';
+import type { Post } from '../../core/posts/record.ts';
 import { WORDING } from '../../language/wording.ts';
 import type { Card } from '../message/card.ts';
 import { boardCard } from './board.ts';

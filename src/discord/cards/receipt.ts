@@ -12,16 +12,16 @@ export function receiptCard(receipt: Receipt, t: Wording, gist = t.replies.toLea
       const { number, member, state } = receipt;
       const hadStopped = state === 'done' || state === 'cancelled' || state === 'blocked';
       if (hadStopped) return notice(words.reopened(number));
-      return notice(words.relayed(number, member), state === 'waiting' && words.decideFirst);
+      return notice(words.relayed(number, member), state === 'asking' && words.decideFirst);
     }
     case 'cancelled':
-      return notice(words.cancelled(receipt.number), receipt.watched && t.cards.stillRunning([receipt.number]));
+      return notice(words.cancelled(receipt.number), receipt.inWait && t.cards.stillRunning([receipt.number]));
     case 'closing': {
-      const { wrappingUp, watched } = receipt;
+      const { wrappingUp, inWait } = receipt;
       return notice(
         gist,
         wrappingUp.length > 0 && words.wrappingUp(wrappingUp),
-        watched.length > 0 && t.cards.stillRunning(watched),
+        inWait.length > 0 && t.cards.stillRunning(inWait),
       );
     }
     case 'details':

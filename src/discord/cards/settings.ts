@@ -1,5 +1,5 @@
 import { ComponentType } from 'discord.js';
-import type { Team } from '../../core/records/team.ts';
+import type { Team } from '../../core/teams/record.ts';
 import { dollars } from '../../language/phrasing.ts';
 import type { Wording } from '../../language/wording.ts';
 import { writeCustomId } from '../custom-id.ts';

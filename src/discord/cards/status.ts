@@ -1,10 +1,11 @@
 import { messageLink } from 'discord.js';
-import { boardOf } from '../../core/filter/cards.ts';
-import { openDecisions, openTasks } from '../../core/queries.ts';
-import type { Post, ViewOf } from '../../core/records/post.ts';
-import type { Task } from '../../core/records/task.ts';
-import type { Team } from '../../core/records/team.ts';
+import { openDecisions } from '../../core/decisions/lifecycle.ts';
+import type { Post, ViewOf } from '../../core/posts/record.ts';
 import type { State } from '../../core/state.ts';
+import { openTasks } from '../../core/tasks/queries.ts';
+import type { Task } from '../../core/tasks/record.ts';
+import { boardOf } from '../../core/teams/board.ts';
+import type { Team } from '../../core/teams/record.ts';
 import type { Wording } from '../../language/wording.ts';
 import { bold, type Card, dotted, type Line, line, type Maybe, present, short } from '../message/card.ts';
 import { boardCard } from './board.ts';
@@ -32,14 +33,14 @@ function decisionLine(post: Post | undefined, t: Wording): Maybe<Line> {
 }
 
 /** What a headline such as "ann asks" leaves to the rest of its card. */
-function gistOf({ subject, task }: ViewOf<'decision'>): string | undefined {
-  if (subject.kind === 'question') return subject.question;
-  return subject.kind === 'plan' || subject.kind === 'plan-failed' ? subject.goal : task?.title;
+function gistOf({ topic, task }: ViewOf<'decision'>): string | undefined {
+  if (topic.kind === 'question') return topic.question;
+  return topic.kind === 'plan' || topic.kind === 'plan-failed' ? topic.goal : task?.title;
 }
 
 function taskLine(task: Task, t: Wording): Line {
   return line(
-    `${STATE_ICONS[task.state]} `,
-    ...dotted(taskName(task, 40), t.cards.taskStates[task.state], task.member),
+    `${STATE_ICONS[task.state.kind]} `,
+    ...dotted(taskName(task, 40), t.cards.taskStates[task.state.kind], task.member),
   );
 }

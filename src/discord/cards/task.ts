@@ -1,5 +1,5 @@
 import { MINUTE } from '../../core/limits.ts';
-import type { Milestone, TaskLabel, ViewOf } from '../../core/records/post.ts';
+import type { Milestone, TaskLabel, ViewOf } from '../../core/posts/record.ts';
 import { dollars } from '../../language/phrasing.ts';
 import type { Wording } from '../../language/wording.ts';
 import { bold, type Card, code, dotted, line, type Maybe, quote, type Span, small } from '../message/card.ts';
@@ -21,7 +21,7 @@ export function taskCard(view: ViewOf<'task'>, t: Wording): Card {
     blocks: [
       line(`${STATE_ICONS[state]} `, ...status),
       isOpen && progress && quote(progress, { speaker: speakerOf(task.member, t), room: ROOM.glance }),
-      (state === 'working' || state === 'watching') && step && small(code(step, 100)),
+      (state === 'working' || state === 'polling') && step && small(code(step, 100)),
     ],
     footer: dotted(timing(view, t), usd > 0 && dollars(usd)),
     buttons: [button('reply', ['reply', task.id], t), isOpen && button('cancel', ['cancel', task.id], t)],

@@ -1,9 +1,9 @@
 import { type APIMessage, MessageType } from 'discord.js';
 import { UserError } from '../../core/errors.ts';
 import type { Receipt, UserEvent } from '../../core/events.ts';
-import { resolveTeam } from '../../core/queries.ts';
-import type { Post } from '../../core/records/post.ts';
-import type { Language } from '../../core/records/values.ts';
+import type { Post } from '../../core/posts/record.ts';
+import { resolveTeam } from '../../core/teams/queries.ts';
+import type { FromUser, Language, Words } from '../../core/values.ts';
 import { WORDING, type Wording } from '../../language/wording.ts';
 import type { Access } from '../access.ts';
 import { receiptCard } from '../cards/receipt.ts';
@@ -14,7 +14,7 @@ import { reasonOf } from '../failures.ts';
 import type { KeyedQueues } from '../keyed-queues.ts';
 import { type Card, present } from '../message/card.ts';
 import { compose } from '../message/compose.ts';
-import { postAt, replyEvent, type Words } from '../routing.ts';
+import { postAt, replyEvent } from '../routing.ts';
 import type { Services } from '../services.ts';
 import { withUploads } from '../uploads.ts';
 
@@ -75,7 +75,7 @@ async function pass(message: Heard, post: Post | undefined, deps: InboundDeps): 
   const { id: messageId, channel_id: channelId, author, content, attachments } = message;
   if (!content && attachments.length === 0 && !canReadMessages) throw new UserError({ code: 'unreadable-message' });
 
-  const eventOf = (words: Words): UserEvent =>
+  const eventOf = (words: FromUser & Words): UserEvent =>
     post
       ? replyEvent(engine.state(), post, words)
       : { type: 'say', team: resolveTeam(engine.state(), undefined, deps.homeOf(channelId)).id, ...words };

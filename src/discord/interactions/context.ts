@@ -1,9 +1,9 @@
 import type { Interaction } from 'discord.js';
 import { refuse } from '../../core/errors.ts';
-import { resolveTeam } from '../../core/queries.ts';
-import type { Post } from '../../core/records/post.ts';
-import type { Team } from '../../core/records/team.ts';
-import type { Language, User } from '../../core/records/values.ts';
+import type { Post } from '../../core/posts/record.ts';
+import { resolveTeam } from '../../core/teams/queries.ts';
+import type { Team } from '../../core/teams/record.ts';
+import type { Language, User } from '../../core/values.ts';
 import { languageOfLocale, WORDING, type Wording } from '../../language/wording.ts';
 import { postAt } from '../routing.ts';
 import type { Services } from '../services.ts';

@@ -7,11 +7,12 @@ import {
 import { refuse } from '../../core/errors.ts';
 import type { UserEvent } from '../../core/events.ts';
 import { LIMITS } from '../../core/limits.ts';
+import type { FromUser, Words } from '../../core/values.ts';
 import type { Wording } from '../../language/wording.ts';
 import { receiptCard } from '../cards/receipt.ts';
 import { readCustomId, type Tap, writeCustomId } from '../custom-id.ts';
 import type { Card } from '../message/card.ts';
-import { replyEvent, type Words } from '../routing.ts';
+import { replyEvent } from '../routing.ts';
 import { withUploads } from '../uploads.ts';
 import type { InteractionContext } from './context.ts';
 
@@ -53,7 +54,7 @@ export async function submitForm(context: InteractionContext<ModalSubmitInteract
   if (!tap || !needsForm(tap) || typed?.type !== ComponentType.TextInput) refuse({ code: 'stale-button' });
 
   const post = await context.post(tap[1]);
-  const eventOf = (words: Words): UserEvent =>
+  const eventOf = (words: FromUser & Words): UserEvent =>
     tap[0] === 'decide'
       ? { type: 'decide', decision: post.id, choice: tap[2], ...words }
       : replyEvent(services.engine.state(), post, words);

@@ -1,7 +1,7 @@
 import { type AnySelectMenuInteraction, type ButtonInteraction, MessageFlags } from 'discord.js';
 import { refuse } from '../../core/errors.ts';
 import type { UserEvent } from '../../core/events.ts';
-import type { User } from '../../core/records/values.ts';
+import type { User } from '../../core/values.ts';
 import { diffCard } from '../cards/outcome.ts';
 import { receiptCard } from '../cards/receipt.ts';
 import { settingsCard } from '../cards/settings.ts';

@@ -1,5 +1,5 @@
 import type { APIButtonComponentWithCustomId, APIStringSelectComponent } from 'discord.js';
-import type { StoredFile } from '../../core/records/values.ts';
+import type { StoredFile } from '../../core/values.ts';
 
 /** Part of a line. Whatever it holds is shown as it is: a card has no way to pass Markdown or a mention through. */
 export type Span =

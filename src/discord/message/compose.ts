@@ -5,7 +5,7 @@ import {
   ComponentType,
   userMention,
 } from 'discord.js';
-import type { Language } from '../../core/records/values.ts';
+import type { Language } from '../../core/values.ts';
 import { WORDING, type Wording } from '../../language/wording.ts';
 import { notAttached, packFiles, type Upload } from './attachments.ts';
 import { type Block, type Card, line, present, textFile } from './card.ts';

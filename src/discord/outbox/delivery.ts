@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { RESTJSONErrorCodes as Code, RateLimitError, SnowflakeUtil } from 'discord.js';
-import type { JobContext, JobOf } from '../../core/jobs.ts';
 import { HOUR, MINUTE } from '../../core/limits.ts';
-import type { Post } from '../../core/records/post.ts';
+import type { JobContext, JobOf } from '../../core/ports.ts';
+import type { Post } from '../../core/posts/record.ts';
 import { cardOf } from '../cards/post.ts';
 import { type Address, type ChannelApi, PRIORITY } from '../channel-api.ts';
 import { ignoreRefusal, isRefusal } from '../failures.ts';

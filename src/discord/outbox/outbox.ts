@@ -1,6 +1,6 @@
-import type { JobContext, JobOf } from '../../core/jobs.ts';
 import { HOUR, MINUTE } from '../../core/limits.ts';
-import type { Post } from '../../core/records/post.ts';
+import type { JobContext, JobOf } from '../../core/ports.ts';
+import type { Post } from '../../core/posts/record.ts';
 import { sleep } from '../../system/clock.ts';
 import { type Address, PRIORITY } from '../channel-api.ts';
 import { ignoreRefusal, reasonOf } from '../failures.ts';
@@ -43,7 +43,7 @@ export async function showPost(deps: OutboundDeps, context: JobContext<JobOf<'po
 export async function noticeDeletion({ engine, deleted }: OutboundDeps, messageId: string): Promise<void> {
   deleted.add(messageId);
   const post = await postAt(engine, messageId);
-  if (post?.pinned && post.message?.id === messageId) await engine.submit({ type: 'post-lost', post: post.id });
+  if (post?.active && post.message?.id === messageId) await engine.submit({ type: 'post-lost', post: post.id });
 }
 
 /** Work waits on an open decision, and an outcome holds the only Merge. A post's sequence is the time that it was made. */

@@ -1,4 +1,5 @@
-import { DatabaseSync, type StatementSync } from 'node:sqlite';
+import type { DatabaseSync, StatementSync } from 'node:sqlite';
+import { UserError } from '../../core/errors.ts';
 
 /** What Keyv hands its adapter when it does not serialise. A null value deletes the key. */
 type Entry = { value: unknown };
@@ -52,15 +53,6 @@ export class SqliteAdapter {
   }
 }
 
-/** Holds the file's lock until it is closed; the system frees that lock if the process is killed. */
-export function openDatabase(path: string): DatabaseSync {
-  using onFailure = new DisposableStack();
-  const database = onFailure.use(new DatabaseSync(path));
-  database.exec('PRAGMA locking_mode = EXCLUSIVE; PRAGMA synchronous = FULL; BEGIN EXCLUSIVE; COMMIT');
-  onFailure.move();
-  return database;
-}
-
 export function inTransaction(database: DatabaseSync, write: () => void): void {
   database.exec('BEGIN');
   try {
@@ -71,4 +63,18 @@ export function inTransaction(database: DatabaseSync, write: () => void): void {
     if (database.isTransaction) database.exec('ROLLBACK');
     throw error;
   }
+}
+
+const SQLITE_BUSY = 5;
+
+const SQLITE_UNWRITABLE = { READONLY: 8, IOERR: 10, FULL: 13, CANTOPEN: 14 };
+
+export function explain(error: unknown, path: string): UserError {
+  if (error instanceof UserError) return error;
+  const { errcode = 0, message } = error as Error & { errcode?: number };
+  // The low byte is SQLite's primary result code.
+  const code = errcode & 0xff;
+  if (code === SQLITE_BUSY) return new UserError({ code: 'store-in-use', path }, error);
+  const isUnwritable = Object.values(SQLITE_UNWRITABLE).includes(code);
+  return new UserError({ code: isUnwritable ? 'store-unwritable' : 'store-damaged', path, detail: message }, error);
 }

@@ -1,3 +1,4 @@
+import { DatabaseSync } from 'node:sqlite';
 import { Keyv } from 'keyv';
 import { z } from 'zod';
 import {
@@ -10,8 +11,8 @@ import {
   TABLES,
   type Table,
 } from '../../core/state.ts';
-import { ensureFormat, explain } from './format.ts';
-import { openDatabase, SqliteAdapter } from './sqlite.ts';
+import { migrate } from './migrate.ts';
+import { explain, SqliteAdapter } from './sqlite.ts';
 
 export interface Store {
   /** The live records. */
@@ -25,31 +26,16 @@ export interface Store {
 
 /** Each record is under `live:` or `past:`, so that starting up reads none of the history. */
 export async function openStore(path: string): Promise<Store> {
-  const explaining = async <T>(work: () => T | Promise<T>): Promise<T> => {
-    try {
-      return await work();
-    } catch (error) {
+  const explaining = <T>(work: () => T | Promise<T>): Promise<T> =>
+    Promise.try(work).catch((error: unknown) => {
       throw explain(error, path);
-    }
-  };
-  const adapter = await explaining(() => {
-    const database = openDatabase(path);
-    ensureFormat(database, path);
-    return new SqliteAdapter(database);
-  });
+    });
+  const adapter = await explaining(() => openAdapter(path));
   // Never give it an `error` listener. With one, Keyv resolves a failed write and reads a failed `get` as missing.
   const keyv = new Keyv({ store: adapter, serialization: false, checkExpired: false });
 
   return {
-    load: () =>
-      explaining(() => {
-        const state = emptyState();
-        for (const table of TABLES) {
-          const rows: Record<string, unknown> = state[table];
-          for (const [id, value] of adapter.withPrefix(`live:${table}:`)) rows[id] = parseRow(table, id, value);
-        }
-        return state;
-      }),
+    load: () => explaining(() => loadLive(adapter)),
     recall: (table, id) =>
       explaining(async () => {
         const value = await keyv.get(`past:${table}:${id}`);
@@ -60,9 +46,28 @@ export async function openStore(path: string): Promise<Store> {
   };
 }
 
+function openAdapter(path: string): SqliteAdapter {
+  using onFailure = new DisposableStack();
+  const database = onFailure.use(new DatabaseSync(path));
+  // The lock is held until the file is closed. The system frees it if the process is killed.
+  database.exec('PRAGMA locking_mode = EXCLUSIVE; PRAGMA synchronous = FULL; BEGIN EXCLUSIVE; COMMIT');
+  migrate(database, path, () => loadLive(new SqliteAdapter(database)));
+  onFailure.move();
+  return new SqliteAdapter(database);
+}
+
+function loadLive(adapter: SqliteAdapter): State {
+  const state = emptyState();
+  for (const table of TABLES) {
+    const rows: Record<string, unknown> = state[table];
+    for (const [id, value] of adapter.withPrefix(`live:${table}:`)) rows[id] = parseRow(table, id, value);
+  }
+  return state;
+}
+
 function entriesOf({ table, id, row }: Change): { key: string; value: unknown }[] {
-  const shelf = row && (isLive(table, row) ? 'live' : 'past');
-  return ['live', 'past'].map((name) => ({ key: `${name}:${table}:${id}`, value: name === shelf ? row : null }));
+  const prefix = row && (isLive(table, row) ? 'live' : 'past');
+  return ['live', 'past'].map((name) => ({ key: `${name}:${table}:${id}`, value: name === prefix ? row : null }));
 }
 
 function parseRow<T extends Table>(table: T, id: string, value: unknown): Row<T> {

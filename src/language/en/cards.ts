@@ -1,5 +1,5 @@
-import type { TaskState } from '../../core/records/task.ts';
-import type { ModelTrouble } from '../../core/records/values.ts';
+import type { TaskStateKind } from '../../core/tasks/record.ts';
+import type { ModelTrouble } from '../../core/values.ts';
 import { counted, dollars, mebibytes, taskNumbers } from '../phrasing.ts';
 
 export const cards = {
@@ -36,14 +36,14 @@ export const cards = {
     queued: 'queued',
     preparing: 'preparing',
     working: 'working',
-    waiting: 'waiting for a decision',
-    watching: 'waiting for a job',
+    asking: 'waiting for a decision',
+    polling: 'waiting for a job',
     checking: 'checking',
-    gathering: 'merging',
+    merging: 'merging',
     blocked: 'blocked',
     done: 'done',
     cancelled: 'cancelled',
-  } satisfies Record<TaskState, string>,
+  } satisfies Record<TaskStateKind, string>,
   after: (numbers: number[]) => `after ${taskNumbers(numbers)}`,
   started: 'started',
   took: (minutes: number) => (minutes < 60 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`),

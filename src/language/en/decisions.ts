@@ -1,5 +1,6 @@
-import type { BlockCause, Choice, Proposal } from '../../core/records/decision.ts';
-import type { Action } from '../../core/records/values.ts';
+import type { BlockCause, Choice } from '../../core/decisions/record.ts';
+import type { Proposal } from '../../core/talks/record.ts';
+import type { Action } from '../../core/values.ts';
 import { counted, dollars, listOf, type Phrases } from '../phrasing.ts';
 
 export const decisions = {

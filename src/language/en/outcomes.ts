@@ -1,5 +1,5 @@
-import type { MergeObstacle } from '../../core/records/outcome.ts';
-import type { Verdict } from '../../core/records/values.ts';
+import type { MergeObstacle } from '../../core/merges/record.ts';
+import type { Verdict } from '../../core/values.ts';
 import { counted, listOf, type Phrases, taskNumbers } from '../phrasing.ts';
 
 export const outcomes = {

@@ -1,4 +1,4 @@
-import type { Language } from '../../core/records/values.ts';
+import type { Language } from '../../core/values.ts';
 import { doctor as enDoctor } from './en/doctor.ts';
 import { running as enRunning } from './en/running.ts';
 import { settings as enSettings } from './en/settings.ts';

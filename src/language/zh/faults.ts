@@ -1,5 +1,5 @@
 import type { Fault } from '../../core/errors.ts';
-import type { ModelTrouble } from '../../core/records/values.ts';
+import type { ModelTrouble } from '../../core/values.ts';
 import { listOf, type Phrases } from '../phrasing.ts';
 import { replies } from './replies.ts';
 

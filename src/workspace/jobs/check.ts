@@ -1,6 +1,6 @@
 import { UserError } from '../../core/errors.ts';
-import type { JobContext, JobOf } from '../../core/jobs.ts';
-import type { Changes, Verdict } from '../../core/records/values.ts';
+import type { JobContext, JobOf } from '../../core/ports.ts';
+import type { Changes, Verdict } from '../../core/values.ts';
 import { filesWithMarkers } from '../changes.ts';
 import { borrow, type Clone, openClone, originOf } from '../clone.ts';
 import { UnfinishedWork } from '../commit-work.ts';
@@ -44,7 +44,7 @@ async function examine(
 
   const command = team.check;
   if (!command || confinement === 'forbidden') return { type: 'checked', verdict: 'unchecked', changes };
-  const terms = { confinement, hosts: task.hosts, signal };
+  const terms = { confinement, hosts: task.grants.hosts, signal };
   const judgement = await borrow(clone, () => judgeWork(clone, command, changes.start, terms));
   return 'failure' in judgement
     ? { type: 'check-failed', ...judgement.failure }

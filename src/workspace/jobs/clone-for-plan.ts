@@ -1,4 +1,4 @@
-import type { JobContext, JobOf } from '../../core/jobs.ts';
+import type { JobContext, JobOf } from '../../core/ports.ts';
 import { createClone, originOf } from '../clone.ts';
 import type { WorkspaceContext } from '../context.ts';
 import { tipOf } from '../repository.ts';

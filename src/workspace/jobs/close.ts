@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
-import type { JobContext, JobOf } from '../../core/jobs.ts';
-import type { Team } from '../../core/records/team.ts';
+import type { JobContext, JobOf } from '../../core/ports.ts';
+import type { Team } from '../../core/teams/record.ts';
 import type { WorkspaceContext } from '../context.ts';
 import { removeFolder } from '../files.ts';
 import { commitAt, type Git, listRefs, updateRefs } from '../git.ts';

@@ -1,5 +1,5 @@
-import type { JobContext, JobOf } from '../../core/jobs.ts';
-import type { Verdict } from '../../core/records/values.ts';
+import type { JobContext, JobOf } from '../../core/ports.ts';
+import type { Verdict } from '../../core/values.ts';
 import { droppedStart, measure } from '../changes.ts';
 import { type Origin, originOf, withClone } from '../clone.ts';
 import type { WorkspaceContext } from '../context.ts';

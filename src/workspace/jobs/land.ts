@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { UserError } from '../../core/errors.ts';
-import type { JobContext, JobOf } from '../../core/jobs.ts';
-import type { MergeObstacle } from '../../core/records/outcome.ts';
+import type { MergeObstacle } from '../../core/merges/record.ts';
+import type { JobContext, JobOf } from '../../core/ports.ts';
 import { checkoutOf } from '../checkouts.ts';
 import type { WorkspaceContext } from '../context.ts';
 import { entryAt } from '../files.ts';

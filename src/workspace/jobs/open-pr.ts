@@ -1,9 +1,9 @@
 import { execa } from 'execa';
 import { UserError } from '../../core/errors.ts';
 import type { EventOf } from '../../core/events.ts';
-import type { JobContext, JobOf } from '../../core/jobs.ts';
 import { MINUTE } from '../../core/limits.ts';
-import type { Outcome } from '../../core/records/outcome.ts';
+import type { Outcome } from '../../core/outcomes/record.ts';
+import type { JobContext, JobOf } from '../../core/ports.ts';
 import type { WorkspaceContext } from '../context.ts';
 import { readGitSettings } from '../git-settings.ts';
 import { ownerEnvironment, type Repository, repositoryAt } from '../repository.ts';

@@ -1,6 +1,6 @@
 import { UserError } from '../../core/errors.ts';
-import type { JobContext, JobOf } from '../../core/jobs.ts';
-import type { Task } from '../../core/records/task.ts';
+import type { JobContext, JobOf } from '../../core/ports.ts';
+import type { Task } from '../../core/tasks/record.ts';
 import { droppedStart } from '../changes.ts';
 import { borrow, type Clone, checkOut, createClone, openClone, originOf, remember } from '../clone.ts';
 import { commitWork, UnfinishedWork } from '../commit-work.ts';
@@ -29,8 +29,8 @@ export async function prepare(
   });
 
   const { branch, conflicts } = clone.record;
-  const failure = await runSetup(clone, { confinement, hosts: task.hosts, signal });
-  if (failure?.blockedHost && !task.hosts.includes(failure.blockedHost)) {
+  const failure = await runSetup(clone, { confinement, hosts: task.grants.hosts, signal });
+  if (failure?.blockedHost && !task.grants.hosts.includes(failure.blockedHost)) {
     await submit({ type: 'setup-needs-host', task: task.id, attempt: task.attempt, host: failure.blockedHost });
     return;
   }
@@ -50,7 +50,7 @@ export async function prepare(
 async function takeIn(clone: Clone, task: Task): Promise<void> {
   const { git, team } = clone;
   const others = await otherWork(clone, task);
-  const pullsBase = task.pull.includes(team.base);
+  const pullsBase = task.git.pull.includes(team.base);
   if (others.length === 0 && !pullsBase) return;
 
   const tip = await tipOf(clone.repository, team.base);
@@ -75,11 +75,11 @@ async function otherWork(
   const work = task.after.flatMap(({ commit, number, title }) =>
     commit ? [{ commit, message: `Merge #${number}: ${title}` }] : [],
   );
-  for (const branch of task.pull.filter((name) => name !== team.base)) {
+  for (const branch of task.git.pull.filter((name) => name !== team.base)) {
     const commit = await commitAt(repository.git, `refs/heads/${branch}`);
     if (commit) work.push({ commit, message: `Merge ${branch}` });
   }
-  const onBranch = task.branch && (await commitAt(repository.git, `refs/heads/${record.branch}`));
+  const onBranch = task.git.branch && (await commitAt(repository.git, `refs/heads/${record.branch}`));
   if (onBranch && onBranch !== (await commitAt(repository.git, `${refsOf(team).work}/${record.branch}`))) {
     work.push({ commit: onBranch, message: `Merge ${record.branch}` });
   }

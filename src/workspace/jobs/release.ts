@@ -1,4 +1,4 @@
-import type { JobContext, JobOf } from '../../core/jobs.ts';
+import type { JobContext, JobOf } from '../../core/ports.ts';
 import { openClone, originOf, removeJobFolders } from '../clone.ts';
 import { readRecord } from '../clone-record.ts';
 import type { WorkspaceContext } from '../context.ts';
@@ -25,9 +25,9 @@ async function save(
 ): Promise<{ saved: boolean; kept?: string }> {
   const origin = await originOf(context, team);
   // The check has saved a done task's work, and no member has run since.
-  const clone = task.state === 'done' ? undefined : await openClone(origin, task.id);
+  const clone = task.state.kind === 'done' ? undefined : await openClone(origin, task.id);
   if (clone) await saveWork(clone, task.title);
-  const branch = clone?.record.branch ?? task.branch;
+  const branch = clone?.record.branch ?? task.git.branch;
   return {
     saved: branch !== undefined && (await commitAt(origin.repository.git, `refs/heads/${branch}`)) !== undefined,
   };

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { talkSituation } from '../../../src/agents/lead/prompts/situations.ts';
-import { owed } from '../../../src/core/owed.ts';
+import { desiredJobs } from '../../../src/core/subjects.ts';
 import { only, TestTeam } from '../../core/test-team.ts';
 
 const DESK = { root: '/folders', workspace: '/folders/workspace', inbox: '/folders/inbox', tmp: '/folders/tmp' };
@@ -14,7 +14,7 @@ async function contextAfter(web: TestTeam, rounds: number): Promise<string> {
     await web.report(number, 'done', LONG);
     await web.pass(number);
     await web.submit({ type: 'say', ...web.command, text: LONG, files: [] });
-    const job = only(owed(web.state).filter((owing) => owing.kind === 'talk'));
+    const job = only(desiredJobs(web.state).filter((owing) => owing.kind === 'talk'));
     context = talkSituation(job, web.state, DESK, web.bot.clock.now());
     await web.submit({ type: 'lead-replied', talk: job.talk.id, text: LONG, notes: [], proposals: [] });
     await web.showPosts();

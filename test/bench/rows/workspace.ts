@@ -1,5 +1,6 @@
 // A large repository's workspace, made by the job that a task runs, against git's own quickest way.
 import { join } from 'node:path';
+import { describeError } from '../../../src/language/wording.ts';
 import { createPaths } from '../../../src/system/paths.ts';
 import { createSecrets } from '../../../src/system/secrets.ts';
 import { createWorkspaceHandlers } from '../../../src/workspace/handlers.ts';
@@ -18,7 +19,7 @@ export const workspace: Row = (runs) =>
     commit(Object.fromEntries(files));
     git('gc', '--quiet');
     const layout = createPaths({ ...paths, envFile: join(paths.run, '.env') });
-    const { prepare } = createWorkspaceHandlers({ paths: layout, secrets: createSecrets(), env });
+    const { prepare } = createWorkspaceHandlers({ paths: layout, describeError, secrets: createSecrets(), env });
     // Only what the job reads.
     const team = { id: 'team', name: 'team', base: 'main', copy: [], approvals: [], project: { name: 'large', path } };
     const context = { submit: async () => {}, signal: new AbortController().signal };

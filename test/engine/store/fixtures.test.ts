@@ -1,46 +1,102 @@
-import { copyFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import type { Row, Table } from '../../../src/core/state.ts';
-import { FORMAT } from '../../../src/engine/store/format.ts';
-import { scratchPath, withDatabase, withStore } from './files.ts';
+import { type Row, SCHEMAS, TABLES } from '../../../src/core/state.ts';
+import { FORMAT } from '../../../src/engine/store/migrate.ts';
+import { copyOfFixture, recordsIn, withStore } from './files.ts';
+import { samplesOf } from './samples.ts';
 
-interface Stored {
-  table: Table;
-  id: string;
-  row: object;
-}
-
-function copyOfFixture(format: number): string {
-  const path = scratchPath();
-  copyFileSync(new URL(`fixtures/format-${format}.sqlite`, import.meta.url), path);
-  return path;
-}
-
-function recordsOf(format: number): Stored[] {
-  const rows = withDatabase(copyOfFixture(format), (database) => database.prepare('SELECT key, value FROM keyv').all());
-  return (rows as { key: string; value: string }[]).map(({ key, value }) => {
-    const [, table, id] = key.split(':');
-    return { table, id, row: JSON.parse(value) } as Stored;
-  });
-}
-
-test.for(Array.from({ length: FORMAT }, (_, index) => index + 1))('a file of format %i opens whole', async (format) => {
-  await withStore(copyOfFixture(format), async (store) => {
+/** Each record of a fixture as it was written, beside the same record as this release reads it. */
+function opened(format: number) {
+  return withStore(copyOfFixture(format), async (store) => {
     const live = await store.load();
-    for (const { table, id, row } of recordsOf(format)) {
-      expect(live[table][id] ?? (await store.recall(table, id)), `${table} ${id}`).toMatchObject(row);
-    }
+    const records = recordsIn(copyOfFixture(format));
+    return Promise.all(
+      records.map(async (old) => ({ ...old, now: live[old.table][old.id] ?? (await store.recall(old.table, old.id)) })),
+    );
   });
+}
+
+/** `path=value` for every plain value in a record. */
+function leavesOf(value: unknown, path = ''): string[] {
+  if (typeof value !== 'object' || value === null) return value === undefined ? [] : [`${path}=${value}`];
+  return Object.entries(value).flatMap(([key, inner]) => leavesOf(inner, `${path}.${key}`));
+}
+
+test('the newest fixture has every kind of record, with every field and choice', () => {
+  const held = new Set(recordsIn(copyOfFixture(FORMAT)).flatMap(({ table, row }) => leavesOf(row, table)));
+  const needed = TABLES.flatMap((table) => samplesOf(SCHEMAS[table]).flatMap((row) => leavesOf(row, table)));
+  const missing = new Set(needed).difference(held);
+  expect([...missing], 'add a migration step, then run make-fixture.ts').toEqual([]);
 });
 
-test('the first fixture holds every table, and every kind of view, decision and message', () => {
-  const records = recordsOf(1);
-  const rowsOf = <T extends Table>(wanted: T): Row<T>[] =>
-    records.flatMap(({ table, row }) => (table === wanted ? (row as Row<T>) : []));
-  const countKinds = (things: { kind: string }[]): number => new Set(things.map(({ kind }) => kind)).size;
+test('a file of the newest format opens unchanged', async () => {
+  for (const { table, id, row, now } of await opened(FORMAT)) expect(now, `${table} ${id}`).toEqual(row);
+});
 
-  expect(new Set(records.map(({ table }) => table)).size).toBeGreaterThanOrEqual(12);
-  expect(countKinds(rowsOf('posts').map(({ view }) => view))).toBeGreaterThanOrEqual(16);
-  expect(countKinds(rowsOf('decisions').map(({ subject }) => subject))).toBeGreaterThanOrEqual(10);
-  expect(countKinds(rowsOf('tasks').flatMap(({ inbox }) => inbox.map(({ body }) => body)))).toBeGreaterThanOrEqual(15);
+test.for(Array.from({ length: FORMAT - 1 }, (_, index) => index + 1))(
+  'a file of format %i opens whole',
+  async (format) => {
+    const renamed = { waiting: 'asking', watching: 'polling', gathering: 'merging' };
+    const valuesOf = (row) => leavesOf(row).map((leaf) => leaf.split('=')[1]);
+    for (const { table, id, row, now } of await opened(format)) {
+      expect(now, `${table} ${id}`).toBeDefined();
+      // A task keeps only the fields of its own state, which the next test covers.
+      if (table === 'tasks' && format === 1) continue;
+      const left = valuesOf(now);
+      const lost = valuesOf(row).filter((value) => {
+        const at = left.findIndex(
+          (other) => other === value || other === (renamed[value] ?? (value === 'wrap-up' && 'batch')),
+        );
+        return at < 0 || left.splice(at, 1).length === 0;
+      });
+      expect(lost, `${table} ${id}`).toEqual([]);
+    }
+  },
+);
+
+test('a task of format 1 keeps all that it had, and all that its state needs', async () => {
+  const tasks = (await opened(1)).filter(({ table }) => table === 'tasks');
+  for (const { row: old, now } of tasks) {
+    const { state, conversation, git, grants, progress, retryCounts, ...plain } = now as Row<'tasks'>;
+    const { inbox, history: heard, ...session } = conversation;
+    const { mergeInto: gatherInto, ...clone } = git;
+    const { latest, ...notes } = progress;
+    const {
+      next,
+      checkConsent,
+      notBefore,
+      decision,
+      parkAt,
+      watch,
+      inFlight,
+      step,
+      endedAt,
+      state: kind,
+      ...rest
+    } = old;
+    expect({
+      ...{ ...plain, ...session, ...clone, ...notes, inbox, heard, gatherInto },
+      ...{ grants: grants.actions, hosts: grants.hosts, progress: latest, strikes: retryCounts },
+    }).toEqual(rest);
+
+    const run = { member: old.member ?? '', step, inFlight };
+    expect(state).toEqual(
+      {
+        queued: { kind, next, consent: checkConsent, notBefore },
+        preparing: { kind, next, consent: checkConsent },
+        working: { kind, run },
+        waiting: {
+          kind: 'asking',
+          decision: decision ?? '',
+          held: parkAt && { run, until: parkAt },
+          poll: watch,
+          next,
+        },
+        watching: watch ? { kind: 'polling', poll: watch } : { kind: 'queued', next },
+        checking: { kind, consent: checkConsent, inFlight },
+        gathering: { kind: 'merging', decision },
+        blocked: { kind, decision: decision ?? '' },
+      }[kind] ?? { kind, endedAt: endedAt ?? old.createdAt },
+    );
+  }
+  expect(new Set(tasks.map(({ row }) => row.state)).size).toBe(10);
 });

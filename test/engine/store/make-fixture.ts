@@ -1,9 +1,9 @@
-// Writes the fixture of the current format: `node test/store/make-fixture.ts`.
+// Writes the fixture of the current format: `node test/engine/store/make-fixture.ts`.
 // Once a format has been released its fixture is never written again, since owners hold files like it.
 import { rm } from 'node:fs/promises';
 import { fileURLToPath } from 'node:url';
 import { type Change, SCHEMAS, TABLES } from '../../../src/core/state.ts';
-import { FORMAT } from '../../../src/engine/store/format.ts';
+import { FORMAT } from '../../../src/engine/store/migrate.ts';
 import { openStore } from '../../../src/engine/store/store.ts';
 import { samplesOf } from './samples.ts';
 

@@ -3,7 +3,7 @@ import { basename, dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { UserError } from '../../../src/core/errors.ts';
 import { type Change, emptyState, type Row } from '../../../src/core/state.ts';
-import { FORMAT } from '../../../src/engine/store/format.ts';
+import { FORMAT } from '../../../src/engine/store/migrate.ts';
 import { openStore } from '../../../src/engine/store/store.ts';
 import { describeError } from '../../../src/language/wording.ts';
 import { batch, batchesIn, whole } from './batches.ts';

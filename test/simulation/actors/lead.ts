@@ -1,6 +1,6 @@
-import type { Proposal } from '../../../src/core/records/decision.ts';
-import type { PlannedTask } from '../../../src/core/records/plan.ts';
-import type { Team } from '../../../src/core/records/team.ts';
+import type { PlannedTask } from '../../../src/core/plans/record.ts';
+import type { Proposal } from '../../../src/core/talks/record.ts';
+import type { Team } from '../../../src/core/teams/record.ts';
 import type { Dice } from '../dice.ts';
 import type { World } from '../world.ts';
 import type { Scripts } from './script.ts';
@@ -16,7 +16,7 @@ export const leadScripts: Scripts<'summarise' | 'digest' | 'answer' | 'plan' | '
   digest:
     ({ job: { task }, submit }) =>
     () =>
-      submit({ type: 'digested', task: task.id, covered: task.notes, text: 'News.' }),
+      submit({ type: 'digested', task: task.id, covered: task.progress.notes, text: 'News.' }),
 
   answer:
     ({ world, job, submit }) =>

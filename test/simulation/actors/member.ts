@@ -1,7 +1,7 @@
 import type { Receipt } from '../../../src/core/events.ts';
-import type { JobOf } from '../../../src/core/jobs.ts';
 import { HOUR, MINUTE } from '../../../src/core/limits.ts';
-import { type Action, modelTrouble } from '../../../src/core/records/values.ts';
+import type { JobOf } from '../../../src/core/ports.ts';
+import { type Action, modelTrouble } from '../../../src/core/values.ts';
 import type { Dice } from '../dice.ts';
 import { type Scripts, type Stage, signatureOf, type Unsigned } from './script.ts';
 
@@ -39,8 +39,8 @@ class Member {
 
   async finish(): Promise<unknown> {
     const { world, current } = this.#stage;
-    if (current().task.state === 'waiting') return undefined;
-    if (world.state.bot.main.hold) await this.#spend(0);
+    if (current().task.state.kind === 'asking') return undefined;
+    if (world.state.bot.main.apiBackoff) await this.#spend(0);
     await this.#readInbox();
     for (const action of this.#running.splice(0)) await this.#submit({ type: 'action-ended', action });
     return this.#report('done');
@@ -49,8 +49,9 @@ class Member {
   async improvise(dice: Dice): Promise<unknown> {
     const { world, job, current } = this.#stage;
     const { task } = current();
-    const approved = task.inbox.flatMap(({ body }) => (body.kind === 'approved' ? body.action : []))[0];
-    if (!task.session && dice.chance(30)) await this.#submit({ type: 'opened', session: world.unique('session') });
+    const approved = task.conversation.inbox.flatMap(({ body }) => (body.kind === 'approved' ? body.action : []))[0];
+    if (!task.conversation.session && dice.chance(30))
+      await this.#submit({ type: 'opened', session: world.unique('session') });
     if (dice.chance(70)) await this.#readInbox();
     if (approved && dice.chance(80)) return this.#attempt(approved, dice);
 
@@ -86,7 +87,7 @@ class Member {
 
   async #readInbox(): Promise<void> {
     const { world, current, signal } = this.#stage;
-    const messages = current().task.inbox.map(({ id }) => id);
+    const messages = current().task.conversation.inbox.map(({ id }) => id);
     if (!signal.aborted) for (const id of messages) world.read.add(id);
     if (messages.length > 0) await this.#submit({ type: 'delivered', messages });
   }

@@ -1,5 +1,7 @@
-import type { Event, Receipt, TaskEvent } from '../../../src/core/events.ts';
-import type { Job, JobOf } from '../../../src/core/jobs.ts';
+import type { Event, Receipt } from '../../../src/core/events.ts';
+import type { JobOf } from '../../../src/core/ports.ts';
+import type { Job } from '../../../src/core/subjects.ts';
+import type { SignedEvent } from '../../../src/core/tasks/events.ts';
 import type { Dice } from '../dice.ts';
 import type { World } from '../world.ts';
 
@@ -20,7 +22,7 @@ export type Move = (dice?: Dice) => Promise<unknown>;
 export type Scripts<Kind extends JobKind> = { [K in Kind]: (stage: Stage<JobOf<K>>) => Move };
 
 /** A task's event, before its job has said whose it is. */
-export type Unsigned<E = TaskEvent> = E extends TaskEvent ? Omit<E, 'task' | 'attempt'> : never;
+export type Unsigned<E = SignedEvent> = E extends SignedEvent ? Omit<E, 'task' | 'attempt'> : never;
 
 export function signatureOf({ task }: { task: { id: string; attempt: number } }): { task: string; attempt: number } {
   return { task: task.id, attempt: task.attempt };

@@ -1,13 +1,14 @@
-import type { Event, Project, SettingsChange, UserEvent, Venue } from '../../../src/core/events.ts';
-import { CHOICES, type Choice } from '../../../src/core/records/decision.ts';
-import type { Team } from '../../../src/core/records/team.ts';
-import type { StoredFile, User } from '../../../src/core/records/values.ts';
+import { CHOICES, type Choice } from '../../../src/core/decisions/record.ts';
+import type { Event, UserEvent } from '../../../src/core/events.ts';
+import type { Project, SettingsChange } from '../../../src/core/teams/events.ts';
+import type { Team } from '../../../src/core/teams/record.ts';
+import type { Destination, StoredFile, User } from '../../../src/core/values.ts';
 import type { Dice } from '../dice.ts';
 import type { World } from '../world.ts';
 
 export const OWNER: User = { id: '1', name: 'Owner' };
 const COLLEAGUE: User = { id: '2', name: 'Colleague' };
-export const VENUE: Venue = { guildId: '10', channelId: '11', language: 'en' };
+export const DESTINATION: Destination = { guildId: '10', channelId: '11', language: 'en' };
 export const PROJECT: Project = { name: 'shop', path: '/projects/shop', branch: 'main' };
 export const USER_BRANCHES = ['main', 'develop'];
 const NAMES = ['ada', 'ben', 'cleo'] as const;
@@ -17,7 +18,7 @@ export function createTeam(dice: Dice): UserEvent {
   return {
     type: 'create',
     by: OWNER,
-    venue: VENUE,
+    destination: DESTINATION,
     name: dice.pick(['red', 'blue']),
     members: NAMES.slice(0, 1 + dice.below(3)).join(),
     project: dice.chance(65) ? PROJECT : undefined,
@@ -40,7 +41,10 @@ export function giveWork(world: World, dice: Dice): UserEvent {
   return dice.oneOf<UserEvent>(
     [15, assign],
     [4, () => ({ type: 'plan', ...order, team: team.id })],
-    [1, () => ({ type: 'run', ...order, venue: VENUE, project: dice.chance(50) ? PROJECT : undefined })],
+    [
+      1,
+      () => ({ type: 'one-off', ...order, destination: DESTINATION, project: dice.chance(50) ? PROJECT : undefined }),
+    ],
   );
 }
 
@@ -51,7 +55,7 @@ export function interfere(world: World, dice: Dice): Event {
   const by = whoever(dice);
   const onTeam = { by, team: team.id };
   const onTask = { by, task: dice.pick(world.store.all('tasks'))?.id ?? `${team.id}-9` };
-  const source = { channelId: VENUE.channelId, messageId: world.unique('') };
+  const source = { channelId: DESTINATION.channelId, messageId: world.unique('') };
   const words = wordsOf(world, dice);
   return dice.oneOf<Event>(
     [14, () => ({ type: 'message', ...onTask, ...words, source })],
@@ -66,7 +70,7 @@ export function interfere(world: World, dice: Dice): Event {
     [3, () => ({ type: 'delete', ...onTeam, force: dice.chance(25) })],
     [2, () => createTeam(dice)],
     [1, () => ({ type: 'script-posted', team: team.id, ...words })],
-    [1, () => ({ type: 'guild-joined', venue: VENUE })],
+    [1, () => ({ type: 'guild-joined', destination: DESTINATION })],
   );
 }
 
@@ -75,7 +79,7 @@ export function tapDecision(world: World, dice: Dice): UserEvent | undefined {
   const cards = world.discord.cards('decision');
   const card = dice.pick(dice.chance(85) ? cards.filter(({ view }) => !view.resolution) : cards);
   if (!card) return undefined;
-  const choices: readonly [Choice, ...Choice[]] = CHOICES[dice.chance(95) ? card.view.subject.kind : 'permission'];
+  const choices: readonly [Choice, ...Choice[]] = CHOICES[dice.chance(95) ? card.view.topic.kind : 'permission'];
   const choice = dice.chance(45) ? choices[0] : dice.pick(choices);
   const input = choice === 'reply' || choice === 'revise' ? wordsOf(world, dice) : { option: dice.below(3) };
   return { type: 'decide', by: whoever(dice), decision: card.post, choice, ...input };

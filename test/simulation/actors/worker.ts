@@ -1,5 +1,5 @@
 import type { Event, Receipt } from '../../../src/core/events.ts';
-import type { Job } from '../../../src/core/jobs.ts';
+import type { Job } from '../../../src/core/subjects.ts';
 import type { Call } from '../bot.ts';
 import type { Dice } from '../dice.ts';
 import type { World } from '../world.ts';
@@ -17,7 +17,7 @@ const SCRIPTS: Scripts<JobKind> = { ...workspaceScripts, ...memberScripts, ...le
 /** A handler that the engine has called, which moves only when the history gives it a turn. */
 export class Worker {
   readonly call: Call;
-  /** Slow to stop: it stays in its lane after it is told to go. */
+  /** Slow to stop: it stays in its queue after it is told to go. */
   lingers = false;
   /** In the middle of a move, as when it waits out a full disk. */
   isBusy = false;

@@ -1,5 +1,5 @@
 import type { Event } from '../../../src/core/events.ts';
-import type { Changes, Verdict } from '../../../src/core/records/values.ts';
+import type { Changes, Verdict } from '../../../src/core/values.ts';
 import type { Dice } from '../dice.ts';
 import { type Scripts, signatureOf } from './script.ts';
 
@@ -9,7 +9,7 @@ export const workspaceScripts: Scripts<Kind> = {
   prepare:
     ({ job, submit }) =>
     (dice) => {
-      if (dice?.chance(5) && !job.task.hosts.includes('downloads.test'))
+      if (dice?.chance(5) && !job.task.grants.hosts.includes('downloads.test'))
         return submit({ type: 'setup-needs-host', ...signatureOf(job), host: 'downloads.test' });
       const conflicts = dice?.chance(10) ? ['a.ts'] : [];
       return submit({ type: 'prepared', ...signatureOf(job), branch: `team/${job.task.id}`, conflicts });

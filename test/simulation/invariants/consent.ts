@@ -1,8 +1,8 @@
+import type { Decision } from '../../../src/core/decisions/record.ts';
+import { covers } from '../../../src/core/decisions/scopes.ts';
 import type { EventOf } from '../../../src/core/events.ts';
-import type { Decision } from '../../../src/core/records/decision.ts';
-import type { Team } from '../../../src/core/records/team.ts';
-import type { Action } from '../../../src/core/records/values.ts';
-import { covers } from '../../../src/core/scopes.ts';
+import type { Team } from '../../../src/core/teams/record.ts';
+import type { Action } from '../../../src/core/values.ts';
 import type { Edit } from '../memory-store.ts';
 import type { World } from '../world.ts';
 import { Counter, ensure, type Invariant } from './invariant.ts';
@@ -20,12 +20,12 @@ export function consent({ store }: World): Invariant {
     const edit = edits.find(({ table, id }) => table === 'decisions' && id === tap.decision);
     ensure(edit?.before && !edit.after && !decided.has(tap.decision), 'the first tap wins', () => tap);
     decided.add(tap.decision);
-    const { subject, task = '' } = edit.before as Decision;
+    const { topic, task = '' } = edit.before as Decision;
     if (choice !== 'approve' && choice !== 'always') return;
-    if (subject.kind === 'plan-first') approvedPlans.add(task);
-    if (subject.kind !== 'permission') return;
-    if (subject.action.kind === 'host') hosts.add(keyOf(task, subject.action));
-    else grants.add(keyOf(task, subject.action));
+    if (topic.kind === 'plan-first') approvedPlans.add(task);
+    if (topic.kind !== 'permission') return;
+    if (topic.action.kind === 'host') hosts.add(keyOf(task, topic.action));
+    else grants.add(keyOf(task, topic.action));
   }
 
   function start(team: Team | undefined, task: string, action: Action): void {

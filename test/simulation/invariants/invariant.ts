@@ -1,5 +1,5 @@
 import type { Event, Receipt } from '../../../src/core/events.ts';
-import type { Job } from '../../../src/core/jobs.ts';
+import type { Job } from '../../../src/core/subjects.ts';
 import type { Edit } from '../memory-store.ts';
 
 /** A promise, checked from outside: by what is stored, what jobs are told and what Discord shows. */

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { View } from '../../../src/core/records/post.ts';
-import type { Task } from '../../../src/core/records/task.ts';
+import type { View } from '../../../src/core/posts/record.ts';
+import type { Task } from '../../../src/core/tasks/record.ts';
 import type { Edit } from '../memory-store.ts';
 import type { World } from '../world.ts';
 import { ensure, type Invariant } from './invariant.ts';
@@ -20,7 +20,8 @@ export function posting({ store, discord }: World): Invariant {
   return {
     committed(edits) {
       for (const { table, before, after } of edits) {
-        if (table === 'tasks' && after?.state === 'done' && before?.state !== 'done') inspectEnding(after, edits);
+        if (table === 'tasks' && after?.state.kind === 'done' && before?.state.kind !== 'done')
+          inspectEnding(after, edits);
         if (table === 'posts' && !before && after?.view.kind === 'decision') {
           ensure(after.notifies, 'a decision always notifies', () => after);
         }
@@ -41,7 +42,10 @@ export function posting({ store, discord }: World): Invariant {
       for (const { id } of store.all('outcomes')) ensure(store.peek('posts', id), 'every outcome is posted', () => id);
       for (const { id, state } of store.all('tasks')) {
         const view = store.peek('posts', id)?.view;
-        ensure(view?.kind === 'task' && view.state === state, 'every card ends up current', () => ({ state, view }));
+        ensure(view?.kind === 'task' && view.state === state.kind, 'every card ends up current', () => ({
+          state,
+          view,
+        }));
       }
       for (const { view } of discord.cards('board')) {
         const isIdle = view.members.every(({ task }) => !task) && view.counts.queued + view.counts.blocked === 0;

@@ -1,5 +1,5 @@
-import type { Job } from '../../../src/core/jobs.ts';
-import type { Task } from '../../../src/core/records/task.ts';
+import type { Job } from '../../../src/core/subjects.ts';
+import type { Task } from '../../../src/core/tasks/record.ts';
 import type { World } from '../world.ts';
 import { ensure, type Invariant } from './invariant.ts';
 
@@ -9,8 +9,8 @@ export function scheduling(world: World): Invariant {
   const checkedSinceWork = new Set<string>();
 
   function inspect(before: Task | undefined, after: Task, isByUser: boolean): void {
-    if (after.state === 'working') checkedSinceWork.delete(after.id);
-    if (after.state === 'done') ensure(checkedSinceWork.has(after.id), 'done means checked', () => after);
+    if (after.state.kind === 'working') checkedSinceWork.delete(after.id);
+    if (after.state.kind === 'done') ensure(checkedSinceWork.has(after.id), 'done means checked', () => after);
     if (before?.startedAt !== undefined) return;
 
     after.after.forEach(({ task, status }, index) => {
@@ -22,7 +22,7 @@ export function scheduling(world: World): Invariant {
         );
       } else if (after.startedAt !== undefined) {
         const predecessor = store.peek('tasks', task);
-        const hasPassed = predecessor?.state === 'done' && predecessor.result?.verdict !== 'base-fails';
+        const hasPassed = predecessor?.state.kind === 'done' && predecessor.result?.verdict !== 'base-fails';
         ensure(hasPassed, 'a dependant starts only after its predecessors passed', () => ({ after, predecessor }));
       }
     });
@@ -36,16 +36,16 @@ export function scheduling(world: World): Invariant {
       for (const { table, before, after } of edits) if (table === 'tasks' && after) inspect(before, after, !!cause);
     },
     jobStarted(job) {
-      const inLane = world.workers.filter(({ call }) => call.job.lane === job.lane && !call.hasReturned);
-      ensure(!job.lane || inLane.length === 1, 'jobs in one lane never overlap', () =>
-        inLane.map(({ call }) => call.job.id),
+      const inQueue = world.workers.filter(({ call }) => call.job.queue === job.queue && !call.hasReturned);
+      ensure(!job.queue || inQueue.length === 1, 'jobs in one queue never overlap', () =>
+        inQueue.map(({ call }) => call.job.id),
       );
     },
     settled() {
       const jobs = [...world.bot.calls].flatMap(({ context }) => (context.signal.aborted ? [] : context.current()));
       const onTasks = jobs.filter(worksOnTask);
-      const inSlots = onTasks.filter(({ kind, task }) => kind !== 'poll' && task.state !== 'waiting');
-      ensure(inSlots.length <= world.host.maxRunning, 'no more run than there are slots', () => inSlots);
+      const inSlots = onTasks.filter(({ kind, task }) => kind !== 'poll' && task.state.kind !== 'asking');
+      ensure(inSlots.length <= world.runtime.maxRunning, 'no more run than there are slots', () => inSlots);
       const members = onTasks.flatMap(({ task }) => (task.member ? `${task.team} ${task.member}` : []));
       ensure(new Set(members).size === members.length, 'a member runs one task at a time', () => members);
       const paused = [...onTasks, ...jobs.filter((job) => job.kind === 'plan')].filter(({ team }) => team.paused);

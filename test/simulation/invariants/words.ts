@@ -1,5 +1,5 @@
-import type { Message } from '../../../src/core/records/message.ts';
-import type { Task } from '../../../src/core/records/task.ts';
+import type { Message } from '../../../src/core/runs/record.ts';
+import type { Task } from '../../../src/core/tasks/record.ts';
 import type { Edit } from '../memory-store.ts';
 import type { World } from '../world.ts';
 import { ensure, type Invariant } from './invariant.ts';
@@ -14,16 +14,20 @@ export function words(world: World): Invariant {
 
   function inspectTask(before: Task | undefined, after: Task | undefined, isByUser: boolean): void {
     ensure(after, 'no task is lost', () => before);
-    const isJustCancelled = after.state === 'cancelled' && before?.state !== 'cancelled';
+    const isJustCancelled = after.state.kind === 'cancelled' && before?.state.kind !== 'cancelled';
     ensure(!isJustCancelled || isByUser || isClosing(after.team), 'only the user cancels a task', () => after);
     const isUnread = ({ body }: Message): boolean => body.kind === 'user';
-    ensure(after.state !== 'done' || !after.inbox.some(isUnread), 'no task ends with a message unread', () => after);
+    ensure(
+      after.state.kind !== 'done' || !after.conversation.inbox.some(isUnread),
+      'no task ends with a message unread',
+      () => after,
+    );
 
-    for (const message of before?.inbox ?? []) {
+    for (const message of before?.conversation.inbox ?? []) {
       // A denial lapses with the action that it was about.
       if (!textOf(message) || message.body.kind === 'denied' || world.read.has(message.id)) continue;
       ensure(
-        after.inbox.some(({ id }) => id === message.id),
+        after.conversation.inbox.some(({ id }) => id === message.id),
         'no message is lost',
         () => message,
       );
@@ -59,7 +63,7 @@ function textsIn({ table, id, after }: Edit): [text: string | undefined, home: s
   if (table !== 'tasks') return [];
   return [
     [after.brief, id],
-    ...after.inbox.map((message): [string | undefined, string] => [textOf(message), message.id]),
+    ...after.conversation.inbox.map((message): [string | undefined, string] => [textOf(message), message.id]),
   ];
 }
 

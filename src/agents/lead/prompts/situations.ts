@@ -1,9 +1,10 @@
-import { boardText } from '../../../core/board-text.ts';
-import type { JobOf } from '../../../core/jobs.ts';
+import { spendToday } from '../../../core/budget/record.ts';
+import { openDecisions } from '../../../core/decisions/lifecycle.ts';
 import { headline } from '../../../core/parse-input.ts';
-import { openDecisions, spendToday } from '../../../core/queries.ts';
-import type { Team } from '../../../core/records/team.ts';
+import type { JobOf } from '../../../core/ports.ts';
 import type { State } from '../../../core/state.ts';
+import { boardText } from '../../../core/teams/board-text.ts';
+import type { Team } from '../../../core/teams/record.ts';
 import type { JobFolders } from '../../../system/paths.ts';
 import { listAttachments } from '../../claude/attachments.ts';
 import { paragraphs, quote } from '../../claude/quote.ts';
@@ -19,7 +20,7 @@ export function summarySituation({ team, outcome }: JobOf<'summarise'>): string 
   );
   return paragraphs(
     outcome.kind === 'plan' && `The goal: ${outcome.title}`,
-    outcome.kind === 'wrap-up' && `${outcome.count} tasks ran side by side. Say what they add up to.`,
+    outcome.kind === 'batch' && `${outcome.count} tasks ran side by side. Say what they add up to.`,
     quote('data', reports.join('\n')),
     outcome.cancelled.length > 0 &&
       `Cancelled, so not done: ${outcome.cancelled.map((number) => `#${number}`).join(', ')}.`,
@@ -30,19 +31,20 @@ export function summarySituation({ team, outcome }: JobOf<'summarise'>): string 
 }
 
 export function digestSituation({ team, task }: JobOf<'digest'>): string {
-  return paragraphs(`The task: ${task.title}`, quote('data', task.notes.join('\n')), languageOf(team));
+  return paragraphs(`The task: ${task.title}`, quote('data', task.progress.notes.join('\n')), languageOf(team));
 }
 
-export function questionSituation({ team, task, decision: { subject } }: JobOf<'answer'>): string {
-  const asked =
-    subject.kind === 'question' ? [subject.question, ...subject.options.map((option) => `- ${option}`)] : [];
+export function questionSituation({ team, task, decision: { topic } }: JobOf<'answer'>): string {
+  const asked = topic.kind === 'question' ? [topic.question, ...topic.options.map((option) => `- ${option}`)] : [];
   return paragraphs(
     aboutTeam(team),
     ...team.answers.map(
       ({ question, answer }) => `A member once asked:\n${quote('data', question)}\nThe user answered: ${answer}`,
     ),
     `The task:\n${quote('task', task.brief)}`,
-    ...task.heard.map(({ body }) => body.kind === 'user' && `The user added: ${headline(body.text, 1000)}`),
+    ...task.conversation.history.map(
+      ({ body }) => body.kind === 'user' && `The user added: ${headline(body.text, 1000)}`,
+    ),
     `${task.member} asks:\n${quote('data', asked.join('\n'))}`,
   );
 }
@@ -64,14 +66,14 @@ export function talkSituation({ team, talk }: JobOf<'talk'>, state: State, folde
   const decisions = openDecisions(state, team.id)
     .slice(0, DECISIONS_SHOWN)
     .map(
-      ({ task = '', subject }) =>
-        `Waiting for the user (task #${state.tasks[task]?.number ?? 'none'}): ${headline(JSON.stringify(subject), DECISION_LENGTH)}`,
+      ({ task = '', topic }) =>
+        `Waiting for the user (task #${state.tasks[task]?.number ?? 'none'}): ${headline(JSON.stringify(topic), DECISION_LENGTH)}`,
     );
   return paragraphs(
     aboutTeam(team),
     `Spent today: $${spentUsd.toFixed(2)} of $${budgetUsd.toFixed(2)}.${team.paused ? ' The team is paused.' : ''}`,
     quote('data', [boardText(state, team), ...decisions].join('\n')),
-    ...team.talk.map(({ user, lead }) => `Earlier, the user: ${user}\nYou: ${lead}`),
+    ...team.talkHistory.map(({ user, lead }) => `Earlier, the user: ${user}\nYou: ${lead}`),
     `The user now:\n${quote('user_message', talk.text)}`,
     listAttachments(folders, talk.files),
     languageOf(team),

@@ -1,5 +1,5 @@
-import type { Predecessor, Task } from '../../../core/records/task.ts';
-import type { Member, Team } from '../../../core/records/team.ts';
+import type { Predecessor, Task } from '../../../core/tasks/record.ts';
+import type { Member, Team } from '../../../core/teams/record.ts';
 import type { JobFolders } from '../../../system/paths.ts';
 import { listAttachments } from '../../claude/attachments.ts';
 import { paragraphs, quote } from '../../claude/quote.ts';
@@ -29,7 +29,7 @@ export function briefOf(team: Team, task: Task, folders: JobFolders, isSetupLeft
     listAttachments(folders, task.files),
     task.attempt > FIRST_RUN &&
       'The workspace may hold earlier work on this task: look at git status and git log first.',
-    ...task.heard.map((message) => wordMessage(message, folders)),
+    ...task.conversation.history.map((message) => wordMessage(message, folders)),
     task.planFirst && PLAN_FIRST,
   );
 }

@@ -1,7 +1,7 @@
-import type { Message, MessageBody } from '../../../core/records/message.ts';
-import type { Action } from '../../../core/records/values.ts';
-import { isSaidOnce } from '../../../core/rules/mail.ts';
-import { describeAction } from '../../../core/scopes.ts';
+import { describeAction } from '../../../core/decisions/scopes.ts';
+import { isKeptInHistory } from '../../../core/runs/mail.ts';
+import type { Message, MessageBody } from '../../../core/runs/record.ts';
+import type { Action } from '../../../core/values.ts';
 import type { JobFolders } from '../../../system/paths.ts';
 import { listAttachments } from '../../claude/attachments.ts';
 import { paragraphs, quote } from '../../claude/quote.ts';
@@ -9,7 +9,7 @@ import { paragraphs, quote } from '../../claude/quote.ts';
 export const CARRY_ON = 'You were interrupted. Check whether your last step took effect, then carry on with the task.';
 
 export function wordMessage(message: Message, folders: JobFolders): string {
-  return paragraphs(wordBody(message.body, folders), isSaidOnce(message) && markOf(message));
+  return paragraphs(wordBody(message.body, folders), isKeptInHistory(message) && markOf(message));
 }
 
 /** By this, a later run can tell whether the conversation holds the message. */

@@ -3,7 +3,7 @@ export const setup = {
     'The set-up asks questions, so it needs a terminal. Without one, copy .env.example to .env and edit it.',
   firstRun: 'There is no Discord token yet. What would you like to do?',
   chooseSetup: { label: 'Set up my own bot', hint: 'about five minutes' },
-  chooseDemo: { label: 'Watch the demo', hint: 'needs no account' },
+  chooseDemo: { label: 'Poll the demo', hint: 'needs no account' },
   yes: 'Yes',
   no: 'No',
   cancelled: (teamlead: string) => `Stopped. What you have answered so far is saved; "${teamlead} setup" carries on.`,

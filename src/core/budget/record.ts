@@ -1,0 +1,21 @@
+import { z } from 'zod';
+
+/** What a team has spent, in dollars. `today` and `raised` are for `day`, a local date such as `2030-01-15`. */
+export const spend = z.object({ day: z.string(), today: z.number(), raised: z.number(), total: z.number() });
+
+interface Account {
+  spend: z.infer<typeof spend>;
+  budgetUsd: number;
+}
+
+export function localDay(now: number): string {
+  return Temporal.Instant.fromEpochMilliseconds(Math.floor(now))
+    .toZonedDateTimeISO(Temporal.Now.timeZoneId())
+    .toPlainDate()
+    .toString();
+}
+
+export function spendToday({ spend, budgetUsd }: Account, now: number): { spentUsd: number; budgetUsd: number } {
+  const { today, raised } = spend.day === localDay(now) ? spend : { today: 0, raised: 0 };
+  return { spentUsd: today, budgetUsd: budgetUsd + raised };
+}

@@ -1,0 +1,101 @@
+import { z } from 'zod';
+import { plannedTask } from '../plans/record.ts';
+import { proposal } from '../talks/record.ts';
+import { action, artifact, scope, storedFile, user } from '../values.ts';
+
+const blockCause = z.enum([
+  /** The member said so. */
+  'blocked',
+  'failed',
+  /** It stopped twice without a report; the detail is its last words. */
+  'silent',
+  'crashed',
+  /** The detail is the end of the check's output. */
+  'check',
+  /** Its work could not be merged without conflicts. */
+  'conflict',
+  /** The detail names the predecessors that were cancelled or did not pass. */
+  'predecessor',
+  /** It kept messaging teammates past the limit. */
+  'chatter',
+  /** The detail is the host that the user kept `setup` from. */
+  'setup-denied',
+  /** Cloning, `setup`, saving or the model's API failed; the detail says how. */
+  'error',
+]);
+export type BlockCause = z.infer<typeof blockCause>;
+
+export const topic = z.discriminatedUnion('kind', [
+  z.object({
+    kind: z.literal('permission'),
+    action,
+    scope,
+    /** Who would run it: the member, or the bot as a task's setup or check, a `wait`, or the check of a merge. */
+    purpose: z.enum(['member', 'setup', 'check', 'wait', 'merge']),
+    merge: z.string().optional(),
+  }),
+  z.object({ kind: z.literal('question'), question: z.string(), options: z.array(z.string()) }),
+  z.object({ kind: z.literal('plan-first'), plan: z.string() }),
+  z.object({
+    kind: z.literal('blocked'),
+    cause: blockCause,
+    detail: z.string(),
+    artifacts: z.array(artifact).optional(),
+  }),
+  /** **Raise budget** allows `raiseUsd` more today. */
+  z.object({ kind: z.literal('budget'), spentUsd: z.number(), raiseUsd: z.number() }),
+  z.object({ kind: z.literal('force'), members: z.array(z.string()) }),
+  z.object({ kind: z.literal('plan'), plan: z.string(), goal: z.string(), tasks: z.array(plannedTask) }),
+  z.object({ kind: z.literal('plan-failed'), plan: z.string(), goal: z.string(), detail: z.string() }),
+  z.object({ kind: z.literal('proposal'), text: z.string(), proposals: z.array(proposal), files: z.array(storedFile) }),
+  z.object({ kind: z.literal('model'), cause: z.enum(['credentials', 'credit']), detail: z.string() }),
+]);
+export type Topic = z.infer<typeof topic>;
+
+export const choice = z.enum([
+  'approve',
+  'always',
+  'deny',
+  'option',
+  'reply',
+  'retry',
+  'cancel',
+  'raise',
+  'stop',
+  'force',
+  'start',
+  'revise',
+  'confirm',
+]);
+export type Choice = z.infer<typeof choice>;
+
+/** A card's buttons, in order. `option` stands for one button per option; `reply` and `revise` carry text. */
+export const CHOICES = {
+  permission: ['approve', 'always', 'deny', 'reply'],
+  question: ['option', 'reply'],
+  'plan-first': ['approve', 'reply', 'cancel'],
+  blocked: ['retry', 'reply', 'cancel'],
+  budget: ['raise', 'stop'],
+  force: ['force'],
+  plan: ['start', 'revise', 'cancel'],
+  'plan-failed': ['retry', 'reply', 'cancel'],
+  proposal: ['confirm', 'reply', 'cancel'],
+  model: ['retry'],
+} as const satisfies Record<Topic['kind'], readonly Choice[]>;
+
+/** Who chose what. With no `choice`, events overtook the decision and it was withdrawn. */
+export const resolution = z.object({ choice: choice.optional(), by: user.optional(), text: z.string().optional() });
+export type Resolution = z.infer<typeof resolution>;
+
+/** Exists while it is open. Its card, a post with the same id, outlives it. */
+export const decision = z.object({
+  id: z.string(),
+  team: z.string(),
+  task: z.string().optional(),
+  topic,
+  user,
+  /** A question goes to the lead first, and has no card until the lead passes it on. */
+  withLead: z.boolean(),
+  remindAt: z.number().optional(),
+});
+export type Decision = z.infer<typeof decision>;

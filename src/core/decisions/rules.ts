@@ -1,0 +1,189 @@
+import { current } from 'immer';
+import { retryModelNow } from '../bot/api-backoff.ts';
+import { pause, raiseBudget, resume } from '../budget/rules.ts';
+import { refuse } from '../errors.ts';
+import type { EventOf, Receipt } from '../events.ts';
+import { advanceMerge } from '../merges/queue.ts';
+import { refuseMerge } from '../merges/rules.ts';
+import { readWords } from '../parse-input.ts';
+import { dropProposedPlans, replan, requestPlan, startPlan } from '../plans/rules.ts';
+import { hasUnread } from '../runs/mail.ts';
+import { takeLeadAnswer, takeUserAnswer } from '../runs/questions.ts';
+import type { Proposal } from '../talks/record.ts';
+import { talkToLead } from '../talks/rules.ts';
+import { addTask, numberedTask } from '../tasks/assign.ts';
+import { cancelTask, isLanding } from '../tasks/endings.ts';
+import { openTasks, pollOf } from '../tasks/queries.ts';
+import type { Task } from '../tasks/record.ts';
+import { attach, cancel, relay, retry } from '../tasks/steering.ts';
+import { block, continueRun, moveTo, requeue, tell } from '../tasks/transitions.ts';
+import { deleteTeam } from '../teams/closing.ts';
+import type { Team } from '../teams/record.ts';
+import { find, log, OK, type Rules, type Transaction, teamOf } from '../transaction.ts';
+import type { StoredFile, User } from '../values.ts';
+import type { DecisionEvent } from './events.ts';
+import { closeDecision, remind } from './lifecycle.ts';
+import { allowAlways, grant, type Permission } from './permissions.ts';
+import { CHOICES, type Choice, type Decision } from './record.ts';
+import { describeAction } from './scopes.ts';
+
+interface Tap {
+  decision: Decision;
+  choice: Choice;
+  by: User;
+  text: string;
+  files: StoredFile[];
+}
+
+export const DECISION_RULES: Rules<DecisionEvent> = {
+  decide,
+  remind,
+  'lead-answered': takeLeadAnswer,
+};
+
+/** The only rule that can grant anything, and only a user's event reaches it. The first tap wins. */
+export function decide(tx: Transaction, event: EventOf<'decide'>): Receipt {
+  const { choice, by, files = [] } = event;
+  const decision = Object.hasOwn(tx.state.decisions, event.decision) ? tx.state.decisions[event.decision] : undefined;
+  if (!decision || decision.withLead) {
+    const view = find(tx, 'posts', event.decision)?.view;
+    if (view?.kind !== 'decision' || !view.resolution) refuse({ code: 'stale-button' });
+    // A copy, because the refusal outlives the draft.
+    refuse({ code: 'already-decided', resolution: current(view.resolution) });
+  }
+  if (!(CHOICES[decision.topic.kind] as readonly Choice[]).includes(choice)) refuse({ code: 'stale-button' });
+
+  const tap = { decision, choice, by, files, text: textOf(decision, event) };
+  closeDecision(tx, decision, { choice, by, text: tap.text || undefined });
+  const task = decision.task ? find(tx, 'tasks', decision.task) : undefined;
+  return (task ? decideForTask(tx, task, tap) : decideForTeam(tx, teamOf(tx, decision), tap)) ?? OK;
+}
+
+function textOf({ topic }: Decision, { choice, option = -1, text = '', files = [] }: EventOf<'decide'>): string {
+  if (choice === 'reply' || choice === 'revise') return readWords(text, files);
+  if (choice === 'option' && topic.kind === 'question')
+    return topic.options[option] ?? refuse({ code: 'stale-button' });
+  return '';
+}
+
+function decideForTask(tx: Transaction, task: Task, tap: Tap): Receipt | undefined {
+  const { decision, choice, by, text, files } = tap;
+  const { topic } = decision;
+  if (choice === 'cancel') return cancel(tx, task, by);
+  if (topic.kind === 'blocked') return choice === 'retry' ? retry(tx, task, by) : relay(tx, task, by, text, files);
+
+  if (topic.kind === 'permission') {
+    decidePermission(tx, task, topic, tap);
+    return undefined;
+  }
+  if (topic.kind === 'question') {
+    log(tx, task, `${by.name} answered: ${text}`);
+    takeUserAnswer(tx, task, decision.id, topic.question, text);
+  } else {
+    task.planFirst = choice !== 'approve';
+    log(tx, task, task.planFirst ? `${by.name} sent the plan back: ${text}` : `${by.name} approved the plan`);
+    tell(tx, task, task.planFirst ? { kind: 'plan-declined', note: text } : { kind: 'plan-approved' });
+    requeue(tx, task);
+  }
+  attach(tx, task, files);
+  return undefined;
+}
+
+function decidePermission(tx: Transaction, task: Task, permission: Permission, tap: Tap): void {
+  const { decision, choice, by, text, files } = tap;
+  const { action, scope, purpose } = permission;
+  const isApproved = choice === 'approve' || choice === 'always';
+  const verb = choice === 'always' ? 'always allowed' : isApproved ? 'approved' : 'denied';
+  log(tx, task, `${by.name} (${by.id}) ${verb}: ${describeAction(action)}${text && `; note: ${text}`}`);
+  if (choice === 'always') allowAlways(tx, teamOf(tx, task), scope, by);
+
+  const merge = tx.state.merges[permission.merge ?? ''];
+  if (merge) {
+    merge.consent = isApproved;
+    if (isApproved) advanceMerge(merge, 'combining');
+    else refuseMerge(tx, merge, { kind: 'check-denied' });
+    if (choice === 'reply') relay(tx, task, by, text, files);
+    return;
+  }
+  attach(tx, task, files);
+  const poll = pollOf(task);
+  if (purpose === 'setup') {
+    if (text) tell(tx, task, { kind: 'user', text, files: [] });
+    if (isApproved) grant(task, action);
+    if (isApproved) requeue(tx, task, 'next' in task.state ? task.state.next : 'work');
+    else block(tx, task, 'setup-denied', action.kind === 'host' ? action.host : '');
+  } else if (purpose === 'check') {
+    // A note is for the member, who then has more to do before anything is checked.
+    if (text) tell(tx, task, { kind: 'user', text, files: [] });
+    if (choice === 'reply') requeue(tx, task);
+    else requeue(tx, task, 'check', isApproved ? 'given' : 'refused');
+  } else if (isApproved && poll && !hasUnread(task)) {
+    grant(task, action);
+    moveTo(tx, task, { kind: 'polling', poll });
+  } else {
+    if (isApproved) grant(task, action);
+    tell(
+      tx,
+      task,
+      isApproved ? { kind: 'approved', action } : { kind: 'denied', action, note: text || undefined },
+      decision.id,
+    );
+    continueRun(tx, task);
+  }
+}
+
+function decideForTeam(
+  tx: Transaction,
+  team: Team,
+  { decision: { topic }, choice, by, text, files }: Tap,
+): Receipt | undefined {
+  switch (topic.kind) {
+    case 'budget':
+      if (choice === 'raise') raiseBudget(tx, team, topic.raiseUsd);
+      else stopEverything(tx, team);
+      break;
+    case 'force':
+      return deleteTeam(tx, { team: team.id, force: true, by });
+    case 'model':
+      retryModelNow(tx);
+      break;
+    case 'plan':
+    case 'plan-failed': {
+      const plan = tx.state.plans[topic.plan] ?? refuse({ code: 'stale-button' });
+      if (choice === 'start') startPlan(tx, plan);
+      else if (choice === 'cancel') delete tx.state.plans[plan.id];
+      else replan(plan, text, files);
+      break;
+    }
+    case 'proposal':
+      if (choice === 'reply') return talkToLead(tx, team, by, text, files);
+      if (choice === 'confirm') for (const proposal of topic.proposals) carryOut(tx, team, proposal, by, topic.files);
+      break;
+  }
+  return undefined;
+}
+
+function stopEverything(tx: Transaction, team: Team): void {
+  dropProposedPlans(tx, team);
+  for (const task of openTasks(tx.state, team.id)) if (!isLanding(tx, task)) cancelTask(tx, task);
+  team.paused = undefined;
+}
+
+function carryOut(tx: Transaction, team: Team, proposal: Proposal, by: User, files: StoredFile[]): unknown {
+  switch (proposal.do) {
+    case 'assign':
+      return addTask(tx, team, { brief: proposal.text, member: proposal.member, files, askedBy: by });
+    case 'plan':
+      return requestPlan(tx, { team: team.id, text: proposal.text, files, by });
+    case 'say':
+      return relay(tx, numberedTask(tx, team, proposal.task), by, proposal.text, files);
+    case 'cancel':
+      return cancel(tx, numberedTask(tx, team, proposal.task), by);
+    case 'retry':
+      return retry(tx, numberedTask(tx, team, proposal.task), by);
+    case 'pause':
+      return pause(tx, { team: team.id });
+    case 'resume':
+      return resume(tx, { team: team.id });
+  }
+}

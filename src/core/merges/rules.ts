@@ -1,0 +1,123 @@
+import { openDecision } from '../decisions/lifecycle.ts';
+import { checkAction, permissionFor } from '../decisions/permissions.ts';
+import type { Receipt } from '../events.ts';
+import { finishTask } from '../outcomes/announce.ts';
+import type { Outcome } from '../outcomes/record.ts';
+import { markMilestone, publish } from '../posts/publish.ts';
+import { hasMoreToDo } from '../runs/mail.ts';
+import type { MessageBody } from '../runs/record.ts';
+import { reopen } from '../tasks/endings.ts';
+import { takesSlot } from '../tasks/queries.ts';
+import { isFinished, type Task } from '../tasks/record.ts';
+import { block, requeue, suspend, tell } from '../tasks/transitions.ts';
+import { sendBack } from '../tasks/workspace.ts';
+import { find, IGNORED, log, OK, type Rules, type Transaction, teamOf } from '../transaction.ts';
+import type { MergeEvent } from './events.ts';
+import { advanceMerge, interruptMerge } from './queue.ts';
+import type { Merge, MergeObstacle } from './record.ts';
+
+export const MERGE_RULES: Rules<MergeEvent> = {
+  combined: ifCurrent((_tx, merge, _task, { verdict, changes }) => {
+    merge.candidate = { verdict, changes };
+    advanceMerge(merge, 'landing');
+  }),
+  'tip-moved': ifCurrent((_tx, merge) => advanceMerge(merge, 'combining')),
+  'merge-needs-consent': ifCurrent(askConsent),
+  landed: ifCurrent(finishMerge),
+  'merge-refused': ifCurrent((tx, merge, _task, { obstacle }) => {
+    // The job may have failed half-way through a check that the user allowed.
+    interruptMerge(tx, merge);
+    refuseMerge(tx, merge, obstacle);
+  }),
+  'merge-conflicted': ifCurrent((tx, merge, task) => returnToMember(tx, merge, task)),
+  'merge-check-failed': ifCurrent((tx, merge, task, { command, output }) =>
+    returnToMember(tx, merge, task, { kind: 'check-failed', command, output }),
+  ),
+};
+
+export function refuseMerge(tx: Transaction, merge: Merge, obstacle: MergeObstacle): void {
+  const outcome = endMerge(tx, merge);
+  const task = find(tx, 'tasks', merge.task);
+  if (!outcome) {
+    const detail = obstacle.kind === 'error' ? obstacle.detail : `${merge.into}: ${obstacle.kind}`;
+    if (task) block(tx, task, 'error', detail);
+    return;
+  }
+  const userId = outcome.merge?.status === 'merging' ? outcome.merge.by.id : outcome.askedBy.id;
+  outcome.merge = { status: 'refused', obstacle };
+  if (obstacle.kind === 'check-denied') return;
+  const view = {
+    kind: 'merge-refused',
+    title: merge.title,
+    obstacle,
+    cardId: find(tx, 'posts', outcome.id)?.message?.id,
+  } as const;
+  // The user may have left after tapping, so this notifies.
+  publish(tx, teamOf(tx, merge), view, { task, userId, notify: 'decision' });
+}
+
+function askConsent(tx: Transaction, merge: Merge, task: Task): void {
+  const team = teamOf(tx, merge);
+  advanceMerge(merge, 'asking');
+  const topic = { ...permissionFor(checkAction(team), 'merge'), merge: merge.id };
+  const decision = openDecision(tx, team, topic, task.askedBy, task);
+  if (!merge.outcome && task.state.kind === 'merging') task.state.decision = decision.id;
+}
+
+function finishMerge(tx: Transaction, merge: Merge, task: Task): void {
+  const outcome = endMerge(tx, merge);
+  log(tx, task, `merged into ${merge.into}`);
+  for (const entry of teamOf(tx, merge).recent) if (outcome?.work?.tasks.includes(entry.number)) entry.unmerged = false;
+  if (outcome && !outcome.work?.project) {
+    // Nobody tapped, so the card does not mention a merge.
+    outcome.merge = undefined;
+  } else if (outcome?.merge?.status === 'merging') {
+    outcome.merge = { status: 'merged', by: outcome.merge.by, verdict: merge.candidate?.verdict ?? merge.verdict };
+  } else if (!outcome) {
+    if (hasMoreToDo(task)) requeue(tx, task);
+    else finishTask(tx, task, merge.candidate);
+  }
+}
+
+function returnToMember(
+  tx: Transaction,
+  merge: Merge,
+  task: Task,
+  failure?: MessageBody & { kind: 'check-failed' },
+): void {
+  const cause = failure ? 'check' : 'conflict';
+  const outcome = endMerge(tx, merge);
+  if (outcome) outcome.merge = { status: 'returned', cause };
+  if (outcome && teamOf(tx, merge).closing) return;
+
+  if (!outcome) sendBack(tx, task, cause, failure?.output ?? merge.into);
+  else if (isFinished(task)) reopen(tx, task);
+  else if (task.state.kind === 'queued' || takesSlot(task)) requeue(tx, task);
+  else suspend(tx, task);
+  task.git.pull.push(merge.into);
+  if (task.git.clone === 'ready') task.git.clone = 'unready';
+  tell(tx, task, { kind: 'merge-returned', into: merge.into });
+  if (failure) tell(tx, task, failure);
+  markMilestone(tx, task, { kind: 'merge-returned', into: merge.into, cause });
+}
+
+/** Gives the outcome that was tapped, if the merge came from a tap. */
+function endMerge(tx: Transaction, merge: Merge): Outcome | undefined {
+  delete tx.state.merges[merge.id];
+  return merge.outcome ? find(tx, 'outcomes', merge.outcome) : undefined;
+}
+
+/** Drops the events of a stale job. */
+function ifCurrent<E extends MergeEvent>(
+  rule: (tx: Transaction, merge: Merge, task: Task, event: E) => void,
+): (tx: Transaction, event: E) => Receipt {
+  return (tx, event) => {
+    const merge = tx.state.merges[event.merge];
+    const task = merge && find(tx, 'tasks', merge.task);
+    if (!task || merge.attempt !== event.attempt) return IGNORED;
+    rule(tx, merge, task, event);
+    // Consent covers one check, and the job that had it is over.
+    merge.consent = false;
+    return OK;
+  };
+}

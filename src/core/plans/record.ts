@@ -1,0 +1,33 @@
+import { z } from 'zod';
+import { taskReport } from '../teams/record.ts';
+import { artifact, changes, storedFile, user, verdict } from '../values.ts';
+
+export const plannedTask = z.object({
+  key: z.string(),
+  title: z.string(),
+  brief: z.string(),
+  member: z.string().optional(),
+  after: z.array(z.string()).optional(),
+});
+export type PlannedTask = z.infer<typeof plannedTask>;
+
+export const plan = z.object({
+  id: z.string(),
+  team: z.string(),
+  goal: z.string(),
+  files: z.array(storedFile),
+  askedBy: user,
+  stage: z.enum(['cloning', 'planning', 'deciding', 'running', 'finished']),
+  attempt: z.number(),
+  /** The latest proposal, and what the user asked to change in it. */
+  tasks: z.array(plannedTask),
+  feedback: z.array(z.string()),
+  branch: z.string().optional(),
+  reports: z.array(taskReport),
+  cancelled: z.array(z.number()),
+  artifacts: z.array(artifact),
+  /** The plan's branch, as the last task to finish left it. */
+  result: z.object({ task: z.string(), verdict, changes }).optional(),
+  usd: z.number(),
+});
+export type Plan = z.infer<typeof plan>;

@@ -1,0 +1,143 @@
+import { z } from 'zod';
+import { resolution, topic } from '../decisions/record.ts';
+import { mergeObstacle } from '../merges/record.ts';
+import { outcome } from '../outcomes/record.ts';
+import { taskStateKind } from '../tasks/record.ts';
+import { taskReport } from '../teams/record.ts';
+import { action, language, modelTrouble, permissionMode, storedFile } from '../values.ts';
+
+const taskLabel = z.object({
+  id: z.string(),
+  number: z.number(),
+  title: z.string(),
+  member: z.string().optional(),
+  threadId: z.string().optional(),
+});
+export type TaskLabel = z.infer<typeof taskLabel>;
+
+const board = z.object({
+  kind: z.literal('board'),
+  description: z.string().optional(),
+  project: z.string().optional(),
+  base: z.string(),
+  check: z.string().optional(),
+  permissions: permissionMode,
+  state: z.enum(['open', 'paused', 'over-budget', 'closing', 'deleted']),
+  members: z.array(
+    z.object({
+      name: z.string(),
+      role: z.string().optional(),
+      task: taskLabel.extend({ state: taskStateKind }).optional(),
+    }),
+  ),
+  counts: z.object({ queued: z.number(), blocked: z.number(), done: z.number() }),
+  spentUsd: z.number(),
+  budgetUsd: z.number(),
+  warnings: z.array(z.enum(['no-sandbox', 'no-credentials'])),
+  modelTrouble: modelTrouble.optional(),
+});
+
+const milestone = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('check-failed'), command: z.string() }),
+  z.object({ kind: z.literal('resumed'), after: z.enum(['crash', 'restart']) }),
+  z.object({ kind: z.literal('merge-returned'), into: z.string(), cause: z.enum(['conflict', 'check']) }),
+  z.object({ kind: z.literal('lead-answered'), question: z.string(), answer: z.string() }),
+  z.object({ kind: z.literal('digest'), text: z.string() }),
+  z.object({ kind: z.literal('work-saved'), branch: z.string() }),
+]);
+export type Milestone = z.infer<typeof milestone>;
+
+/** Everything that the user can be shown, as facts. The wording is chosen when it is sent. */
+const view = z.discriminatedUnion('kind', [
+  board,
+  /** The channel message that a task's thread is started from. */
+  z.object({ kind: z.literal('opener'), task: taskLabel }),
+  z.object({
+    kind: z.literal('task'),
+    task: taskLabel,
+    state: taskStateKind,
+    /** Unfinished predecessors. */
+    after: z.array(z.number()),
+    step: z.string().optional(),
+    progress: z.string().optional(),
+    startedAt: z.number().optional(),
+    endedAt: z.number().optional(),
+    usd: z.number(),
+  }),
+  z.object({ kind: z.literal('milestone'), task: taskLabel, milestone }),
+  z.object({ kind: z.literal('decision'), topic, task: taskLabel.optional(), resolution: resolution.optional() }),
+  z.object({ kind: z.literal('reminder'), topic, task: taskLabel.optional(), cardId: z.string().optional() }),
+  z.object({ kind: z.literal('outcome'), outcome, task: taskLabel.optional() }),
+  z.object({ kind: z.literal('details'), reports: z.array(taskReport) }),
+  /** The user tapped **Merge** and has to put something right before tapping again. */
+  z.object({
+    kind: z.literal('merge-refused'),
+    title: z.string(),
+    obstacle: mergeObstacle,
+    cardId: z.string().optional(),
+  }),
+  z.object({ kind: z.literal('cut-off'), task: taskLabel, action }),
+  /** A cancelled task's work could not be saved to a branch, so its clone stays. */
+  z.object({ kind: z.literal('clone-kept'), task: taskLabel, detail: z.string() }),
+  z.object({ kind: z.literal('model-trouble'), cause: z.enum(['limit', 'outage']), retryAt: z.number() }),
+  /** With no `text`, the lead's call failed, and `failure` says why. */
+  z.object({
+    kind: z.literal('lead'),
+    text: z.string().optional(),
+    failure: z.string().optional(),
+    remembered: z.array(z.string()),
+  }),
+  /** From `teamlead notify`. */
+  z.object({ kind: z.literal('script'), text: z.string(), files: z.array(storedFile) }),
+  z.object({ kind: z.literal('welcome') }),
+  z.object({
+    kind: z.literal('closed'),
+    doneCount: z.number(),
+    usd: z.number(),
+    lastWords: z.array(taskReport),
+    inWait: z.array(z.number()),
+    /** Those with unmerged work. */
+    branches: z.array(z.string()),
+    /** The bot's own repository, if the team left work there. */
+    repository: z.string().optional(),
+  }),
+]);
+export type View = z.infer<typeof view>;
+export type ViewOf<Kind extends View['kind']> = Extract<View, { kind: Kind }>;
+
+/** One Discord message. It has to be sent or edited while `shown` is behind `revision`. */
+export const post = z.object({
+  /** That of the team, task, decision or outcome that it shows, if it is a card. Short enough to be a nonce. */
+  id: z.string(),
+  /** Posts reach a channel in this order. */
+  sequence: z.number(),
+  team: z.object({ id: z.string(), name: z.string() }).optional(),
+  task: z.string().optional(),
+  guildId: z.string(),
+  channelId: z.string(),
+  /** Set if it belongs in a task's thread. The post is held back while the thread is `pending`. */
+  threadId: z.string().optional(),
+  language,
+  /** Whose post it is: the one to mention, and to write to directly if the channel refuses. */
+  userId: z.string().optional(),
+  notifies: z.boolean(),
+  view,
+  revision: z.number(),
+  shown: z.number(),
+  shownAt: z.number(),
+  dueAt: z.number(),
+  /** The last revision that is to be shown at once. Later ones are minor. */
+  urgentRevision: z.number().optional(),
+  /** What it shows is still changing, so it stays in memory, and is posted again if it is deleted. */
+  active: z.boolean(),
+  /** Set before a send. If it is set after a restart, Discord may hold the message already. */
+  sendingSince: z.number().optional(),
+  message: z.object({ channelId: z.string(), id: z.string() }).optional(),
+});
+export type Post = z.infer<typeof post>;
+
+/** Keyed by the id of a message that the bot posted, which is also the id of a thread started from it. */
+export const route = z.object({ post: z.string() });
+
+/** Keyed by channel: the newest message from a user that has been dealt with. */
+export const cursor = z.object({ messageId: z.string() });

@@ -1,0 +1,57 @@
+import { z } from 'zod';
+import { action, storedFile } from '../values.ts';
+
+const body = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('user'), text: z.string(), files: z.array(storedFile) }),
+  z.object({ kind: z.literal('teammate'), from: z.string(), text: z.string() }),
+  z.object({ kind: z.literal('answer'), question: z.string(), text: z.string(), byLead: z.boolean() }),
+  z.object({ kind: z.literal('approved'), action }),
+  z.object({ kind: z.literal('denied'), action, note: z.string().optional() }),
+  z.object({ kind: z.literal('plan-approved') }),
+  z.object({ kind: z.literal('plan-declined'), note: z.string() }),
+  z.object({ kind: z.literal('wait-ended'), command: z.string(), timedOut: z.boolean(), output: z.string() }),
+  z.object({ kind: z.literal('wait-stopped'), command: z.string() }),
+  z.object({ kind: z.literal('check-failed'), command: z.string(), output: z.string() }),
+  z.object({ kind: z.literal('conflicts'), files: z.array(z.string()) }),
+  z.object({ kind: z.literal('merge-returned'), into: z.string() }),
+  z.object({ kind: z.literal('cut-off'), action }),
+  z.object({ kind: z.literal('retry') }),
+  z.object({ kind: z.literal('remind') }),
+  z.object({ kind: z.literal('wrap-up') }),
+]);
+export type MessageBody = z.infer<typeof body>;
+
+/** Something a member has yet to read. One that settles a decision carries that decision's id as its own. */
+export const message = z.object({ id: z.string(), body });
+export type Message = z.infer<typeof message>;
+
+/** What a member has been told about a task, and has yet to be told. It outlasts each run. */
+export const conversation = z.object({
+  /** Claude Code's id for it. */
+  session: z.string().optional(),
+  /** The model's API has refused this conversation before. */
+  wasRefused: z.boolean().optional(),
+  inbox: z.array(message),
+  /** Messages that were delivered, kept in case the conversation has to start again from the brief. */
+  history: z.array(message),
+});
+
+/** One Claude Code process of one member. Its id is the attempt of the task that holds it. */
+export const run = z.object({
+  member: z.string(),
+  /** Its latest tool call, for the task's card. */
+  step: z.string().optional(),
+  /** Approved actions that have started and not yet ended. */
+  inFlight: z.array(action),
+});
+export type Run = z.infer<typeof run>;
+
+/** A member's `wait`: a command that the bot repeats until it succeeds. */
+export const poll = z.object({
+  command: z.string(),
+  sandboxed: z.boolean(),
+  everyMs: z.number(),
+  nextAt: z.number(),
+  until: z.number(),
+});
+export type Poll = z.infer<typeof poll>;

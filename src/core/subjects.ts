@@ -1,0 +1,115 @@
+// The list of subjects. Each has a folder with its record, events, rules and jobs, and is plugged in here.
+import { backoffJobs, reviewBackoff } from './bot/api-backoff.ts';
+import { BOT_RULES } from './bot/rules.ts';
+import { BUDGET_RULES, enforceBudget } from './budget/rules.ts';
+import { DECISION_FAILURES, type DecisionJob, decisionJobs } from './decisions/jobs.ts';
+import { refreshDecisionCards } from './decisions/lifecycle.ts';
+import { DECISION_RULES } from './decisions/rules.ts';
+import type { Event, Receipt } from './events.ts';
+import type { Failures, Timer } from './jobs.ts';
+import { MERGE_FAILURES, type MergeJob, mergeJobs } from './merges/jobs.ts';
+import { startMerges } from './merges/queue.ts';
+import { MERGE_RULES } from './merges/rules.ts';
+import { announceBatch, concludePlan } from './outcomes/announce.ts';
+import { OUTCOME_FAILURES, type OutcomeJob, outcomeJobs } from './outcomes/jobs.ts';
+import { OUTCOME_RULES, refreshOutcomeCards } from './outcomes/rules.ts';
+import { PLAN_FAILURES, type PlanJob, planJobs } from './plans/jobs.ts';
+import { PLAN_RULES } from './plans/rules.ts';
+import { type PostJob, postJobs } from './posts/jobs.ts';
+import { advanceCursor, POST_RULES } from './posts/rules.ts';
+import { RUN_FAILURES, type RunJob, runJobs } from './runs/jobs.ts';
+import { RUN_RULES } from './runs/rules.ts';
+import type { State } from './state.ts';
+import { TALK_FAILURES, type TalkJob, talkJobs } from './talks/jobs.ts';
+import { TALK_RULES } from './talks/rules.ts';
+import { refreshTaskCards } from './tasks/card.ts';
+import type { SignedEvent } from './tasks/events.ts';
+import { TASK_FAILURES, type TaskJob, taskJobs } from './tasks/jobs.ts';
+import { startQueuedTasks } from './tasks/queue.ts';
+import { applyByState, TASK_RULES } from './tasks/rules.ts';
+import { refreshBoards } from './teams/board.ts';
+import { stopAllButWrapUps } from './teams/closing.ts';
+import { TEAM_FAILURES, type TeamJob, teamJobs } from './teams/jobs.ts';
+import { TEAM_RULES } from './teams/rules.ts';
+import { IGNORED, type Rules, type Transaction, type Update } from './transaction.ts';
+
+export type Job =
+  Timer | TeamJob | TaskJob | RunJob | DecisionJob | OutcomeJob | MergeJob | PlanJob | TalkJob | PostJob;
+
+const RULES: Rules<Exclude<Event, SignedEvent>> = {
+  ...BOT_RULES,
+  ...TEAM_RULES,
+  ...BUDGET_RULES,
+  ...TASK_RULES,
+  ...RUN_RULES,
+  ...DECISION_RULES,
+  ...OUTCOME_RULES,
+  ...MERGE_RULES,
+  ...PLAN_RULES,
+  ...TALK_RULES,
+  ...POST_RULES,
+};
+
+const JOBS: ((state: State) => Job[])[] = [
+  backoffJobs,
+  taskJobs,
+  runJobs,
+  decisionJobs,
+  mergeJobs,
+  planJobs,
+  talkJobs,
+  outcomeJobs,
+  teamJobs,
+  postJobs,
+];
+
+const FAILURES: Failures<Job> = {
+  ...TEAM_FAILURES,
+  ...TASK_FAILURES,
+  ...RUN_FAILURES,
+  ...DECISION_FAILURES,
+  ...OUTCOME_FAILURES,
+  ...MERGE_FAILURES,
+  ...PLAN_FAILURES,
+  ...TALK_FAILURES,
+  post: () => undefined,
+  timer: () => undefined,
+};
+
+const CARDS = [refreshTaskCards, refreshDecisionCards, refreshOutcomeCards, refreshBoards];
+
+export function dispatch(tx: Transaction, event: Event): Receipt {
+  if ('attempt' in event && 'task' in event) return applyByState(tx, event);
+  if ('source' in event && event.source && !advanceCursor(tx, event.source)) return IGNORED;
+  return (RULES[event.type] as (tx: Transaction, event: Event) => Receipt)(tx, event);
+}
+
+/** Starts whatever an event has made possible. This needs no judgement, so it costs no tokens. */
+export function schedule(tx: Transaction): void {
+  const { state } = tx;
+  for (const team of Object.values(state.teams)) {
+    if (team.closing) stopAllButWrapUps(tx, team);
+    enforceBudget(tx, team);
+  }
+  reviewBackoff(tx);
+  startQueuedTasks(tx);
+  for (const plan of Object.values(state.plans)) concludePlan(tx, plan);
+  startMerges(tx);
+  for (const team of Object.values(state.teams)) announceBatch(tx, team);
+}
+
+export function refreshCards(tx: Transaction, update: Update): void {
+  for (const refresh of CARDS) refresh(tx, update);
+}
+
+/**
+ * The jobs that should be running. They are derived from the state, not queued beside it: a restart starts the same
+ * ones, and a job that drops out of this list is stopped.
+ */
+export function desiredJobs(state: State): Job[] {
+  return JOBS.flatMap((jobsOf) => jobsOf(state));
+}
+
+export function failureOf(job: Job, detail: string): Event | undefined {
+  return (FAILURES[job.kind] as (job: Job, detail: string) => Event | undefined)(job, detail);
+}

@@ -1,0 +1,24 @@
+import { z } from 'zod';
+import { storedFile, user } from '../values.ts';
+
+/** A message to the lead that it has yet to answer. */
+export const talk = z.object({
+  id: z.string(),
+  team: z.string(),
+  text: z.string(),
+  files: z.array(storedFile),
+  by: user,
+});
+
+export type Talk = z.infer<typeof talk>;
+
+/** What the lead may suggest in conversation. None of it happens without a tap. */
+export const proposal = z.discriminatedUnion('do', [
+  z.object({ do: z.literal('assign'), text: z.string(), member: z.string().optional() }),
+  z.object({ do: z.literal('plan'), text: z.string() }),
+  z.object({ do: z.literal('say'), task: z.number(), text: z.string() }),
+  z.object({ do: z.enum(['cancel', 'retry']), task: z.number() }),
+  z.object({ do: z.enum(['pause', 'resume']) }),
+]);
+
+export type Proposal = z.infer<typeof proposal>;

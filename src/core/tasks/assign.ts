@@ -1,0 +1,70 @@
+import { refuse } from '../errors.ts';
+import type { EventOf, Receipt } from '../events.ts';
+import { headline, readText, within } from '../parse-input.ts';
+import { resolveMember } from '../teams/queries.ts';
+import type { Team } from '../teams/record.ts';
+import { find, openTeamOf, type Transaction } from '../transaction.ts';
+import { openThread } from './card.ts';
+import { asPredecessor } from './predecessors.ts';
+import { openTasks, taskId } from './queries.ts';
+import type { Task } from './record.ts';
+import { noRetries } from './transitions.ts';
+
+export const TITLE_LENGTH = 80;
+
+type Order = Pick<Task, 'brief' | 'files' | 'askedBy'> &
+  Partial<Pick<Task, 'title' | 'member' | 'planFirst' | 'plan'>> &
+  Pick<Task['git'], 'base' | 'mergeInto'> & { after?: number[] };
+
+export function assignTask(tx: Transaction, event: EventOf<'assign'>): Receipt {
+  const { text: brief, files, by: askedBy, member, after, planFirst } = event;
+  return receiptOf(addTask(tx, openTeamOf(tx, event), { brief, files, askedBy, member, after, planFirst }));
+}
+
+export function addTask(tx: Transaction, team: Team, { after = [], ...order }: Order): Task {
+  within('openTasks', openTasks(tx.state, team.id).length + 1);
+  within('predecessors', after.length);
+  within('attachments', order.files.length);
+  const brief = readText(order.brief);
+  const predecessors = after.map((number) => numberedTask(tx, team, number));
+  const number = ++team.taskCount;
+  const task: Task = {
+    id: taskId(team.id, number),
+    team: team.id,
+    number,
+    title: headline(order.title ?? brief, TITLE_LENGTH),
+    brief,
+    files: order.files,
+    askedBy: order.askedBy,
+    createdAt: tx.now,
+    member: order.member?.trim() ? resolveMember(team, order.member).name : undefined,
+    after: predecessors.map(asPredecessor),
+    plan: order.plan,
+    planFirst: order.planFirst ?? false,
+    state: { kind: 'queued', next: 'work' },
+    attempt: 0,
+    conversation: { inbox: [], history: [] },
+    git: {
+      clone: 'none',
+      base: team.implicit ? (order.base ?? team.base) : undefined,
+      pull: [],
+      mergeInto: order.mergeInto ?? (team.project ? undefined : team.base),
+      includes: [number],
+    },
+    grants: { actions: [], hosts: [] },
+    progress: { notes: [], digestedAt: tx.now },
+    usd: 0,
+    retryCounts: noRetries(),
+  };
+  tx.state.tasks[task.id] = task;
+  openThread(tx, team, task);
+  return task;
+}
+
+export function numberedTask(tx: Transaction, team: Team, number: number): Task {
+  return find(tx, 'tasks', taskId(team.id, number)) ?? refuse({ code: 'unknown-task', typed: `#${number}` });
+}
+
+export function receiptOf({ team, number }: Task): Receipt {
+  return { kind: 'assigned', team, number };
+}

@@ -1,0 +1,33 @@
+import { headline } from '../parse-input.ts';
+import type { Transaction } from '../transaction.ts';
+import { openTasks } from './queries.ts';
+import type { Predecessor, Task } from './record.ts';
+import { requeue } from './transitions.ts';
+
+const HANDOVER_LENGTH = 4000;
+
+export function asPredecessor(task: Task): Predecessor {
+  const { id, number, title, member, state, report, result } = task;
+  const entry = { task: id, number, title, member, summary: '' };
+  if (state.kind !== 'done') return { ...entry, status: state.kind === 'cancelled' ? 'stopped' : 'pending' };
+  return {
+    ...entry,
+    status: result?.verdict === 'base-fails' ? 'stopped' : 'passed',
+    summary: headline(report?.summary ?? '', HANDOVER_LENGTH),
+    commit: result && result.changes.files > 0 ? result.changes.commit : undefined,
+  };
+}
+
+/** Tells the tasks that have yet to start how this one now stands. */
+export function updateDependants(tx: Transaction, task: Task): void {
+  for (const dependant of openTasks(tx.state, task.team)) {
+    const index = dependant.after.findIndex((entry) => entry.task === task.id);
+    if (index < 0 || dependant.startedAt !== undefined) continue;
+    dependant.after[index] = asPredecessor(task);
+    if (dependant.state.kind === 'blocked' && stoppedPredecessors(dependant).length === 0) requeue(tx, dependant);
+  }
+}
+
+export function stoppedPredecessors(task: Task): Predecessor[] {
+  return task.after.filter(({ status }) => status === 'stopped');
+}

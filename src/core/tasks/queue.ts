@@ -1,0 +1,96 @@
+import { isBackingOff } from '../bot/api-backoff.ts';
+import type { Delay } from '../events.ts';
+import type { Member, Team } from '../teams/record.ts';
+import { find, log, type Transaction, teamOf } from '../transaction.ts';
+import { stoppedPredecessors } from './predecessors.ts';
+import { openTasks, takesMember, takesSlot } from './queries.ts';
+import type { Task } from './record.ts';
+import { block, moveTo, startRun } from './transitions.ts';
+import { startCheck } from './workspace.ts';
+
+type QueuedTask = Task & { state: { kind: 'queued' } };
+
+/** Why a task that is still queued after scheduling has not started. */
+export function delayOf(tx: Pick<Transaction, 'state'>, team: Team, task: QueuedTask): Delay {
+  const busy = new Set(openTasks(tx.state, team.id).filter(takesMember).map(memberKey));
+  return obstacleOf(tx, team, task) ?? (freeMember(team, task, busy) ? 'no-slot' : 'member-busy');
+}
+
+export function startQueuedTasks(tx: Transaction): void {
+  const tasks = Object.values(tx.state.tasks);
+  const busy = new Set(tasks.filter(takesMember).map(memberKey));
+  let slots = tx.state.bot.main.runtime.maxRunning - tasks.filter(takesSlot).length;
+  for (const task of tasks.filter(isQueued).sort(byPriority(tx))) {
+    const { state } = task;
+    const team = teamOf(tx, task);
+    const stopped = stoppedPredecessors(task).map(({ number }) => `#${number}`);
+    if (stopped.length > 0) {
+      block(tx, task, 'predecessor', stopped.join(', '));
+      continue;
+    }
+    if (state.notBefore !== undefined && state.notBefore <= tx.now) state.notBefore = undefined;
+    if (slots <= 0 || state.notBefore !== undefined || obstacleOf(tx, team, task)) continue;
+    const member = freeMember(team, task, busy);
+    if (!member) continue;
+    start(tx, task, member);
+    busy.add(memberKey(task));
+    if (takesSlot(task)) slots--;
+  }
+}
+
+export function isQueued(task: Task): task is QueuedTask {
+  return task.state.kind === 'queued';
+}
+
+function obstacleOf(tx: Pick<Transaction, 'state'>, team: Team, task: QueuedTask): Delay | undefined {
+  if (task.after.some(({ status }) => status === 'pending')) return 'predecessors';
+  if (team.paused) return 'paused';
+  return task.state.next === 'work' && isBackingOff(tx) ? 'model-trouble' : undefined;
+}
+
+function freeMember(team: Team, task: Task, busy: ReadonlySet<string>): Member | undefined {
+  return team.members.find(
+    ({ name }) => (task.member ?? name) === name && !busy.has(memberKey({ team: team.id, member: name })),
+  );
+}
+
+function start(tx: Transaction, task: QueuedTask, member: Member): void {
+  const { next, consent } = task.state;
+  const isNewToMember = task.startedAt === undefined || task.member === undefined;
+  task.member = member.name;
+  if (isNewToMember) log(tx, task, `task #${task.number} received: ${task.brief}`);
+  if (task.startedAt === undefined) {
+    task.startedAt = task.progress.digestedAt = tx.now;
+    const inherited = task.after.flatMap(
+      (entry) => (entry.commit && find(tx, 'tasks', entry.task)?.git.includes) || [],
+    );
+    task.git.includes = [...new Set([task.number, ...inherited])];
+  }
+
+  if (next === 'work') {
+    task.conversation.inbox.push(...member.mail.splice(0));
+    const { apiBackoff } = tx.state.bot.main;
+    if (apiBackoff) apiBackoff.probe = task.id;
+  }
+  if (task.git.clone !== 'ready') {
+    task.git.clone = 'unready';
+    moveTo(tx, task, { kind: 'preparing', next, consent });
+  } else if (next === 'check') startCheck(tx, task, consent);
+  else startRun(tx, task, member.name);
+}
+
+/** Work that is under way goes before work that is not; then the oldest first. */
+function byPriority({ state }: Transaction): (a: QueuedTask, b: QueuedTask) => number {
+  // The API may be failing for one task alone, so tasks that it has failed go last.
+  const failed = state.bot.main.apiBackoff?.failed ?? [];
+  const rank = (task: QueuedTask): number => (task.state.next === 'check' ? 0 : task.startedAt === undefined ? 2 : 1);
+  return (a, b) =>
+    failed.indexOf(a.id) - failed.indexOf(b.id) ||
+    rank(a) - rank(b) ||
+    a.createdAt - b.createdAt ||
+    a.number - b.number;
+}
+
+function memberKey({ team, member }: Pick<Task, 'team' | 'member'>): string {
+  return `${team}/${member}`;
+}

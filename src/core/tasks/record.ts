@@ -1,0 +1,102 @@
+import { z } from 'zod';
+import { conversation, poll, run } from '../runs/record.ts';
+import { taskReport } from '../teams/record.ts';
+import { action, artifact, changes, storedFile, user, verdict } from '../values.ts';
+
+const predecessor = taskReport.extend({
+  task: z.string(),
+  /** `stopped`: cancelled, or finished without passing its check. `waived`: the user said to start anyway. */
+  status: z.enum(['pending', 'passed', 'stopped', 'waived']),
+  commit: z.string().optional(),
+});
+export type Predecessor = z.infer<typeof predecessor>;
+
+/** What a task does when it gets a slot. */
+const next = z.enum(['work', 'check']);
+export type Next = z.infer<typeof next>;
+
+/** The user's answer about the coming check, where it cannot be sandboxed. It covers that one check. */
+const consent = z.enum(['given', 'refused']).optional();
+export type Consent = z.infer<typeof consent>;
+
+const state = z.discriminatedUnion('kind', [
+  /** For its member, a slot, its predecessors, or the end of a pause. */
+  z.object({ kind: z.literal('queued'), next, consent, notBefore: z.number().optional() }),
+  z.object({ kind: z.literal('preparing'), next, consent }),
+  z.object({ kind: z.literal('working'), run }),
+  z.object({
+    kind: z.literal('asking'),
+    decision: z.string(),
+    /** The run that asked, kept alive for a while in case the answer comes quickly. */
+    held: z.object({ run, until: z.number() }).optional(),
+    /** The `wait` that asked. */
+    poll: poll.optional(),
+    /** If `setup` asked: what the task was being prepared for. */
+    next: next.optional(),
+  }),
+  z.object({ kind: z.literal('polling'), poll }),
+  /** `inFlight` holds the check while it runs on the user's consent. */
+  z.object({ kind: z.literal('checking'), consent, inFlight: z.array(action) }),
+  /** Into a branch that the bot owns, with no tap. The merge's check may need a `decision`. */
+  z.object({ kind: z.literal('merging'), decision: z.string().optional() }),
+  z.object({ kind: z.literal('blocked'), decision: z.string() }),
+  z.object({ kind: z.literal('done'), endedAt: z.number() }),
+  z.object({ kind: z.literal('cancelled'), endedAt: z.number() }),
+]);
+export type TaskState = z.infer<typeof state>;
+export type TaskStateKind = TaskState['kind'];
+export const taskStateKind = z.enum(state.options.map(({ shape }) => shape.kind.value));
+
+const git = z.object({
+  /** `unready`: a clone may exist, but has to be prepared before the member works in it. */
+  clone: z.enum(['none', 'unready', 'ready']),
+  /** Set in an implicit team, whose own base moves with the user's checkout. */
+  base: z.string().optional(),
+  branch: z.string().optional(),
+  /** Branches to merge into the clone when it is next prepared. */
+  pull: z.array(z.string()),
+  /** A branch of the bot's own, which takes the work with no tap once it has been checked. */
+  mergeInto: z.string().optional(),
+  /** The numbers of the tasks whose work this one's branch holds. */
+  includes: z.array(z.number()),
+});
+
+export const task = z.object({
+  id: z.string(),
+  team: z.string(),
+  number: z.number(),
+  title: z.string(),
+  brief: z.string(),
+  files: z.array(storedFile),
+  askedBy: user,
+  createdAt: z.number(),
+  startedAt: z.number().optional(),
+  threadId: z.string().optional(),
+  /** Unset until the first free member takes the task. */
+  member: z.string().optional(),
+  after: z.array(predecessor),
+  plan: z.string().optional(),
+  /** Set until the user approves the member's plan. */
+  planFirst: z.boolean(),
+
+  state,
+  /** Counts the task's jobs. An event from an earlier one is dropped. */
+  attempt: z.number(),
+
+  conversation,
+  git,
+  /** What the user approved: an action for one use, a host for the rest of the task. */
+  grants: z.object({ actions: z.array(action), hosts: z.array(z.string()) }),
+  /** `notes` are the progress reports since the last digest. */
+  progress: z.object({ latest: z.string().optional(), notes: z.array(z.string()), digestedAt: z.number() }),
+  report: z.object({ summary: z.string(), artifacts: z.array(artifact) }).optional(),
+  result: z.object({ verdict, changes }).optional(),
+  usd: z.number(),
+  /** Each of these ends a loop at its limit. A message from the user resets them. */
+  retryCounts: z.object({ crashes: z.number(), checks: z.number(), silences: z.number(), sends: z.number() }),
+});
+export type Task = z.infer<typeof task>;
+
+export function isFinished({ state }: Task): boolean {
+  return 'endedAt' in state;
+}

@@ -1,0 +1,105 @@
+import { closeDecision, openDecision } from '../decisions/lifecycle.ts';
+import type { BlockCause, Topic } from '../decisions/record.ts';
+import type { Receipt } from '../events.ts';
+import { DELAYS } from '../limits.ts';
+import { labelOf, publish } from '../posts/publish.ts';
+import type { MessageBody, Poll } from '../runs/record.ts';
+import { IGNORED, log, newId, type Transaction, teamOf } from '../transaction.ts';
+import type { Action, Artifact } from '../values.ts';
+import { decisionOf, pollOf, runOf, takesSlot } from './queries.ts';
+import type { Consent, Next, Task, TaskState } from './record.ts';
+
+export function noRetries(): Task['retryCounts'] {
+  return { crashes: 0, checks: 0, silences: 0, sends: 0 };
+}
+
+export function tell(tx: Transaction, task: Task, body: MessageBody, id: string = newId(tx, 'm')): void {
+  task.conversation.inbox.push({ id, body });
+}
+
+/** Changes the task's state. That ends the job that it was running, and withdraws the decision that it had open. */
+export function moveTo(tx: Transaction, task: Task, state: TaskState): void {
+  endAttempt(tx, task);
+  const decision = decisionOf(tx.state, task);
+  if (decision) closeDecision(tx, decision);
+  task.state = state;
+}
+
+export function startRun(tx: Transaction, task: Task, member: string): void {
+  moveTo(tx, task, { kind: 'working', run: { member, inFlight: [] } });
+}
+
+export function requeue(tx: Transaction, task: Task, next: Next = 'work', consent?: Consent): void {
+  const poll = pollOf(task);
+  moveTo(tx, task, { kind: 'queued', next, consent });
+  if (poll) tell(tx, task, { kind: 'wait-stopped', command: poll.command });
+}
+
+/** Stops the task's processes so that it can carry on later from where it was. */
+export function suspend(tx: Transaction, task: Task): void {
+  const { state } = task;
+  if (state.kind === 'working') {
+    requeue(tx, task);
+  } else if (state.kind === 'preparing') {
+    requeue(tx, task, state.next, state.consent);
+  } else if (state.kind === 'checking') {
+    // A check that is cut off may leave files behind, which preparing removes.
+    task.git.clone = 'unready';
+    requeue(tx, task, 'check');
+  } else if (state.kind === 'asking' && state.held) {
+    endAttempt(tx, task);
+    state.held = undefined;
+  }
+}
+
+export function block(tx: Transaction, task: Task, cause: BlockCause, detail: string, artifacts?: Artifact[]): void {
+  log(tx, task, `blocked (${cause}): ${detail}`);
+  moveTo(tx, task, { kind: 'blocked', decision: ask(tx, task, { kind: 'blocked', cause, detail, artifacts }) });
+}
+
+/** Opens a decision, and ends the task's job. `interrupted` is what to go back to afterwards. */
+export function stopAndAsk(
+  tx: Transaction,
+  task: Task,
+  topic: Topic,
+  interrupted?: { poll?: Poll; next?: Next },
+): Receipt {
+  const decision = ask(tx, task, topic);
+  moveTo(tx, task, { kind: 'asking', decision, ...interrupted });
+  return { kind: 'asking', decision };
+}
+
+/** Opens a decision, and keeps the working task's run alive for a while in case the answer comes quickly. */
+export function holdAndAsk(tx: Transaction, task: Task, topic: Topic): Receipt {
+  if (task.state.kind !== 'working') return IGNORED;
+  const decision = ask(tx, task, topic);
+  task.state = { kind: 'asking', decision, held: { run: task.state.run, until: tx.now + DELAYS.heldRun } };
+  return { kind: 'asking', decision };
+}
+
+/** After a decision, the held run goes on if there is a slot for it. Otherwise the task queues for a new one. */
+export function continueRun(tx: Transaction, task: Task): void {
+  const hasSlot = Object.values(tx.state.tasks).filter(takesSlot).length < tx.state.bot.main.runtime.maxRunning;
+  const run = runOf(task);
+  if (run && hasSlot) task.state = { kind: 'working', run };
+  else requeue(tx, task);
+}
+
+function ask(tx: Transaction, task: Task, topic: Topic): string {
+  return openDecision(tx, teamOf(tx, task), topic, task.askedBy, task).id;
+}
+
+export function reportCutOff(tx: Transaction, task: Task, action: Action): void {
+  publish(tx, teamOf(tx, task), { kind: 'cut-off', task: labelOf(task), action }, { task });
+}
+
+/** An approved action starts at most once. So one that is cut off here is reported, and is not run again unasked. */
+function endAttempt(tx: Transaction, task: Task): void {
+  task.attempt++;
+  const run = runOf(task);
+  const inFlight = task.state.kind === 'checking' ? task.state.inFlight : (run?.inFlight ?? []);
+  for (const action of inFlight.splice(0)) {
+    reportCutOff(tx, task, action);
+    if (run) tell(tx, task, { kind: 'cut-off', action });
+  }
+}

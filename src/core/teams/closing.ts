@@ -1,0 +1,63 @@
+import { openDecision, withdrawDecisions } from '../decisions/lifecycle.ts';
+import type { EventOf, Receipt } from '../events.ts';
+import { mergesOf } from '../merges/queue.ts';
+import { refuseMerge } from '../merges/rules.ts';
+import { dropProposedPlans } from '../plans/rules.ts';
+import { publish, revise } from '../posts/publish.ts';
+import { cancelTask, isLanding } from '../tasks/endings.ts';
+import { openTasks, pollOf } from '../tasks/queries.ts';
+import { tell } from '../tasks/transitions.ts';
+import { IGNORED, OK, type Transaction, teamOf } from '../transaction.ts';
+import type { Team } from './record.ts';
+
+export function deleteTeam(tx: Transaction, event: Pick<EventOf<'delete'>, 'team' | 'force' | 'by'>): Receipt {
+  const team = teamOf(tx, event);
+  const tasks = openTasks(tx.state, team.id);
+  const working = tasks.filter(({ state }) => state.kind === 'working');
+  if (!team.closing) {
+    const inWait = tasks.filter(pollOf).map(({ number }) => number);
+    team.closing = { by: event.by, since: tx.now, forceOffered: false, lastWords: [], inWait };
+    for (const task of working) tell(tx, task, { kind: 'wrap-up' });
+    dropProposedPlans(tx, team);
+    for (const talk of Object.values(tx.state.talks)) if (talk.team === team.id) delete tx.state.talks[talk.id];
+  }
+  if (event.force) for (const task of working) cancelTask(tx, task);
+  const wrappingUp = event.force ? [] : working.flatMap(({ member }) => member ?? []);
+  return { kind: 'closing', wrappingUp, inWait: [...team.closing.inWait] };
+}
+
+/** In a team that is closing, only a member who is wrapping up and a merge that was tapped go on. */
+export function stopAllButWrapUps(tx: Transaction, team: Team): void {
+  const tasks = openTasks(tx.state, team.id);
+  for (const task of tasks) if (task.state.kind !== 'working' && !isLanding(tx, task)) cancelTask(tx, task);
+  for (const merge of mergesOf(tx, team)) {
+    if (merge.stage === 'asking') refuseMerge(tx, merge, { kind: 'check-denied' });
+  }
+  const isAnyoneWorking = tasks.some(({ state }) => state.kind === 'working');
+  withdrawDecisions(tx, team, ({ kind }) => kind !== 'force' || !isAnyoneWorking);
+}
+
+export function offerForce(tx: Transaction, event: EventOf<'offer-force'>): Receipt {
+  const team = tx.state.teams[event.team];
+  if (!team?.closing || team.closing.forceOffered) return IGNORED;
+  team.closing.forceOffered = true;
+  const members = openTasks(tx.state, team.id).flatMap(({ member }) => member ?? []);
+  openDecision(tx, team, { kind: 'force', members }, team.closing.by);
+  return OK;
+}
+
+export function finishClosing(tx: Transaction, { team: id, branches, repository }: EventOf<'team-closed'>): Receipt {
+  const team = tx.state.teams[id];
+  if (!team?.closing) return IGNORED;
+
+  const board = tx.state.posts[id];
+  if (board?.view.kind === 'board') {
+    board.active = false;
+    revise(tx, board, { ...board.view, state: 'deleted', modelTrouble: undefined });
+  }
+  const { by, lastWords, inWait } = team.closing;
+  const facts = { doneCount: team.doneCount, usd: team.spend.total, lastWords, inWait, branches, repository };
+  publish(tx, team, { kind: 'closed', ...facts }, { userId: by.id, notify: 'outcome' });
+  delete tx.state.teams[id];
+  return OK;
+}

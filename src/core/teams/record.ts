@@ -1,0 +1,74 @@
+import { z } from 'zod';
+import { spend } from '../budget/record.ts';
+import { message } from '../runs/record.ts';
+import { language, permissionMode, scope, user, verdict } from '../values.ts';
+
+const member = z.object({
+  name: z.string(),
+  role: z.string().optional(),
+  model: z.string().optional(),
+  /** What teammates sent while this member had no task. */
+  mail: z.array(message),
+});
+export type Member = z.infer<typeof member>;
+
+/** Keyed by the project's path: the next team on it starts with these. */
+export const projectSettings = z.object({
+  base: z.string().optional(),
+  check: z.string().optional(),
+  setup: z.string().optional(),
+  copy: z.array(z.string()),
+});
+
+export const taskReport = z.object({
+  number: z.number(),
+  title: z.string(),
+  member: z.string().optional(),
+  summary: z.string(),
+});
+export type TaskReport = z.infer<typeof taskReport>;
+
+export const team = z.object({
+  id: z.string(),
+  name: z.string(),
+  /** Made by `/team run`, not by `/team create`. */
+  implicit: z.boolean(),
+  guildId: z.string(),
+  channelId: z.string(),
+  creator: user,
+  language,
+  description: z.string().optional(),
+  /** Without one, the team works in a repository of the bot's own. */
+  project: z.object({ name: z.string(), path: z.string() }).optional(),
+  ...projectSettings.shape,
+  base: z.string(),
+  permissions: permissionMode,
+  model: z.string().optional(),
+  budgetUsd: z.number(),
+  members: z.array(member),
+  notes: z.array(z.object({ id: z.string(), text: z.string() })),
+  approvals: z.array(z.object({ id: z.string(), scope, by: user })),
+  spend,
+  paused: z.enum(['user', 'budget']).optional(),
+  closing: z
+    .object({
+      by: user,
+      since: z.number(),
+      forceOffered: z.boolean(),
+      lastWords: z.array(taskReport),
+      /** Tasks that were in a `wait`: their remote jobs may still be running. */
+      inWait: z.array(z.number()),
+    })
+    .optional(),
+  taskCount: z.number(),
+  doneCount: z.number(),
+  // The lead's memory. Each list keeps only its newest entries, so that a team's age costs nothing.
+  recent: z.array(
+    taskReport.extend({ state: z.enum(['done', 'cancelled']), verdict: verdict.optional(), unmerged: z.boolean() }),
+  ),
+  answers: z.array(z.object({ question: z.string(), answer: z.string() })),
+  talkHistory: z.array(z.object({ user: z.string(), lead: z.string() })),
+  /** Tasks finished since the team was last idle, for the outcome that sums them up. */
+  batch: z.object({ count: z.number(), usd: z.number(), reports: z.array(taskReport), askedBy: user }).optional(),
+});
+export type Team = z.infer<typeof team>;

@@ -1,0 +1,88 @@
+import { liftBudgetPause } from '../budget/rules.ts';
+import { withdrawDecisions } from '../decisions/lifecycle.ts';
+import { refuse } from '../errors.ts';
+import type { EventOf, Receipt } from '../events.ts';
+import { advanceMerge, interruptMerge, mergesOf } from '../merges/queue.ts';
+import { readModel, readText } from '../parse-input.ts';
+import { decisionOf, openTasks, pollOf } from '../tasks/queries.ts';
+import { requeue, suspend } from '../tasks/transitions.ts';
+import { find, openTeamOf, type Transaction } from '../transaction.ts';
+import type { SettingsChange } from './events.ts';
+import { isLooser } from './queries.ts';
+import type { Team } from './record.ts';
+
+export function configure(tx: Transaction, event: EventOf<'configure'>): Receipt {
+  const team = openTeamOf(tx, event);
+  const { permissions } = team;
+  const changes = (name: 'check' | 'setup'): boolean =>
+    (event.settings[name]?.trim() ?? team[name] ?? '') !== (team[name] ?? '');
+  if (changes('check') || changes('setup')) abandonChecks(tx, team);
+  changeSettings(tx, team, event.settings);
+  if (team.permissions !== permissions) restartUnderNewRules(tx, team);
+  if (event.settings.budgetUsd !== undefined) liftBudgetPause(tx, team);
+  return { kind: 'team', team: team.id };
+}
+
+export function forget(tx: Transaction, { item, ...event }: EventOf<'forget'>): Receipt {
+  const team = openTeamOf(tx, event);
+  const approval = team.approvals.find(({ id }) => id === item);
+  if (!approval && !team.notes.some(({ id }) => id === item)) refuse({ code: 'stale-button' });
+  team.approvals = team.approvals.filter(({ id }) => id !== item);
+  team.notes = team.notes.filter(({ id }) => id !== item);
+  if (approval) restartUnderNewRules(tx, team);
+  return { kind: 'team', team: team.id };
+}
+
+export function changeSettings(tx: Transaction, team: Team, change: SettingsChange): void {
+  const { permissions, budgetUsd, model, language } = change;
+  const { loosestMode } = tx.state.bot.main.runtime;
+  if (permissions && isLooser(permissions, loosestMode)) refuse({ code: 'mode-too-loose', loosest: loosestMode });
+  if (budgetUsd !== undefined && !(budgetUsd > 0 && Number.isFinite(budgetUsd))) refuse({ code: 'bad-budget' });
+  team.permissions = permissions ?? team.permissions;
+  team.budgetUsd = budgetUsd ?? team.budgetUsd;
+  team.language = language ?? team.language;
+  if (model !== undefined) team.model = readModel(model);
+  changeProjectSettings(tx, team, change);
+}
+
+function changeProjectSettings(tx: Transaction, team: Team, change: SettingsChange): void {
+  const { check, setup, copy, base, forgetsBase } = change;
+  if (!team.project && (copy?.length || base)) refuse({ code: 'needs-project' });
+  const command = (typed: string): string | undefined => (typed.trim() ? readText(typed) : undefined);
+  const changed = {
+    ...(check !== undefined && { check: command(check) }),
+    ...(setup !== undefined && { setup: command(setup) }),
+    ...(copy && { copy }),
+    ...(base && { base }),
+  };
+  if (Object.keys(changed).length === 0) return;
+  Object.assign(team, changed);
+  if (base) for (const task of openTasks(tx.state, team.id)) task.git.base &&= base;
+  if (!team.project) return;
+  const remembered = { copy: [], ...find(tx, 'projects', team.project.path), ...changed };
+  tx.state.projects[team.project.path] = forgetsBase ? { ...remembered, base: undefined } : remembered;
+}
+
+/** A process, a check and a `wait` keep the permissions that they started with, so they have to start again. */
+export function restartUnderNewRules(tx: Transaction, team: Team): void {
+  for (const task of openTasks(tx.state, team.id)) {
+    if (pollOf(task)) requeue(tx, task);
+    else suspend(tx, task);
+  }
+  for (const merge of mergesOf(tx, team)) interruptMerge(tx, merge);
+}
+
+/** A new check must inherit neither what the old one found nor the consent that the user gave to it. */
+function abandonChecks(tx: Transaction, team: Team): void {
+  for (const task of openTasks(tx.state, team.id)) {
+    const topic = decisionOf(tx.state, task)?.topic;
+    const isAsking = topic?.kind === 'permission' && topic.purpose === 'check';
+    if (isAsking || task.state.kind === 'checking') requeue(tx, task, 'check');
+    else if ('consent' in task.state) task.state.consent = undefined;
+  }
+  withdrawDecisions(tx, team, (topic) => topic.kind === 'permission' && topic.purpose === 'merge');
+  for (const merge of mergesOf(tx, team)) {
+    if (merge.stage === 'asking') advanceMerge(merge, 'combining');
+    else interruptMerge(tx, merge);
+  }
+}

@@ -1,0 +1,92 @@
+import { z } from 'zod';
+
+export const language = z.enum(['en', 'zh']);
+export type Language = z.infer<typeof language>;
+
+/** Tightest first. */
+export const permissionMode = z.enum(['strict', 'guarded', 'bypass']);
+export type PermissionMode = z.infer<typeof permissionMode>;
+
+export const user = z.object({ id: z.string(), name: z.string() });
+export type User = z.infer<typeof user>;
+
+/** A file that the bot keeps in its own data folder. */
+export const storedFile = z.object({ name: z.string(), path: z.string(), bytes: z.number() });
+export type StoredFile = z.infer<typeof storedFile>;
+
+export const artifact = z.union([storedFile, z.object({ url: z.string() })]);
+export type Artifact = z.infer<typeof artifact>;
+
+/** Something that needs the user's consent. A grant matches only an action that is equal in every field. */
+export const action = z.discriminatedUnion('kind', [
+  /** `polled`: for a `wait`, which runs it again and again. */
+  z.object({
+    kind: z.literal('command'),
+    command: z.string(),
+    sandboxed: z.boolean(),
+    polled: z.literal(true).optional(),
+  }),
+  z.object({ kind: z.literal('host'), host: z.string() }),
+  z.object({ kind: z.literal('fetch'), host: z.string(), url: z.string() }),
+  z.object({ kind: z.literal('write'), tool: z.string(), path: z.string(), input: z.string() }),
+  z.object({ kind: z.literal('tool'), tool: z.string(), input: z.string() }),
+]);
+export type Action = z.infer<typeof action>;
+
+/** What **Always allow** covers. */
+export const scope = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('prefix'), words: z.array(z.string()), sandboxed: z.boolean() }),
+  z.object({ kind: z.literal('command'), command: z.string(), sandboxed: z.boolean() }),
+  z.object({ kind: z.literal('host'), host: z.string() }),
+  z.object({ kind: z.literal('write'), path: z.string() }),
+  z.object({ kind: z.literal('tool'), tool: z.string() }),
+]);
+export type Scope = z.infer<typeof scope>;
+
+/** `base-fails`: the work fails the check, but so does the commit that it started from. */
+export const verdict = z.enum(['passed', 'unchecked', 'base-fails']);
+export type Verdict = z.infer<typeof verdict>;
+
+/** `commit` as it differs from `start`, the point where it left the team's base. */
+export const changes = z.object({
+  start: z.string(),
+  commit: z.string(),
+  files: z.number(),
+  added: z.number(),
+  removed: z.number(),
+  hasRemote: z.boolean(),
+});
+export type Changes = z.infer<typeof changes>;
+
+export const modelTrouble = z.enum(['limit', 'outage', 'credentials', 'credit']);
+export type ModelTrouble = z.infer<typeof modelTrouble>;
+
+/** Where a team's posts go, and in which language. */
+export interface Destination {
+  guildId: string;
+  channelId: string;
+  language: Language;
+}
+
+/** What every event from an allowed user carries. Names and text in it are as typed. */
+export interface FromUser {
+  by: User;
+  /** The Discord message that this came from, so that it is handled once. */
+  source?: { channelId: string; messageId: string };
+}
+
+export interface Words {
+  text: string;
+  files: StoredFile[];
+}
+
+export interface CheckFailure {
+  command: string;
+  output: string;
+}
+
+/** Marks an event as coming from a task's job. The event is dropped unless `attempt` is the task's current one. */
+export interface Signature {
+  task: string;
+  attempt: number;
+}
