@@ -1,7 +1,6 @@
 import { refuse } from '../src/core/errors.ts';
 import { readList } from '../src/core/parse-input.ts';
-import type { SettingsChange } from '../src/core/teams/events.ts';
-import type { Team } from '../src/core/teams/record.ts';
+import type { SettingsChange, Team } from '../src/core/teams/record.ts';
 import { language } from '../src/core/values.ts';
 import { LANGUAGE_NAMES, settingsCard } from '../src/discord/cards/settings.ts';
 import * as option from './options.ts';

@@ -1,15 +1,14 @@
-import type { BotEvent } from './bot/events.ts';
-import type { BudgetEvent } from './budget/events.ts';
-import type { DecisionEvent } from './decisions/events.ts';
-import type { MergeEvent } from './merges/events.ts';
-import type { OutcomeEvent } from './outcomes/events.ts';
-import type { PlanEvent } from './plans/events.ts';
-import type { PostEvent } from './posts/events.ts';
-import type { RunEvent } from './runs/events.ts';
-import type { TalkEvent } from './talks/events.ts';
-import type { TaskEvent } from './tasks/events.ts';
-import type { TaskStateKind } from './tasks/record.ts';
-import type { TeamEvent } from './teams/events.ts';
+import type { BotEvent } from './bot/record.ts';
+import type { BudgetEvent } from './budget/record.ts';
+import type { DecisionEvent } from './decisions/record.ts';
+import type { MergeEvent } from './merges/record.ts';
+import type { OutcomeEvent } from './outcomes/record.ts';
+import type { PlanEvent } from './plans/record.ts';
+import type { PostEvent } from './posts/record.ts';
+import type { RunEvent } from './runs/record.ts';
+import type { TalkEvent } from './talks/record.ts';
+import type { TaskEvent, TaskStateKind } from './tasks/record.ts';
+import type { TeamEvent } from './teams/record.ts';
 import type { FromUser } from './values.ts';
 
 /** Everything that can happen. In an event, `team`, `task`, `decision` and the like are the ids of records. */

@@ -2,8 +2,7 @@ import type { Event, Receipt } from './events.ts';
 import type { Outcome } from './outcomes/record.ts';
 import type { Row, State, Table } from './state.ts';
 import type { Job } from './subjects.ts';
-import type { Project } from './teams/events.ts';
-import type { Team } from './teams/record.ts';
+import type { Project, Team } from './teams/record.ts';
 import type { Language } from './values.ts';
 
 /** The engine as its adapters see it. */

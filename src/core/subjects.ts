@@ -1,4 +1,4 @@
-// The list of subjects. Each has a folder with its record, events, rules and jobs, and is plugged in here.
+// The list of subjects. Each has a folder with its record and events, its rules and its jobs, and is plugged in here.
 import { backoffJobs, reviewBackoff } from './bot/api-backoff.ts';
 import { BOT_RULES } from './bot/rules.ts';
 import { BUDGET_RULES, enforceBudget } from './budget/rules.ts';
@@ -23,9 +23,9 @@ import type { State } from './state.ts';
 import { TALK_FAILURES, type TalkJob, talkJobs } from './talks/jobs.ts';
 import { TALK_RULES } from './talks/rules.ts';
 import { refreshTaskCards } from './tasks/card.ts';
-import type { SignedEvent } from './tasks/events.ts';
 import { TASK_FAILURES, type TaskJob, taskJobs } from './tasks/jobs.ts';
 import { startQueuedTasks } from './tasks/queue.ts';
+import type { SignedEvent } from './tasks/record.ts';
 import { applyByState, TASK_RULES } from './tasks/rules.ts';
 import { refreshBoards } from './teams/board.ts';
 import { stopAllButWrapUps } from './teams/closing.ts';

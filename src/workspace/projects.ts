@@ -4,7 +4,7 @@ import { join, resolve } from 'node:path';
 import { refuse } from '../core/errors.ts';
 import { slug } from '../core/parse-input.ts';
 import type { Projects } from '../core/ports.ts';
-import type { Project } from '../core/teams/events.ts';
+import type { Project } from '../core/teams/record.ts';
 import { messageOf } from '../system/errors.ts';
 import { isWithin, realPath } from '../system/real-path.ts';
 import { changedFiles, patchOf } from './changes.ts';

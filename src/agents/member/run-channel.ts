@@ -1,8 +1,7 @@
 import PQueue from 'p-queue';
 import type { Receipt } from '../../core/events.ts';
 import type { JobContext, JobOf } from '../../core/ports.ts';
-import type { RunReport } from '../../core/runs/events.ts';
-import type { Message } from '../../core/runs/record.ts';
+import type { Message, RunReport } from '../../core/runs/record.ts';
 import type { Signature } from '../../core/values.ts';
 import type { JobFolders } from '../../system/paths.ts';
 import { bringAttachments } from '../claude/attachments.ts';

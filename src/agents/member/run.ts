@@ -2,7 +2,7 @@ import { relative } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { headline } from '../../core/parse-input.ts';
 import type { JobContext, JobOf } from '../../core/ports.ts';
-import type { RunReport } from '../../core/runs/events.ts';
+import type { RunReport } from '../../core/runs/record.ts';
 import { isWithin } from '../../system/real-path.ts';
 import type { ClaudeEvent, ToolCall } from '../claude/events.ts';
 import { startSession } from '../claude/session.ts';

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { LIMITS, MINUTE, SECOND } from '../../core/limits.ts';
 import type { JobOf } from '../../core/ports.ts';
-import type { RunReport } from '../../core/runs/events.ts';
+import type { RunReport } from '../../core/runs/record.ts';
 import { boardText } from '../../core/teams/board-text.ts';
 import type { JobFolders } from '../../system/paths.ts';
 import { defineTool, type Tool, type ToolReply } from '../claude/tools.ts';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { modelTrouble, permissionMode } from '../values.ts';
+import { type Destination, modelTrouble, permissionMode, type Words } from '../values.ts';
 
 /** What the rules need to know of the settings and the machine. Renewed at every start. */
 const runtime = z.object({
@@ -31,3 +31,11 @@ export const bot = z.object({
   welcomedGuilds: z.array(z.string()),
 });
 export type Bot = z.infer<typeof bot>;
+
+export type BotEvent =
+  | { type: 'started'; runtime: Runtime }
+  /** Only time has passed, which may let a queued task start. */
+  | { type: 'tick' }
+  /** From `teamlead notify`. */
+  | ({ type: 'script-posted'; team: string } & Words)
+  | { type: 'guild-joined'; destination: Destination };

@@ -9,7 +9,7 @@ import { isLooser } from '../teams/queries.ts';
 import { restartUnderNewRules } from '../teams/settings.ts';
 import { IGNORED, log, OK, type Rules, type Transaction, teamOf } from '../transaction.ts';
 import { retryModelNow } from './api-backoff.ts';
-import type { BotEvent } from './events.ts';
+import type { BotEvent } from './record.ts';
 
 export const BOT_RULES: Rules<BotEvent> = {
   started: recoverAfterStart,

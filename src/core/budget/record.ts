@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { FromUser } from '../values.ts';
 
 /** What a team has spent, in dollars. `today` and `raised` are for `day`, a local date such as `2030-01-15`. */
 export const spend = z.object({ day: z.string(), today: z.number(), raised: z.number(), total: z.number() });
@@ -19,3 +20,8 @@ export function spendToday({ spend, budgetUsd }: Account, now: number): { spentU
   const { today, raised } = spend.day === localDay(now) ? spend : { today: 0, raised: 0 };
   return { spentUsd: today, budgetUsd: budgetUsd + raised };
 }
+
+export type BudgetEvent =
+  | (FromUser & { type: 'pause' | 'resume'; team: string })
+  /** One response of a model. Besides the team, it is charged to the task, plan or outcome that is named. */
+  | { type: 'spent'; team: string; task?: string; plan?: string; outcome?: string; usd: number; byLead?: true };

@@ -8,8 +8,7 @@ import { openTasks } from '../tasks/queries.ts';
 import { suspend } from '../tasks/transitions.ts';
 import type { Team } from '../teams/record.ts';
 import { find, IGNORED, OK, openTeamOf, type Rules, type Transaction } from '../transaction.ts';
-import type { BudgetEvent } from './events.ts';
-import { localDay, spendToday } from './record.ts';
+import { type BudgetEvent, localDay, spendToday } from './record.ts';
 
 export const BUDGET_RULES: Rules<BudgetEvent> = {
   spent: recordSpend,

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { plannedTask } from '../plans/record.ts';
 import { proposal } from '../talks/record.ts';
-import { action, artifact, scope, storedFile, user } from '../values.ts';
+import { action, artifact, type FromUser, scope, storedFile, user, type Words } from '../values.ts';
 
 const blockCause = z.enum([
   /** The member said so. */
@@ -99,3 +99,10 @@ export const decision = z.object({
   remindAt: z.number().optional(),
 });
 export type Decision = z.infer<typeof decision>;
+
+export type DecisionEvent =
+  /** A tap on a decision's card. `option` is the index of an answer; `text` and `files` come from a form. */
+  | (FromUser & { type: 'decide'; decision: string; choice: Choice; option?: number } & Partial<Words>)
+  | { type: 'remind'; decision: string }
+  /** With no `text`, the lead could not or would not answer, and the user is asked. */
+  | { type: 'lead-answered'; decision: string; text?: string };

@@ -21,10 +21,9 @@ import { deleteTeam } from '../teams/closing.ts';
 import type { Team } from '../teams/record.ts';
 import { find, log, OK, type Rules, type Transaction, teamOf } from '../transaction.ts';
 import type { StoredFile, User } from '../values.ts';
-import type { DecisionEvent } from './events.ts';
 import { closeDecision, remind } from './lifecycle.ts';
 import { allowAlways, grant, type Permission } from './permissions.ts';
-import { CHOICES, type Choice, type Decision } from './record.ts';
+import { CHOICES, type Choice, type Decision, type DecisionEvent } from './record.ts';
 import { describeAction } from './scopes.ts';
 
 interface Tap {

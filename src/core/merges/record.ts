@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { changes, verdict } from '../values.ts';
+import { type Changes, type CheckFailure, changes, type Verdict, verdict } from '../values.ts';
 
 /** Why a merge was refused with nothing changed. The user can put it right and tap again. */
 export const mergeObstacle = z.discriminatedUnion('kind', [
@@ -36,3 +36,16 @@ export const merge = z.object({
 });
 
 export type Merge = z.infer<typeof merge>;
+
+/** What a merge's jobs have to say. The event is dropped unless `attempt` is the merge's current one. */
+export type MergeEvent = { merge: string; attempt: number } & (
+  | { type: 'combined'; verdict: Verdict; changes: Changes }
+  | { type: 'merge-conflicted' }
+  | ({ type: 'merge-check-failed' } & CheckFailure)
+  /** A check is due, and cannot be sandboxed. */
+  | { type: 'merge-needs-consent' }
+  | { type: 'landed' }
+  /** The branch moved while the candidate was being checked. */
+  | { type: 'tip-moved' }
+  | { type: 'merge-refused'; obstacle: MergeObstacle }
+);

@@ -12,9 +12,8 @@ import { isFinished, type Task } from '../tasks/record.ts';
 import { block, requeue, suspend, tell } from '../tasks/transitions.ts';
 import { sendBack } from '../tasks/workspace.ts';
 import { find, IGNORED, log, OK, type Rules, type Transaction, teamOf } from '../transaction.ts';
-import type { MergeEvent } from './events.ts';
 import { advanceMerge, interruptMerge } from './queue.ts';
-import type { Merge, MergeObstacle } from './record.ts';
+import type { Merge, MergeEvent, MergeObstacle } from './record.ts';
 
 export const MERGE_RULES: Rules<MergeEvent> = {
   combined: ifCurrent((_tx, merge, _task, { verdict, changes }) => {

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { mergeObstacle } from '../merges/record.ts';
 import { taskReport } from '../teams/record.ts';
-import { artifact, changes, user, verdict } from '../values.ts';
+import { artifact, changes, type FromUser, user, verdict } from '../values.ts';
 
 /** A finished task, a finished plan, or a batch: several tasks that overlapped in time. */
 export const outcome = z.object({
@@ -52,3 +52,10 @@ export const outcome = z.object({
     .optional(),
 });
 export type Outcome = z.infer<typeof outcome>;
+
+export type OutcomeEvent =
+  /** A tap on an outcome's card. */
+  | (FromUser & { type: 'details' | 'merge' | 'open-pr'; outcome: string })
+  /** With no `text`, the lead's call failed. */
+  | { type: 'summarised'; outcome: string; text?: string }
+  | { type: 'pr-ended'; outcome: string; result: Exclude<NonNullable<Outcome['pullRequest']>, { status: 'opening' }> };

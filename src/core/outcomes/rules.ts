@@ -13,8 +13,7 @@ import {
   type Transaction,
   type Update,
 } from '../transaction.ts';
-import type { OutcomeEvent } from './events.ts';
-import type { Outcome } from './record.ts';
+import type { Outcome, OutcomeEvent } from './record.ts';
 
 export const OUTCOME_RULES: Rules<OutcomeEvent> = {
   summarised: recordSummary,

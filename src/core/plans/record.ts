@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { taskReport } from '../teams/record.ts';
-import { artifact, changes, storedFile, user, verdict } from '../values.ts';
+import { artifact, changes, type FromUser, storedFile, user, verdict, type Words } from '../values.ts';
 
 export const plannedTask = z.object({
   key: z.string(),
@@ -31,3 +31,15 @@ export const plan = z.object({
   usd: z.number(),
 });
 export type Plan = z.infer<typeof plan>;
+
+/** What a plan's jobs have to say. The event is dropped unless `attempt` is the plan's current one. */
+export type PlanReport = {
+  plan: string;
+  attempt: number;
+} /** `branch` is a free name for the branch that will collect the plan's tasks. */ & (
+  | { type: 'plan-cloned'; branch: string }
+  | { type: 'planned'; tasks: PlannedTask[] }
+  | { type: 'planning-failed'; detail: string }
+);
+
+export type PlanEvent = (FromUser & { type: 'plan'; team: string } & Words) | PlanReport;

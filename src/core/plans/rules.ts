@@ -5,9 +5,8 @@ import { addTask, TITLE_LENGTH } from '../tasks/assign.ts';
 import type { Team } from '../teams/record.ts';
 import { IGNORED, keepNewest, newId, OK, openTeamOf, type Rules, type Transaction, teamOf } from '../transaction.ts';
 import type { StoredFile } from '../values.ts';
-import type { PlanEvent, PlanReport } from './events.ts';
 import { inOrder } from './graph.ts';
-import type { Plan } from './record.ts';
+import type { Plan, PlanEvent, PlanReport } from './record.ts';
 
 const REVISIONS_KEPT = 10;
 

@@ -1,9 +1,8 @@
 import type { EventOf, Receipt, UserEvent } from '../events.ts';
 import { DELAYS } from '../limits.ts';
 import { find, IGNORED, OK, type Rules, type Transaction } from '../transaction.ts';
-import type { PostEvent } from './events.ts';
 import { PENDING_THREAD, reviseAtOnce } from './publish.ts';
-import type { Post } from './record.ts';
+import type { Post, PostEvent } from './record.ts';
 
 export const POST_RULES: Rules<PostEvent> = {
   'post-sending': markSending,

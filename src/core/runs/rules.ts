@@ -8,8 +8,8 @@ import { isFinished, type Task } from '../tasks/record.ts';
 import { block, moveTo, requeue, stopAndAsk, suspend, tell } from '../tasks/transitions.ts';
 import { IGNORED, keepNewest, log, OK, type Rules, type Transaction, teamOf } from '../transaction.ts';
 import type { Signature } from '../values.ts';
-import type { RunEvent } from './events.ts';
 import { hasUnread } from './mail.ts';
+import type { RunEvent } from './record.ts';
 
 const NOTES = 20;
 const NOTE_LENGTH = 300;

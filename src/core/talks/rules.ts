@@ -6,7 +6,7 @@ import { publish } from '../posts/publish.ts';
 import type { Team } from '../teams/record.ts';
 import { IGNORED, keepNewest, newId, OK, type Rules, type Transaction, teamOf } from '../transaction.ts';
 import type { StoredFile, User } from '../values.ts';
-import type { TalkEvent } from './events.ts';
+import type { TalkEvent } from './record.ts';
 
 const EXCHANGES_KEPT = 6;
 const EXCHANGE_LENGTH = 600;

@@ -18,8 +18,7 @@ import {
 import { IGNORED, type Rules, type Transaction } from '../transaction.ts';
 import type { Signature } from '../values.ts';
 import { assignTask } from './assign.ts';
-import type { SignedEvent, TaskEvent } from './events.ts';
-import type { Task, TaskStateKind } from './record.ts';
+import type { SignedEvent, Task, TaskEvent, TaskStateKind } from './record.ts';
 import { cancel, namedTask, retry, say, takeMessage } from './steering.ts';
 import { applyVerdict, blockOnFailure, finishPreparing, recordRelease, returnFailedCheck } from './workspace.ts';
 

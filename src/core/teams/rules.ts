@@ -10,8 +10,7 @@ import { find, newId, type Rules, type Transaction } from '../transaction.ts';
 import type { Destination, User } from '../values.ts';
 import { boardOf } from './board.ts';
 import { deleteTeam, finishClosing, offerForce } from './closing.ts';
-import type { Project, TeamEvent } from './events.ts';
-import type { Team } from './record.ts';
+import type { Project, Team, TeamEvent } from './record.ts';
 import { addGeneralist, addMember, addMembers, removeMember, unusedName } from './roster.ts';
 import { changeSettings, configure, forget } from './settings.ts';
 

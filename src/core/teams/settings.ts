@@ -7,9 +7,8 @@ import { readModel, readText } from '../parse-input.ts';
 import { decisionOf, openTasks, pollOf } from '../tasks/queries.ts';
 import { requeue, suspend } from '../tasks/transitions.ts';
 import { find, openTeamOf, type Transaction } from '../transaction.ts';
-import type { SettingsChange } from './events.ts';
 import { isLooser } from './queries.ts';
-import type { Team } from './record.ts';
+import type { SettingsChange, Team } from './record.ts';
 
 export function configure(tx: Transaction, event: EventOf<'configure'>): Receipt {
   const team = openTeamOf(tx, event);

@@ -1,7 +1,7 @@
 import type { Event, Receipt } from '../../../src/core/events.ts';
 import type { JobOf } from '../../../src/core/ports.ts';
 import type { Job } from '../../../src/core/subjects.ts';
-import type { SignedEvent } from '../../../src/core/tasks/events.ts';
+import type { SignedEvent } from '../../../src/core/tasks/record.ts';
 import type { Dice } from '../dice.ts';
 import type { World } from '../world.ts';
 

@@ -1,7 +1,6 @@
 import { CHOICES, type Choice } from '../../../src/core/decisions/record.ts';
 import type { Event, UserEvent } from '../../../src/core/events.ts';
-import type { Project, SettingsChange } from '../../../src/core/teams/events.ts';
-import type { Team } from '../../../src/core/teams/record.ts';
+import type { Project, SettingsChange, Team } from '../../../src/core/teams/record.ts';
 import type { Destination, StoredFile, User } from '../../../src/core/values.ts';
 import type { Dice } from '../dice.ts';
 import type { World } from '../world.ts';
