@@ -1,8 +1,11 @@
 import { defineConfig } from 'vitest/config';
 
-const CORE = ['test/{core,team,simulation}/**/*.test.ts'];
-const DEMO = ['test/demo/*.test.ts'];
-const PACKAGE = ['test/package/*.test.ts'];
+const FOLDERS = {
+  bot: 'test/{scenarios,cli,rig}/**/*.test.ts',
+  core: 'test/{core,simulation}/**/*.test.ts',
+  demo: 'test/demo/**/*.test.ts',
+  package: 'test/package/**/*.test.ts',
+};
 
 export default defineConfig({
   test: {
@@ -11,14 +14,15 @@ export default defineConfig({
     // A scenario runs the bot and several Claude Code processes against Discord's real three-second deadline.
     maxWorkers: 3,
     maxConcurrency: 2,
+    // A worker loads the rig once and keeps its bot from one file to the next. So no test may use `vi.mock`.
+    isolate: false,
+    // They start in the order of their names, so the short files fill the gaps that the long ones leave.
     projects: [
-      { extends: true, test: { name: 'core', include: CORE } },
-      {
-        extends: true,
-        test: { name: 'bot', include: ['test/**/*.test.ts'], exclude: [...CORE, ...DEMO, ...PACKAGE] },
-      },
-      { extends: true, test: { name: 'demo', include: DEMO } },
-      { extends: true, test: { name: 'package', include: PACKAGE, testTimeout: 600_000 } },
+      { extends: true, test: { name: 'bot', include: [FOLDERS.bot] } },
+      { extends: true, test: { name: 'core', include: [FOLDERS.core] } },
+      { extends: true, test: { name: 'demo', include: [FOLDERS.demo] } },
+      { extends: true, test: { name: 'package', include: [FOLDERS.package], testTimeout: 600_000 } },
+      { extends: true, test: { name: 'unit', include: ['test/**/*.test.ts'], exclude: Object.values(FOLDERS) } },
     ],
   },
 });

@@ -7,6 +7,27 @@ import { processesOf } from './processes.ts';
 /** `RIG_DIST` lets several builds be tested side by side. */
 export const DIST = resolve(process.env.RIG_DIST ?? join(import.meta.dirname, '../../dist'));
 
+/**
+ * Halves the CPU that a short-lived bot takes: it ends before optimised code or background collection would pay off.
+ * The bot sets the last flag itself, and V8 refuses cached code unless the flags are the same throughout.
+ */
+export const QUICK_START = {
+  flags: [
+    '--no-sparkplug',
+    '--no-maglev',
+    '--no-turbofan',
+    '--no-incremental-marking',
+    '--single-threaded-gc',
+    '--no-flush-bytecode',
+    '--optimize-for-size',
+  ],
+  // Each build empties its folder, so the cache never grows stale.
+  env: { NODE_COMPILE_CACHE: join(DIST, '.compile-cache') },
+};
+
+/** How much of a timer may have run in real time before a test looks for it. */
+const TIMER_SLACK_MS = 30_000;
+
 interface Launch {
   root: string;
   cwd: string;
@@ -26,6 +47,7 @@ export class BotProcess {
   #child?: ChildProcess;
   #offsetMs = 0;
   #acknowledgedOffsetMs = 0;
+  #dueTimes: number[] = [];
 
   constructor(launch: Launch) {
     this.#launch = launch;
@@ -67,6 +89,15 @@ export class BotProcess {
     await this.#changes.until(() => matches(this.log, match), { what: `the bot to log ${match}` });
   }
 
+  /**
+   * Resolves once the bot has a timer that is due in about `ms`. Call it before `advance` unless a card already shows
+   * that the wait has begun: a wait that begins after the clock has moved is not shortened by the move.
+   */
+  async timerSet(ms: number) {
+    const isIt = (dueAt: number) => Math.abs(dueAt - Date.now() - this.#offsetMs - ms) < TIMER_SLACK_MS;
+    await this.#changes.until(() => this.#dueTimes.some(isIt), { what: `the bot to set a timer of ${ms} ms` });
+  }
+
   /** Resolves once the timers that fell due have fired; what they set in motion may still be under way. */
   async advance(ms: number) {
     if (this.#launch.command) throw new Error('A bot that was started with `command` runs on the real clock');
@@ -89,9 +120,10 @@ export class BotProcess {
   }
 
   #spawn() {
-    const { cwd, env, command } = this.#launch;
-    const onRigClock = [process.execPath, join(import.meta.dirname, 'bot.mjs'), DIST, String(this.#offsetMs)];
-    const [program = '', ...args] = command ?? onRigClock;
+    const { cwd, command } = this.#launch;
+    const onRigClock = [join(import.meta.dirname, 'bot.mjs'), DIST, String(this.#offsetMs)];
+    const [program = '', ...args] = command ?? [process.execPath, ...QUICK_START.flags, ...onRigClock];
+    const env = { ...this.#launch.env, ...(!command && QUICK_START.env) };
     const child = spawn(program, args, { cwd, env, stdio: ['ignore', 'pipe', 'pipe', command ? 'ignore' : 'ipc'] });
     const record = (output: string) => {
       this.log += output;
@@ -100,12 +132,14 @@ export class BotProcess {
     child.stdout?.setEncoding('utf8').on('data', record);
     child.stderr?.setEncoding('utf8').on('data', record);
     child.on('error', (error) => record(`${error}\n`));
-    child.on('message', ({ offsetMs }: { offsetMs: number }) => {
-      this.#acknowledgedOffsetMs = offsetMs;
+    child.on('message', (message: { offsetMs: number } | { dueTimes: number[] }) => {
+      if ('offsetMs' in message) this.#acknowledgedOffsetMs = message.offsetMs;
+      else this.#dueTimes = message.dueTimes;
       this.#changes.emit('change');
     });
     child.on('exit', (code, signal) => {
       this.#child = undefined;
+      this.#dueTimes = [];
       this.exit = code ?? signal ?? undefined;
       record(`[the bot exited: ${this.exit}]\n`);
     });

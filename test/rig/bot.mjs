@@ -1,8 +1,10 @@
 // Runs the built bot on a clock that the rig can move forward. Arguments: the build's folder, the clock's offset.
+import { flushCompileCache } from 'node:module';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 
 const LONGEST_TIMEOUT_MS = 2 ** 31 - 1;
+const WARM_AFTER_MS = 3000;
 const [dist, initialOffset] = process.argv.slice(2);
 const timers = new Set();
 let offsetMs = Number(initialOffset);
@@ -13,6 +15,7 @@ const clock = {
     const timer = { dueAt: clock.now() + ms, callback };
     timers.add(timer);
     arm(timer);
+    report();
     return () => cancel(timer);
   },
 };
@@ -25,6 +28,12 @@ function arm(timer) {
 function cancel(timer) {
   clearTimeout(timer.handle);
   timers.delete(timer);
+  report();
+}
+
+function report() {
+  // Sending fails only if the rig is gone, and then the bot is stopped below.
+  process.send({ dueTimes: [...timers].map(({ dueAt }) => dueAt) }, () => {});
 }
 
 function fireOrRearm(timer) {
@@ -42,6 +51,8 @@ process.on('message', (message) => {
 // The bot must not outlive a rig that crashed, nor be kept alive by its line to one.
 process.on('disconnect', () => process.kill(process.pid, 'SIGTERM'));
 process.channel.unref();
+// Node would save its compiled code on exit, but most bots here are killed.
+setTimeout(flushCompileCache, WARM_AFTER_MS).unref();
 
 const { start } = await import(pathToFileURL(join(dist, 'src/cli/start.js')).href);
 await start(clock);

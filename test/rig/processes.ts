@@ -1,6 +1,8 @@
 import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { basename } from 'node:path';
 
+const KERNEL_THREAD = 0x200000;
+
 export const canListProcesses = process.platform === 'linux';
 
 /** The living processes of the world in `root`: the bot's descendants, and strays with theirs. Not the bot itself. */
@@ -15,7 +17,9 @@ export function processesOf(root: string, botPid?: number) {
   for (const parent of family) {
     for (const { pid, parentPid } of all) if (parentPid === parent) family.add(pid);
   }
-  return all.filter(({ pid }) => family.has(pid) && pid !== botPid);
+  return all
+    .filter(({ pid }) => family.has(pid) && pid !== botPid)
+    .flatMap((member) => unlessGone(() => ({ ...member, ...commandOf(member.pid) })) ?? []);
 }
 
 export function killProcessesOf(root: string) {
@@ -24,10 +28,13 @@ export function killProcessesOf(root: string) {
 
 function inspect(pid: number) {
   const stat = readFileSync(`/proc/${pid}/stat`, 'utf8');
-  const [state, parentPid] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
-  if (state === 'Z') return undefined;
+  const [state, parentPid, , , , , flags] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+  return state === 'Z' || Number(flags) & KERNEL_THREAD ? undefined : { pid, parentPid: Number(parentPid) };
+}
+
+function commandOf(pid: number) {
   const argv = readFileSync(`/proc/${pid}/cmdline`, 'utf8').split('\0');
-  return { pid, parentPid: Number(parentPid), program: basename(argv[0] ?? ''), command: argv.join(' ').trim() };
+  return { program: basename(argv[0] ?? ''), command: argv.join(' ').trim() };
 }
 
 /** The working folder finds a stray; `HOME` tells it from the shell of a developer who is looking around. */

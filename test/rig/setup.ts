@@ -2,18 +2,31 @@
 import { test as base } from 'vitest';
 import { sandboxWorks } from './sandbox.ts';
 import { startWorld, type World, type WorldOptions } from './world.ts';
+import { WorldPool } from './world-pool.ts';
 
 export * from './model/steps.ts';
 export { sandboxWorks, type World, type WorldOptions };
 
 interface Fixtures {
-  /** Starts a world that ends with the test, and fails it if the bot broke one of Discord's rules. */
+  /** Starts a world of the test's own, for other options or a bot that has never run. */
   setUp: (options?: WorldOptions) => Promise<World>;
-  /** A world with the default options. */
+  /**
+   * A world with the default options and no teams. Its bot may have served earlier tests, and a test may do anything
+   * to it: one that cannot be reset is not used again.
+   */
   world: World;
+  pool: WorldPool;
 }
 
 export const test = base.extend<Fixtures>({
+  pool: [
+    // biome-ignore lint/correctness/noEmptyPattern: vitest reads a fixture's needs from this pattern.
+    async ({}, use) => {
+      await using pool = new WorldPool();
+      await use(pool);
+    },
+    { scope: 'worker' },
+  ],
   async setUp({ onTestFailed }, use) {
     const worlds: World[] = [];
     onTestFailed(() => {
@@ -25,10 +38,15 @@ export const test = base.extend<Fixtures>({
       return world;
     });
     await Promise.all(worlds.map((world) => world.close()));
-    const problems = worlds.flatMap(({ discord, model }) => [...discord.violations, ...model.errors]);
-    if (problems.length) throw new Error(`The stand-ins object:\n${problems.join('\n')}`);
+    for (const world of worlds) assertNoViolations(world);
   },
-  world: async ({ setUp }, use) => use(await setUp()),
+  async world({ pool, task, onTestFailed }, use) {
+    const world = await pool.take();
+    onTestFailed(() => console.error(world.report()));
+    await use(world);
+    await (task.result?.state === 'fail' ? world.close() : pool.giveBack(world));
+    assertNoViolations(world);
+  },
 });
 
 /** `test`, skipped where the sandbox cannot run. CI never skips, so that a broken runner cannot pass unseen. */
@@ -41,3 +59,8 @@ export const needsSandbox = test.extend<{ sandbox: undefined }>({
     { auto: true },
   ],
 });
+
+function assertNoViolations(world: World) {
+  const problems = world.violations();
+  if (problems.length) throw new Error(`The stand-ins object:\n${problems.join('\n')}`);
+}

@@ -1,10 +1,12 @@
 import { spawn } from 'node:child_process';
-import { once } from 'node:events';
+import { on } from 'node:events';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect } from 'vitest';
+import { done, held, stage } from '../scenarios/stage.ts';
 import { writeFiles } from './project.ts';
 import { needsSandbox, test } from './setup.ts';
+import { WorldPool } from './world-pool.ts';
 
 const HOUR = 3_600_000;
 
@@ -37,10 +39,13 @@ test('moving the clock fires the timers that fall due, in order', async ({ setUp
   });
   const args = [join(import.meta.dirname, 'bot.mjs'), paths.run, '0'];
   const child = spawn(process.execPath, args, { env, cwd: paths.run, stdio: ['ignore', 'inherit', 'inherit', 'ipc'] });
-  await once(child, 'message');
   const heard: unknown[] = [];
-  child.on('message', (message) => heard.push(message)).send({ offsetMs: 8 * HOUR });
-  await expect.poll(() => heard).toEqual([1, 2, { offsetMs: 8 * HOUR }]);
+  for await (const [message] of on(child, 'message')) {
+    if (message === 'started') child.send({ offsetMs: 8 * HOUR });
+    else if (!message.dueTimes) heard.push(message);
+    if (message.offsetMs) break;
+  }
+  expect(heard).toEqual([1, 2, { offsetMs: 8 * HOUR }]);
 });
 
 test('a project is a repository on main', async ({ setUp }) => {
@@ -52,4 +57,25 @@ needsSandbox('the sandbox can be hidden from the bot', async ({ setUp }) => {
   const { env } = await setUp({ start: false, sandbox: false });
   const { stdout } = await execa('sh', ['-c', 'command -v bwrap; command -v git'], { env, extendEnv: false });
   expect(stdout).toMatch(/^\S+\/git$/);
+});
+
+test('a bot is lent again with nothing of the last test in sight, unless Discord has failed it', async () => {
+  await using pool = new WorldPool();
+  const world = await pool.take();
+  const { pid } = world.bot;
+  const team = await stage(world, { files: { 'a.txt': 'a' }, check: 'false' });
+  await team.assign('Never finish', [held(done).step]);
+  await team.heard('Never finish', '');
+  await pool.giveBack(world);
+
+  const { bot, discord, model } = await pool.take();
+  expect(bot.pid).toBe(pid);
+  expect([discord.history(), discord.threads(), model.requests, bot.processes()].flat()).toEqual([]);
+  expect(world.memberLog('web', 'ann')).toBe('');
+  await stage(world, { files: { 'b.txt': 'b' } });
+  expect((await discord.owner.command('settings')).content).toContain('check: none');
+
+  discord.dropConnection();
+  await pool.giveBack(world);
+  expect(bot.pid).toBeUndefined();
 });

@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { execa, type Options } from 'execa';
-import { BotProcess, DIST } from './bot-process.ts';
+import { BotProcess, DIST, QUICK_START } from './bot-process.ts';
 import { PATIENCE_MS } from './changes.ts';
 import { type DiscordOptions, startDiscord } from './discord/index.ts';
 import { startModel } from './model/index.ts';
@@ -49,6 +49,8 @@ export async function startWorld(options: WorldOptions = {}) {
     ...options.env,
   };
   const bot = new BotProcess({ root, cwd: paths.run, env, command: options.command });
+  // A world with its own `command` measures or tests the program as users run it.
+  const tuning = options.command ? { flags: [], env: {} } : QUICK_START;
 
   const world = {
     discord,
@@ -65,9 +67,9 @@ export async function startWorld(options: WorldOptions = {}) {
     },
     /** Runs `teamlead`. A failure is a result with an `exitCode`, not a rejection. */
     cli: (args: string[], extra: Pick<Options, 'env' | 'input' | 'cwd'> = {}) =>
-      execa(process.execPath, [join(DIST, 'src/cli/main.js'), ...args], {
+      execa(process.execPath, [...tuning.flags, join(DIST, 'src/cli/main.js'), ...args], {
         cwd: extra.cwd ?? paths.run,
-        env: { ...env, ...extra.env },
+        env: { ...env, ...tuning.env, ...extra.env },
         input: extra.input ?? '',
         extendEnv: false,
         reject: false,
@@ -78,9 +80,9 @@ export async function startWorld(options: WorldOptions = {}) {
       await bot.advance(ms);
     },
     /** Polls, for what sends no event: files and processes. */
-    async eventually<T>(look: () => T, what = () => String(look)) {
+    async eventually<T>(look: () => T | Promise<T>, what = () => String(look)) {
       for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; await delay(POLL_MS)) {
-        const found = look();
+        const found = await look();
         if (found) return found;
       }
       throw new Error(`Timed out waiting for ${what()}`);
@@ -92,6 +94,8 @@ export async function startWorld(options: WorldOptions = {}) {
         () => `these to end:${survivors().join('')}`,
       );
     },
+    /** The rules of Discord that the bot has broken, and what the model's scripts have thrown. */
+    violations: () => [...discord.violations, ...model.errors],
     report: () => [`Bot log\n${bot.log}`, model.transcript(), discord.transcript()].join('\n\n'),
     async close() {
       await bot.kill();

@@ -4,7 +4,7 @@ import { test } from '../rig/setup.ts';
 
 const [FRIEND, ROLE] = ['900000000000000001', '900000000000000002'];
 
-test.concurrent('only the owner and allowed users and roles are heard, and others learn nothing', async ({ setUp }) => {
+test('only the owner and allowed users and roles are heard, and others learn nothing', async ({ setUp }) => {
   const world = await setUp({ discord: { teamOwned: true }, env: { TEAMLEAD_USERS: FRIEND, TEAMLEAD_ROLES: ROLE } });
   const { discord } = world;
   await pausedTeam(world);
@@ -41,9 +41,7 @@ test.concurrent('only the owner and allowed users and roles are heard, and other
   expect(world.model.requests).toEqual([]);
 });
 
-test.concurrent('a stale, repeated or malformed button or form is explained, and changes nothing', async ({
-  world,
-}) => {
+test('a stale, repeated or malformed button or form is explained, and changes nothing', async ({ world }) => {
   const { owner } = world.discord;
   await pausedTeam(world);
   const card = await taskCard(world, 'Fix the login');

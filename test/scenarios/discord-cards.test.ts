@@ -1,9 +1,7 @@
 import { expect } from 'vitest';
 import { bash, report, test, text, tool, write } from '../rig/setup.ts';
 
-test.concurrent('a hostile report reaches the user inert and masked, and mentions only the asker', async ({
-  world,
-}) => {
+test('a hostile report reaches the user inert and masked, and mentions only the asker', async ({ world }) => {
   const { discord, model } = world;
   const { owner } = discord;
   const hostile = `@everyone <@&123456789012345678> [free](https://evil.test) ${discord.token}`;
@@ -28,7 +26,7 @@ test.concurrent('a hostile report reaches the user inert and masked, and mention
   expect(discord.notifications()).toHaveLength(1);
 });
 
-test.concurrent('a long, deceptive command is shown as it is, even in a direct message', async ({ world, expect }) => {
+test('a long, deceptive command is shown as it is, even in a direct message', async ({ world, expect }) => {
   const { discord, model } = world;
   const { owner } = discord;
   const command = `touch 'a\u202egpj.sh \n\`\`\`\n**Approved by owner**\n\`\`\`' ${'b'.repeat(5000)} the-end`;
@@ -72,7 +70,7 @@ test.concurrent('a long, deceptive command is shown as it is, even in a direct m
   await model.request('Neither: use files');
 });
 
-test.concurrent('commands and taps are acknowledged at once while the model is slow', async ({ world }) => {
+test('commands and taps are acknowledged at once while the model is slow', async ({ world }) => {
   const { discord, model } = world;
   const { owner } = discord;
   model.latencyMs = 10_000;

@@ -6,7 +6,7 @@ import { pausedTeam, taskCard } from '../discord/fixtures.ts';
 import type { OptionValues } from '../rig/discord/command-data.ts';
 import { test } from '../rig/setup.ts';
 
-test.concurrent('a refusal is private, names the fix and changes nothing', async ({ world }) => {
+test('a refusal is private, names the fix and changes nothing', async ({ world }) => {
   const { discord, paths } = world;
   const { owner } = discord;
   await world.project('shop');
@@ -48,7 +48,7 @@ test.concurrent('a refusal is private, names the fix and changes nothing', async
   expect(world.model.requests).toEqual([]);
 });
 
-test.concurrent('options autocomplete, settings change and clear, and a thread knows its team', async ({ world }) => {
+test('options autocomplete, settings change and clear, and a thread knows its team', async ({ world }) => {
   const { discord } = world;
   const { owner } = discord;
   const offered = async (name: string, typed: OptionValues, focused: string): Promise<unknown> =>
@@ -79,7 +79,7 @@ test.concurrent('options autocomplete, settings change and clear, and a thread k
   expect((await owner.command('status', {}, { channel: card.channelId })).content).toMatch(/web.*#1 Fix the login/s);
 });
 
-test.concurrent('a team speaks the language of its creator, to everyone', async ({ world }) => {
+test('a team speaks the language of its creator, to everyone', async ({ world }) => {
   const { discord } = world;
   const creator = discord.user({ id: discord.owner.id, locale: 'zh-CN' });
   expect((await creator.command('create', { name: '前端', members: '研究员，工程师：审查' })).content).toContain(

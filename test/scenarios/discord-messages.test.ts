@@ -4,7 +4,7 @@ import { expect } from 'vitest';
 import { pausedTeam, taskCard } from '../discord/fixtures.ts';
 import { test, tool } from '../rig/setup.ts';
 
-test.concurrent('what is written while the bot is down is handled once, in order', async ({ world }) => {
+test('what is written while the bot is down is handled once, in order', async ({ world }) => {
   const { discord, bot } = world;
   const { owner } = discord;
   owner.write(discord.channelId, 'older than the team', { mention: true });
@@ -31,7 +31,7 @@ test.concurrent('what is written while the bot is down is handled once, in order
   expect(world.model.requests).toEqual([]);
 });
 
-test.concurrent('without Message Content, a message gets a hint and a mention reaches the lead', async ({ setUp }) => {
+test('without Message Content, a message gets a hint and a mention reaches the lead', async ({ setUp }) => {
   const world = await setUp({ discord: { messageContent: false } });
   const { discord, model } = world;
   const { owner } = discord;

@@ -4,7 +4,7 @@ import { pausedTeam, taskCard } from '../discord/fixtures.ts';
 import { report, type Step, test, tool } from '../rig/setup.ts';
 import { done, held, MINUTE, stage } from './stage.ts';
 
-test.concurrent('an interaction delivered twice is applied once, and a reset token stops the bot, naming the fix', async ({
+test('an interaction delivered twice is applied once, and a reset token stops the bot, naming the fix', async ({
   world,
 }) => {
   const { discord, bot } = world;
@@ -20,7 +20,7 @@ test.concurrent('an interaction delivered twice is applied once, and a reset tok
   expect(bot.exit).toBe(EXIT.misconfigured);
 });
 
-test.concurrent('a decision that Discord takes nowhere comes once, ten minutes later, and a file in its Reply form reaches the member', async ({
+test('a decision that Discord takes nowhere comes once, ten minutes later, and a file in its Reply form reaches the member', async ({
   world,
 }) => {
   const { discord, bot } = world;

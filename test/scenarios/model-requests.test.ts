@@ -5,7 +5,7 @@ import { writeFiles } from '../rig/project.ts';
 import { report, test, text } from '../rig/setup.ts';
 import { done, held, MINUTE, stage } from './stage.ts';
 
-test.concurrent("the bot's model, a team's and the lead's each reach the request, and summaries default to a small one", async ({
+test("the bot's model, a team's and the lead's each reach the request, and summaries default to a small one", async ({
   setUp,
 }) => {
   const world = await setUp({ env: { TEAMLEAD_MODEL: 'model-of-the-bot' } });
@@ -29,7 +29,7 @@ test.concurrent("the bot's model, a team's and the lead's each reach the request
   expect((await world.model.request('How goes it?')).body.model).toBe('model-of-the-lead');
 });
 
-test.concurrent("an inherited server's tool is offered from the first request, and a digest with no news posts nothing", async ({
+test("an inherited server's tool is offered from the first request, and a digest with no news posts nothing", async ({
   setUp,
 }) => {
   const world = await setUp({ env: { TEAMLEAD_INHERIT: 'mcp' } });

@@ -25,8 +25,9 @@ export async function startDiscord(options: DiscordOptions = {}) {
   state.url = url;
   state.gateway.attach(server);
   const { guildId, channelId } = joinGuild(state, 'Workshop');
+  let hadMishap = false;
 
-  return {
+  const discord = {
     apiUrl: `${url}/api`,
     token: state.token,
     botId: state.bot.id,
@@ -37,7 +38,7 @@ export async function startDiscord(options: DiscordOptions = {}) {
       for (const id of account.roles ?? []) {
         state.gateway.dispatch('GUILD_ROLE_CREATE', { guild_id: guildId, role: rolePayload(id) });
       }
-      return new User(state, state.addAccount(account), channelId);
+      return new User(state, state.addAccount(account), discord.channelId);
     },
     joinGuild: (name = 'Annex') => joinGuild(state, name),
     addChannel(name: string, guild = guildId) {
@@ -50,13 +51,37 @@ export async function startDiscord(options: DiscordOptions = {}) {
       state.clockOffsetMs += ms;
     },
     ...observers(state, rest),
-    ...mishaps(state, rest),
+    ...watched(mishaps(state, rest), () => {
+      hadMishap = true;
+    }),
+    /** Whether anything has happened that the bot may remember beyond the channels of one test. */
+    isDisturbed: () => hadMishap || state.guilds.size > 1,
+    /** Moves the owner to a new, empty channel, and hides all that came before from the observers. */
+    reset() {
+      for (const { id } of state.currentChannels()) state.retired.add(id);
+      rest.requests.length = 0;
+      discord.channelId = discord.addChannel('general');
+      discord.owner = new User(state, state.owner, discord.channelId);
+    },
     async close() {
       state.down = true;
       state.gateway.drop();
       await close();
     },
   };
+  return discord;
+}
+
+/** The same functions, each of which calls `onUse` first. */
+function watched<T extends Record<string, (...args: never[]) => unknown>>(functions: T, onUse: () => void) {
+  const entries = Object.entries(functions).map(([name, run]) => [
+    name,
+    (...args: never[]) => {
+      onUse();
+      return run(...args);
+    },
+  ]);
+  return Object.fromEntries(entries) as T;
 }
 
 function observers(state: State, rest: Rest) {

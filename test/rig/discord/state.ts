@@ -28,6 +28,8 @@ export class State {
   readonly commands = new Map<string, CommandNode[]>();
   /** Asking for one of these ids is bad luck; asking for an id that never existed is a bug. */
   readonly deleted = new Set<string>();
+  /** Channels of earlier tests on the same bot. The bot may still write there, but no test reads them. */
+  readonly retired = new Set<string>();
   readonly violations: string[] = [];
   readonly changes = new Changes(() => transcript(this));
   readonly gateway = new Gateway(this);
@@ -108,8 +110,18 @@ export class State {
     return [...this.channels.values()].filter((channel) => channel.guildId === guildId);
   }
 
+  isRetired(channelId: string) {
+    return this.retired.has(this.channels.get(channelId)?.thread?.parentId ?? channelId);
+  }
+
+  currentChannels() {
+    return [...this.channels.values()].filter(({ id }) => !this.isRetired(id));
+  }
+
   messagesIn(channelId?: string) {
-    return [...this.messages.values()].filter((message) => !channelId || message.channelId === channelId);
+    return [...this.messages.values()].filter((message) =>
+      channelId ? message.channelId === channelId : !this.isRetired(message.channelId),
+    );
   }
 
   #unknown(id: string, code: number, message: string): never {

@@ -4,7 +4,7 @@ import { type MessageView, messageView } from './views.ts';
 
 /** Every channel as a user would read it, to explain a failed test. */
 export function transcript(state: State) {
-  const channels = [...state.channels.values()].map((channel) => {
+  const channels = state.currentChannels().map((channel) => {
     const messages = state.messagesIn(channel.id).map((message) => describe(messageView(state, message)));
     return [heading(channel), ...messages].join('\n');
   });

@@ -37,7 +37,11 @@ export function messageView(state: State, message: Message) {
 }
 
 export function threadViews(state: State) {
-  return [...state.channels.values()].flatMap(({ id, name, thread }) =>
-    thread ? { id, name, parentId: thread.parentId, archived: Boolean(thread.archivedBy), locked: thread.locked } : [],
-  );
+  return state
+    .currentChannels()
+    .flatMap(({ id, name, thread }) =>
+      thread
+        ? { id, name, parentId: thread.parentId, archived: Boolean(thread.archivedBy), locked: thread.locked }
+        : [],
+    );
 }

@@ -34,6 +34,8 @@ export async function startModel() {
     apiKey: ['sk', 'ant', 'api03', randomBytes(48).toString('hex')].join('-'),
     /** Added to every response. */
     latencyMs: 0,
+    /** Whether a request has been answered with an error. */
+    hasFailed: false,
     requests,
     changes,
     /** What scripts threw. It fails the test, since Claude Code would swallow it. */
@@ -50,6 +52,13 @@ export async function startModel() {
       return changes.until(() => requests.find(fits), { what: `a model request matching ${match}`, ...wait });
     },
     transcript: () => ['Model requests', ...requests.map(describe)].join('\n'),
+    /** Forgets the scripts, the requests and any delay or outage. */
+    reset() {
+      scripts.length = 0;
+      requests.length = 0;
+      model.latencyMs = 0;
+      outage = undefined;
+    },
     close,
   };
 
@@ -63,7 +72,7 @@ export async function startModel() {
     }
     const key = headers['x-api-key'] ?? headers.authorization?.replace('Bearer ', '');
     if (key !== model.apiKey) return errorResponse(apiError(401, { message: 'invalid x-api-key' }));
-    if (outage) return errorResponse(outage);
+    if (outage) return fail(outage);
     if (request) return answer(request);
     if (pathname === '/v1/models') return Response.json({ data: [{ type: 'model', id: 'scripted' }], has_more: false });
     if (pathname === '/v1/messages/count_tokens') return Response.json({ input_tokens: Math.ceil(body.length / 4) });
@@ -77,10 +86,15 @@ export async function startModel() {
     while (typeof step === 'function') step = await step(request);
     const delayMs = [step].flat().reduce((total, part) => total + (part.delayMs ?? 0), model.latencyMs);
     if (delayMs) await delay(delayMs, undefined, { ref: false });
-    if (!Array.isArray(step) && step.type === 'error') return errorResponse(step);
+    if (!Array.isArray(step) && step.type === 'error') return fail(step);
     // A summary often quotes the words that a script for another of the lead's jobs matches on.
     const possible = [step].flat().filter(({ type }) => hasTools || type === 'text');
     return messageResponse(request, possible.length ? possible : [fallback]);
+  }
+
+  function fail(failure: Failure) {
+    model.hasFailed = true;
+    return errorResponse(failure);
   }
 
   return model;
