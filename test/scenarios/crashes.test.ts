@@ -109,14 +109,17 @@ test('a usage limit gives one notice however many it hits, holds no process, and
   const notices = () => world.discord.messages().filter(({ content }) => /usage limit.*next try/s.test(content));
   const failures = () =>
     ['ann', 'bob', 'cat'].flatMap((name) => world.memberLog('web', name).match(/model API/g) ?? []).length;
+  const backOffBegun = (retries: number) => world.bot.timerSet(MINUTE * 2 ** retries);
   await world.discord.until(() => notices().length > 0);
 
   for (let quarter = 0; quarter < 3; quarter++) {
+    await backOffBegun(quarter);
     await world.processesGone();
     const before = failures();
     await world.advance(HOUR / 4);
     await world.eventually(() => failures() > before);
   }
+  await backOffBegun(3);
   await world.processesGone();
   world.model.failAll();
   await world.advance(HOUR / 4);

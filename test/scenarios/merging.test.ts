@@ -109,7 +109,8 @@ test("a merge is refused over the user's uncommitted edits, which stay intact", 
 needsSandbox(
   'a merge is checked on the combined result, and one that is cut off by kill -9 lands once',
   async ({ world }) => {
-    const team = await stage(world, { files, check: 'sleep 0.3; ! test -e old.txt -a -e rival.txt' });
+    const check = 'grep -qs slow later.txt && sleep 60; ! test -e old.txt -a -e rival.txt';
+    const team = await stage(world, { files, check });
     await team.assign('Add old', [write('old.txt', ''), done, bash('mv old.txt new.txt'), done]);
     const first = await team.outcome(1);
     const tip = team.project.commit({ 'rival.txt': '' });
@@ -119,10 +120,12 @@ needsSandbox(
     const second = await world.discord.message(({ id, buttons }) => id !== first.id && buttons.includes('Merge'));
     expect(team.project.git('rev-parse', 'main')).toBe(tip);
 
-    team.project.commit({ 'later.txt': '' });
+    team.project.commit({ 'later.txt': 'slow' });
     await team.me.tap(second, 'Merge');
-    await world.eventually(() => world.bot.processes().some(({ command }) => command === 'sleep 0.3'));
-    await world.bot.restart();
+    await world.eventually(() => world.bot.processes().some(({ command }) => command === 'sleep 60'));
+    await world.bot.kill();
+    team.project.commit({ 'later.txt': 'quick' });
+    await world.bot.start();
     await world.discord.message('Merged into main');
     expect(team.project.git('ls-files').split('\n')).toEqual(['a.txt', 'later.txt', 'new.txt', 'rival.txt']);
     expect(team.project.git('status', '--porcelain')).toBe('');

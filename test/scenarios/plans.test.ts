@@ -59,7 +59,7 @@ test('a plan with a cycle, an unknown member or a hundred tasks goes back to the
 
 test('Revise plans again with the feedback, and a blocked task of a plan is raised at once', async ({ world }) => {
   const team = await stage(world);
-  world.model.lead('<goal>', [plan(step('big'))]);
+  world.model.lead('<goal>', [plan(step('whole'))]);
   world.model.lead('In two steps', [plan(step('a'), step('b'))]);
   const slow = held(done);
   team.script('Do a', [report('blocked', 'Which currency?'), write('a.txt', ''), done]);

@@ -63,6 +63,8 @@ needsSandbox('a six-hour wait holds no process, calls no model and survives a re
 
   for (let polls = 1; polls <= 3; polls++) {
     await world.eventually(() => (contentOf(join(workspace, 'polls'))?.split('\n').length ?? 0) > polls);
+    // The command ends before its result is stored, and the next hour is counted from then.
+    await world.bot.timerSet(HOUR);
     await world.processesGone();
     if (polls === 2) await world.bot.restart();
     if (polls === 3) writeFileSync(join(workspace, '../tmp/result'), 'accuracy 0.93');

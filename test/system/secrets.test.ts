@@ -50,8 +50,8 @@ it('masks known values, longest first, and ignores short ones', () => {
 it.each(['plain words ', 'M', 'eyJ', 'sk-ant-', '://a:', `PRIVATE KEY-----\n${filler(64)}`])(
   'takes linear time over 10 MB of %j',
   (piece) => {
-    const began = performance.now();
+    const before = process.threadCpuUsage();
     mask(piece.repeat(10_000_000 / piece.length));
-    expect(performance.now() - began).toBeLessThan(4000);
+    expect(process.threadCpuUsage(before).user / 1000).toBeLessThan(4000);
   },
 );
