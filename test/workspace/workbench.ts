@@ -67,7 +67,16 @@ export class Workbench {
     writeFiles(this.paths.home, { '.gitconfig': '[user]\nname = Ada\nemail = ada@example.com\n' });
     this.project = this.repository('我的 app', files);
     const project = { name: '我的 app', path: this.project.path };
-    const team: Partial<Team> = { id: 'T1', name: 'Web', base: 'main', copy: [], approvals: [], project, ...settings };
+    const team: Partial<Team> = {
+      id: 'T1',
+      name: 'Web',
+      language: 'en',
+      base: 'main',
+      copy: [],
+      approvals: [],
+      project,
+      ...settings,
+    };
     this.team = team as Team;
   }
 
