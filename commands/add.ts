@@ -1,5 +1,5 @@
 import { readName, readRoster } from '../src/core/parse-input.ts';
-import { notice } from '../src/discord/message/card.ts';
+import { notice } from '../src/discord/cards/card.ts';
 import { listOf } from '../src/language/phrasing.ts';
 import * as option from './options.ts';
 import { clearable, optional, required, teamOf } from './reading.ts';

@@ -1,5 +1,5 @@
 import { readName } from '../src/core/parse-input.ts';
-import { notice } from '../src/discord/message/card.ts';
+import { notice } from '../src/discord/cards/card.ts';
 import * as option from './options.ts';
 import { claimChannel, optional, projectOf, required, settingsOf } from './reading.ts';
 import type { Subcommand } from './subcommand.ts';

@@ -1,7 +1,7 @@
 import { SlashCommandBuilder } from '@discordjs/builders';
 import { InteractionContextType } from 'discord.js';
 import { UserError } from '../src/core/errors.ts';
-import type { Commands } from '../src/discord/interactions/router.ts';
+import type { Commands } from '../src/discord/inbound/router.ts';
 import { add } from './add.ts';
 import { assign } from './assign.ts';
 import { cancel } from './cancel.ts';

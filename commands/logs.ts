@@ -1,6 +1,6 @@
 import { resolveMember } from '../src/core/teams/queries.ts';
+import { notice, verbatim } from '../src/discord/cards/card.ts';
 import { ROOM } from '../src/discord/cards/parts.ts';
-import { notice, verbatim } from '../src/discord/message/card.ts';
 import * as option from './options.ts';
 import { required, teamOf } from './reading.ts';
 import type { Subcommand } from './subcommand.ts';

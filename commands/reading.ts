@@ -5,8 +5,8 @@ import { readTaskNumber, tidy } from '../src/core/parse-input.ts';
 import { taskId } from '../src/core/tasks/queries.ts';
 import type { Project, SettingsChange, Team } from '../src/core/teams/record.ts';
 import { type Destination, permissionMode, type StoredFile } from '../src/core/values.ts';
-import { missingPermissions } from '../src/discord/permissions.ts';
-import { withUploads } from '../src/discord/uploads.ts';
+import { missingPermissions } from '../src/discord/connection/application.ts';
+import { withUploads } from '../src/discord/inbound/uploads.ts';
 import type { Call, Typing } from './subcommand.ts';
 
 const NOTHING = /^(?:none|无|没有|-)$/i;

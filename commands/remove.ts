@@ -1,5 +1,5 @@
 import { resolveMember } from '../src/core/teams/queries.ts';
-import { notice } from '../src/discord/message/card.ts';
+import { notice } from '../src/discord/cards/card.ts';
 import * as option from './options.ts';
 import { required, teamOf } from './reading.ts';
 import type { Subcommand } from './subcommand.ts';

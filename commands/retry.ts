@@ -1,4 +1,4 @@
-import { notice } from '../src/discord/message/card.ts';
+import { notice } from '../src/discord/cards/card.ts';
 import * as option from './options.ts';
 import { taskOf } from './reading.ts';
 import type { Subcommand } from './subcommand.ts';

@@ -1,8 +1,8 @@
 import { SlashCommandSubcommandBuilder } from '@discordjs/builders';
 import type { AutocompleteInteraction, ChatInputCommandInteraction } from 'discord.js';
-import type { InteractionContext } from '../src/discord/interactions/context.ts';
-import type { Suggestion } from '../src/discord/interactions/router.ts';
-import type { Card } from '../src/discord/message/card.ts';
+import type { Card } from '../src/discord/cards/card.ts';
+import type { InteractionContext } from '../src/discord/inbound/context.ts';
+import type { Suggestion } from '../src/discord/inbound/router.ts';
 import { WORDING, type Wording } from '../src/language/wording.ts';
 
 export type Call = InteractionContext<ChatInputCommandInteraction>;

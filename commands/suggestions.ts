@@ -1,7 +1,7 @@
 import { tidy } from '../src/core/parse-input.ts';
 import { openTasks } from '../src/core/tasks/queries.ts';
 import type { TaskStateKind } from '../src/core/tasks/record.ts';
-import type { Suggestion } from '../src/discord/interactions/router.ts';
+import type { Suggestion } from '../src/discord/inbound/router.ts';
 import { teamOf } from './reading.ts';
 import type { Suggester, Typing } from './subcommand.ts';
 

@@ -4,7 +4,7 @@ import type { AgentDeps } from '../agents/deps.ts';
 import { createMemberLogs } from '../agents/member/log.ts';
 import { problemOf } from '../core/errors.ts';
 import type { DescribeError, Handlers, MemberLogs } from '../core/ports.ts';
-import { createDiscord, type DiscordHandlers } from '../discord/bot.ts';
+import { createDiscord, type DiscordHandlers } from '../discord/connection/bot.ts';
 import { createEngine, type Engine } from '../engine/engine.ts';
 import { openStore } from '../engine/store/store.ts';
 import { probeSandbox } from '../sandbox/probe.ts';

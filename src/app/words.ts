@@ -1,5 +1,4 @@
-import { TERMINAL } from '../language/terminal/index.ts';
-import { languageOfLocale } from '../language/wording.ts';
+import { languageOfLocale, TERMINAL } from '../language/wording.ts';
 
 const { LC_ALL, LC_MESSAGES, LANG } = process.env;
 

@@ -1,4 +1,4 @@
-/** A sentence for each member of a tagged union, made from that member's fields. */
+/** One function for each variant of a tagged union, which turns that variant's fields into a sentence. */
 export type Phrases<Union extends Record<Tag, string>, Tag extends string> = {
   [Name in Union[Tag]]: (facts: Union & Record<Tag, Name>) => string;
 };

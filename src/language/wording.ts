@@ -8,6 +8,7 @@ import { faults as enFaults } from './en/faults.ts';
 import { outcomes as enOutcomes } from './en/outcomes.ts';
 import { refusals as enRefusals } from './en/refusals.ts';
 import { replies as enReplies } from './en/replies.ts';
+import { terminal as enTerminal } from './en/terminal.ts';
 import { phrase } from './phrasing.ts';
 import { cards } from './zh/cards.ts';
 import { commands } from './zh/commands.ts';
@@ -16,6 +17,7 @@ import { faults } from './zh/faults.ts';
 import { outcomes } from './zh/outcomes.ts';
 import { refusals } from './zh/refusals.ts';
 import { replies } from './zh/replies.ts';
+import { terminal } from './zh/terminal.ts';
 
 const en = {
   cards: enCards,
@@ -28,8 +30,8 @@ const en = {
 };
 
 /**
- * Every sentence that the bot says. English sets the shape, so a string missing from another language does not compile.
- * Sentences are plain text, never Markdown: they are escaped together with the names and words that they hold.
+ * Every sentence that the bot says in Discord. The type comes from English, so a missing translation does not compile.
+ * Write plain text, not Markdown: each sentence is escaped as a whole, because it may contain a user's text.
  */
 export type Wording = typeof en;
 
@@ -37,6 +39,9 @@ export const WORDING: Record<Language, Wording> = {
   en,
   zh: { cards, commands, decisions, faults, outcomes, refusals, replies },
 };
+
+/** Every sentence of the `teamlead` command. */
+export const TERMINAL: Record<Language, typeof enTerminal> = { en: enTerminal, zh: terminal };
 
 export function languageOfLocale(locale: string): Language {
   return locale.startsWith('zh') ? 'zh' : 'en';
@@ -46,7 +51,7 @@ export function describeProblem(problem: Problem, t: Wording): string {
   return phrase<Problem, 'code'>({ ...t.refusals, ...t.faults }, 'code', problem);
 }
 
-/** An error that is not a `UserError` keeps its own words, such as git's. */
+/** Translates a `UserError`. Any other error, such as one from git, keeps its own message. */
 export function describeError(error: unknown, language: Language): string {
   return error instanceof UserError ? describeProblem(error.problem, WORDING[language]) : messageOf(error);
 }

@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { inspectApplication, inspectServers } from '../../src/discord/application.ts';
+import { inspectApplication, inspectServers } from '../../src/discord/connection/application.ts';
 import { describeError } from '../../src/language/wording.ts';
 import { type Discord, type DiscordOptions, startDiscord } from '../rig/discord/index.ts';
 

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import type { Outcome } from '../../src/core/outcomes/record.ts';
 import { diffCard } from '../../src/discord/cards/outcome.ts';
-import { compose, type Message } from '../../src/discord/message/compose.ts';
+import { compose, type Message } from '../../src/discord/outbound/compose.ts';
 import { WORDING } from '../../src/language/wording.ts';
 import { ASKER, everyView, labelsOf, mask, outcomeOf, permission, show, task } from './samples.ts';
 

@@ -3,8 +3,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
 import type { StoredFile } from '../../src/core/values.ts';
-import { type Card, line, verbatim } from '../../src/discord/message/card.ts';
-import { compose, type Message } from '../../src/discord/message/compose.ts';
+import { type Card, line, verbatim } from '../../src/discord/cards/card.ts';
+import { compose, type Message } from '../../src/discord/outbound/compose.ts';
 import { mask, SECRET } from './samples.ts';
 
 const MEBIBYTE = 2 ** 20;

@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { language } from '../../src/core/values.ts';
-import { reveal } from '../../src/discord/message/inert.ts';
+import { reveal } from '../../src/discord/outbound/escape.ts';
 import { ASKER, everyView, SECRET, show } from './samples.ts';
 
 const RUNS = { seed: 7, numRuns: 60 };

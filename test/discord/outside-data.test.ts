@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { readCustomId, type Tap, writeCustomId } from '../../src/discord/custom-id.ts';
-import { safeFileName } from '../../src/discord/uploads.ts';
+import { readCustomId, type Tap, writeCustomId } from '../../src/discord/cards/custom-id.ts';
+import { safeFileName } from '../../src/discord/inbound/uploads.ts';
 
 test.each<[Tap]>([[['decide', 'dk3x', 'always']], [['option', 'dk3x', 4]], [['cancel', 'tk3x-12']]])(
   'the custom id of %j is read back, from a button or from a form',

@@ -3,7 +3,7 @@ import type { Outcome } from '../../src/core/outcomes/record.ts';
 import type { Milestone, Post, View } from '../../src/core/posts/record.ts';
 import type { Action, Scope } from '../../src/core/values.ts';
 import { cardOf } from '../../src/discord/cards/post.ts';
-import { compose, type Delivery, type Message } from '../../src/discord/message/compose.ts';
+import { compose, type Delivery, type Message } from '../../src/discord/outbound/compose.ts';
 import { createSecrets } from '../../src/system/secrets.ts';
 
 export const ASKER = '100000000000000001';

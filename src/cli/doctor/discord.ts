@@ -10,7 +10,7 @@ import {
   inspectApplication,
   inspectServers,
   type Server,
-} from '../../discord/application.ts';
+} from '../../discord/connection/application.ts';
 
 const { doctor } = words;
 

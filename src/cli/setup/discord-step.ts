@@ -3,7 +3,7 @@ import { explainError } from '../../app/failure.ts';
 import { readVariables, requireToken } from '../../app/settings/load.ts';
 import { words } from '../../app/words.ts';
 import { UserError } from '../../core/errors.ts';
-import { type Application, inspectApplication } from '../../discord/application.ts';
+import { type Application, inspectApplication } from '../../discord/connection/application.ts';
 import { accountOf } from '../doctor/discord.ts';
 import type { Answers } from './answers.ts';
 import { agrees, answerTo, objectionTo, whileWaiting } from './prompts.ts';

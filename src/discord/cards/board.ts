@@ -1,6 +1,6 @@
 import type { ViewOf } from '../../core/posts/record.ts';
 import type { Wording } from '../../language/wording.ts';
-import { bold, type Card, code, dotted, type Line, line, short, small } from '../message/card.ts';
+import { bold, type Card, code, dotted, type Line, line, short, small } from './card.ts';
 import { STATE_ICONS, taskName } from './parts.ts';
 
 type Board = ViewOf<'board'>;

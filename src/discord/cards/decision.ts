@@ -3,19 +3,8 @@ import { type BlockCause, CHOICES, type Resolution, type Topic } from '../../cor
 import type { Post, TaskLabel, ViewOf } from '../../core/posts/record.ts';
 import { phrase } from '../../language/phrasing.ts';
 import type { Wording } from '../../language/wording.ts';
-import {
-  type Block,
-  bold,
-  type Card,
-  dotted,
-  line,
-  type Maybe,
-  quote,
-  short,
-  small,
-  verbatim,
-} from '../message/card.ts';
-import { LABEL_LENGTH } from '../message/compose.ts';
+import { LABEL_LENGTH } from '../outbound/compose.ts';
+import { type Block, bold, type Card, dotted, line, type Maybe, quote, short, small, verbatim } from './card.ts';
 import { artifactParts, type Button, button, cardLink, labelledButton, origin, ROOM, speakerOf } from './parts.ts';
 import { actionBlocks, scopeSpans } from './permission.ts';
 import { planBody, proposalBody } from './plan.ts';

@@ -1,6 +1,6 @@
 import type { Post, ViewOf } from '../../core/posts/record.ts';
 import type { Wording } from '../../language/wording.ts';
-import { bold, type Card, code, dotted, line, quote, short, small, verbatim } from '../message/card.ts';
+import { bold, type Card, code, dotted, line, quote, short, small, verbatim } from './card.ts';
 import { button, origin, ROOM, speakerOf } from './parts.ts';
 import { actionBlocks } from './permission.ts';
 

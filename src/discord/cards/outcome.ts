@@ -3,19 +3,7 @@ import type { Diff } from '../../core/ports.ts';
 import type { Post, ViewOf } from '../../core/posts/record.ts';
 import { dollars, phrase } from '../../language/phrasing.ts';
 import type { Wording } from '../../language/wording.ts';
-import {
-  type Block,
-  bold,
-  type Card,
-  code,
-  dotted,
-  line,
-  type Maybe,
-  quote,
-  short,
-  small,
-  verbatim,
-} from '../message/card.ts';
+import { type Block, bold, type Card, code, dotted, line, type Maybe, quote, short, small, verbatim } from './card.ts';
 import { artifactParts, type Button, button, cardLink, origin, ROOM, speakerOf } from './parts.ts';
 
 const SUMMARY_ROOM = { characters: 600, lines: 3 };

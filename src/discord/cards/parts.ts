@@ -3,8 +3,8 @@ import type { Post, TaskLabel } from '../../core/posts/record.ts';
 import type { TaskStateKind } from '../../core/tasks/record.ts';
 import type { Artifact } from '../../core/values.ts';
 import type { Wording } from '../../language/wording.ts';
-import { type Tap, writeCustomId } from '../custom-id.ts';
-import { type Card, dotted, line, type Maybe, type Span, short } from '../message/card.ts';
+import { type Card, dotted, line, type Maybe, type Span, short } from './card.ts';
+import { type Tap, writeCustomId } from './custom-id.ts';
 
 export type Button = APIButtonComponentWithCustomId;
 export type ButtonName = keyof Wording['cards']['buttons'];

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Action, Scope } from '../../core/values.ts';
 import type { Wording } from '../../language/wording.ts';
-import { type Block, code, line, type Span, verbatim } from '../message/card.ts';
+import { type Block, code, line, type Span, verbatim } from './card.ts';
 
 const ACTION_ROOM = { characters: 900, lines: 14 };
 const TARGET_ROOM = { characters: 400, lines: 2 };

@@ -2,7 +2,7 @@ import type { PlannedTask } from '../../core/plans/record.ts';
 import type { Proposal } from '../../core/talks/record.ts';
 import { phrase } from '../../language/phrasing.ts';
 import type { Wording } from '../../language/wording.ts';
-import { type Card, dotted, line, present, quote, short, small, textFile } from '../message/card.ts';
+import { type Card, dotted, line, present, quote, short, small, textFile } from './card.ts';
 import { ROOM } from './parts.ts';
 
 /** One short line for each task, so that twelve fit a phone's screen. The briefs are attached. */

@@ -1,7 +1,7 @@
 import type { Post } from '../../core/posts/record.ts';
 import { WORDING } from '../../language/wording.ts';
-import type { Card } from '../message/card.ts';
 import { boardCard } from './board.ts';
+import type { Card } from './card.ts';
 import { decisionCard, reminderCard } from './decision.ts';
 import {
   cloneKeptCard,

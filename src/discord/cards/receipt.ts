@@ -1,6 +1,9 @@
+import { UserError } from '../../core/errors.ts';
 import type { Receipt } from '../../core/events.ts';
-import type { Wording } from '../../language/wording.ts';
-import { type Card, line, notice } from '../message/card.ts';
+import { describeProblem, type Wording } from '../../language/wording.ts';
+import type { Logger } from '../../system/logger.ts';
+import { reasonOf } from '../connection/errors.ts';
+import { type Card, line, notice } from './card.ts';
 
 /** Tells the user what came of their event. `gist` is for the receipts that carry no news of their own. */
 export function receiptCard(receipt: Receipt, t: Wording, gist = t.replies.toLead): Card {
@@ -29,4 +32,11 @@ export function receiptCard(receipt: Receipt, t: Wording, gist = t.replies.toLea
     default:
       return notice(gist);
   }
+}
+
+/** What to tell the user whose request threw. Anything unforeseen is logged instead of shown. */
+export function explain(error: unknown, t: Wording, logger: Logger): Card {
+  if (error instanceof UserError) return notice(describeProblem(error.problem, t));
+  logger.error({ reason: reasonOf(error) }, "could not carry out a user's request");
+  return notice(t.replies.unexpected);
 }

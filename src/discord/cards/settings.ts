@@ -2,9 +2,9 @@ import { ComponentType } from 'discord.js';
 import type { Team } from '../../core/teams/record.ts';
 import { dollars } from '../../language/phrasing.ts';
 import type { Wording } from '../../language/wording.ts';
-import { writeCustomId } from '../custom-id.ts';
-import { bold, type Card, code, type Line, line, type Span, short, small } from '../message/card.ts';
-import { MENU_SIZE } from '../message/compose.ts';
+import { MENU_SIZE } from '../outbound/compose.ts';
+import { bold, type Card, code, type Line, line, type Span, short, small } from './card.ts';
+import { writeCustomId } from './custom-id.ts';
 import { button } from './parts.ts';
 import { scopeSpans } from './permission.ts';
 

@@ -7,8 +7,8 @@ import type { Task } from '../../core/tasks/record.ts';
 import { boardOf } from '../../core/teams/board.ts';
 import type { Team } from '../../core/teams/record.ts';
 import type { Wording } from '../../language/wording.ts';
-import { bold, type Card, dotted, type Line, line, type Maybe, present, short } from '../message/card.ts';
 import { boardCard } from './board.ts';
+import { bold, type Card, dotted, type Line, line, type Maybe, present, short } from './card.ts';
 import { headlineOf } from './decision.ts';
 import { STATE_ICONS, taskName } from './parts.ts';
 

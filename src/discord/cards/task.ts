@@ -2,7 +2,7 @@ import { MINUTE } from '../../core/limits.ts';
 import type { Milestone, TaskLabel, ViewOf } from '../../core/posts/record.ts';
 import { dollars } from '../../language/phrasing.ts';
 import type { Wording } from '../../language/wording.ts';
-import { bold, type Card, code, dotted, line, type Maybe, quote, type Span, small } from '../message/card.ts';
+import { bold, type Card, code, dotted, line, type Maybe, quote, type Span, small } from './card.ts';
 import { button, ROOM, STATE_ICONS, speakerOf, taskName } from './parts.ts';
 
 export function openerCard({ task }: ViewOf<'opener'>): Card {

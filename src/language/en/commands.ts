@@ -1,4 +1,4 @@
-/** What Discord shows while a command is typed. It allows each description 100 characters. */
+/** What Discord shows while a command is typed. A description may have at most 100 characters. */
 export const commands = {
   team: 'Lead a team of Claude Code agents',
   subcommands: {

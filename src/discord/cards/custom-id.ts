@@ -1,0 +1,41 @@
+import { type APIMessage, ComponentType } from 'discord.js';
+import { z } from 'zod';
+import { choice } from '../../core/decisions/record.ts';
+import { refuse } from '../../core/errors.ts';
+
+/** Records are looked up in plain objects, so a name such as `constructor` must not pass for an id. */
+const id = z
+  .string()
+  .regex(/^[a-z][\w-]{0,40}$/)
+  .refine((value) => !(value in Object.prototype));
+const index = z
+  .string()
+  .regex(/^\d{1,3}$/)
+  .transform(Number);
+
+/** What a button, menu or form asks for: a verb, then the id of a record, which is also that of its card. */
+const tap = z.union([
+  z.tuple([z.literal('decide'), id, choice]),
+  z.tuple([z.literal('option'), id, index]),
+  z.tuple([z.enum(['reply', 'cancel', 'details', 'merge', 'open-pr', 'diff']), id]),
+  z.tuple([z.enum(['settings', 'forget']), id, index]),
+]);
+export type Tap = z.infer<typeof tap>;
+
+/** `unique` matters to forms: a phone fills one with old text if it has seen its custom id before. */
+export function writeCustomId(wanted: Tap, unique?: string): string {
+  return wanted.join(':') + (unique ? `/${unique}` : '');
+}
+
+export function readCustomId(customId: string): Tap | undefined {
+  return tap.safeParse(customId.replace(/\/\d+$/, '').split(':')).data;
+}
+
+export function postIdInButtons({ components: [row] = [] }: APIMessage): string | undefined {
+  const button = row?.type === ComponentType.ActionRow ? row.components[0] : undefined;
+  return button && 'custom_id' in button ? readCustomId(button.custom_id)?.[1] : undefined;
+}
+
+export function readRecordId(value: unknown): string {
+  return id.safeParse(value).data ?? refuse({ code: 'stale-button' });
+}

@@ -1,0 +1,144 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import {
+  type APIChannel,
+  type APIMessage,
+  MessageFlags,
+  type REST,
+  RESTEvents,
+  RESTJSONErrorCodes,
+  type RESTPostAPIChannelMessageJSONBody,
+  type RequestData,
+  type ResponseLike,
+  Routes,
+  ThreadAutoArchiveDuration,
+} from 'discord.js';
+import PQueue from 'p-queue';
+import { SECOND } from '../../core/limits.ts';
+import type { Message } from '../outbound/compose.ts';
+import { isRefusal } from './errors.ts';
+
+const PAGE_SIZE = 100;
+/**
+ * Discord allows 50 requests a second. discord.js spends them in one burst, and two bursts can land in one of Discord's
+ * windows. Small ones stay under the limit even if the network bunches them up.
+ */
+const PACE = { interval: SECOND / 5, intervalCap: 8, strict: true };
+/** An edit holds its channel's queue while it waits for its turn, and decisions go to channels, not to threads. */
+export const PRIORITY = { post: 1, edit: 0, editInThread: -1 };
+const RESET_MARGIN_MS = 50;
+
+export interface Address {
+  channelId: string;
+  id: string;
+}
+
+interface Sending {
+  isSilent: boolean;
+  /** For a few minutes, Discord answers a repeat of this with the message that it already has. */
+  nonce: string;
+  replyTo?: string;
+}
+
+/** The requests that the bot makes of channels, paced so that Discord has no cause to answer 429. */
+export class ChannelApi {
+  readonly #rest: REST;
+  readonly #pace = new PQueue(PACE);
+  /** By channel, while it is nearly out of writes. Discord's windows run in real time, whatever the bot's clock says. */
+  readonly #scarce = new Map<string, { remaining: number; renewed: Promise<void> }>();
+
+  constructor(rest: REST) {
+    this.#rest = rest;
+    rest.on(RESTEvents.Response, ({ method, path }, response) => {
+      const channelId = /^\/channels\/(\d+)\/messages/.exec(path)?.[1];
+      if (channelId && method !== 'GET') this.#noteQuota(channelId, response);
+    });
+  }
+
+  /** Set while the channel is down to its last write, which is kept for a new post. Resolves when it has more. */
+  scarcity(channelId: string): Promise<void> | undefined {
+    return this.#scarce.get(channelId)?.renewed;
+  }
+
+  send(channelId: string, message: Message, { isSilent, nonce, replyTo }: Sending): Promise<APIMessage> {
+    const request = requestOf(message, {
+      flags: MessageFlags.SuppressEmbeds | (isSilent ? MessageFlags.SuppressNotifications : 0),
+      nonce,
+      enforce_nonce: true,
+      message_reference: replyTo ? { message_id: replyTo, fail_if_not_exists: false } : undefined,
+    });
+    return this.#write(channelId, () => this.#rest.post(Routes.channelMessages(channelId), request), PRIORITY.post);
+  }
+
+  async edit({ channelId, id }: Address, message: Message, isInThread = false): Promise<void> {
+    const priority = isInThread ? PRIORITY.editInThread : PRIORITY.edit;
+    const patch = (): Promise<unknown> => this.#rest.patch(Routes.channelMessage(channelId, id), requestOf(message));
+    try {
+      await this.#write(channelId, patch, priority);
+    } catch (error) {
+      if (!isRefusal(error, RESTJSONErrorCodes.InvalidActionOnArchivedThread)) throw error;
+      await this.#paced(() => this.#rest.patch(Routes.channel(channelId), { body: { archived: false } }));
+      await this.#write(channelId, patch, priority);
+    }
+  }
+
+  delete({ channelId, id }: Address): Promise<void> {
+    return this.#write(channelId, () => this.#rest.delete(Routes.channelMessage(channelId, id)));
+  }
+
+  /** The thread has the id of its message. A message can have only one, so this is safe to repeat. */
+  async startThread({ channelId, id }: Address, name: string): Promise<string> {
+    const body = { name, auto_archive_duration: ThreadAutoArchiveDuration.OneDay };
+    try {
+      await this.#write(channelId, () => this.#rest.post(Routes.threads(channelId, id), { body }), PRIORITY.post);
+    } catch (error) {
+      if (!isRefusal(error, RESTJSONErrorCodes.ThreadAlreadyCreatedForMessage)) throw error;
+    }
+    return id;
+  }
+
+  async directChannel(userId: string): Promise<string> {
+    const body = { recipient_id: userId };
+    return (await this.#paced<APIChannel>(() => this.#rest.post(Routes.userChannels(), { body }), PRIORITY.post)).id;
+  }
+
+  showTyping(channelId: string): Promise<void> {
+    return this.#paced(() => this.#rest.post(Routes.channelTyping(channelId)));
+  }
+
+  /** Every message after the given id, oldest first. */
+  async *history(channelId: string, afterId: string): AsyncGenerator<APIMessage> {
+    for (let after: string | undefined = afterId; after; ) {
+      const query: URLSearchParams = new URLSearchParams({ after, limit: String(PAGE_SIZE) });
+      const page = await this.#paced<APIMessage[]>(() => this.#rest.get(Routes.channelMessages(channelId), { query }));
+      yield* page.toReversed();
+      after = page.length === PAGE_SIZE ? page[0]?.id : undefined;
+    }
+  }
+
+  async #write<T>(channelId: string, request: () => Promise<unknown>, priority = 0): Promise<T> {
+    const quota = this.#scarce.get(channelId);
+    if (quota?.remaining === 0) await quota.renewed;
+    return this.#paced(request, priority);
+  }
+
+  #paced<T>(request: () => Promise<unknown>, priority = 0): Promise<T> {
+    return this.#pace.add(request, { priority }) as Promise<T>;
+  }
+
+  /** discord.js learns each method's bucket by itself, and so can walk into one that another method has emptied. */
+  #noteQuota(channelId: string, { headers }: ResponseLike): void {
+    const remaining = Number(headers.get('X-RateLimit-Remaining') ?? Number.POSITIVE_INFINITY);
+    if (remaining > 1) return;
+    const resetMs = Number(headers.get('X-RateLimit-Reset-After')) * SECOND + RESET_MARGIN_MS;
+    const renewed: Promise<void> = delay(resetMs, undefined, { ref: false }).then(() => {
+      if (this.#scarce.get(channelId)?.renewed === renewed) this.#scarce.delete(channelId);
+    });
+    this.#scarce.set(channelId, { remaining, renewed });
+  }
+}
+
+function requestOf(message: Message, extra: RESTPostAPIChannelMessageJSONBody = {}): RequestData {
+  const { content, components, files, allowedMentions } = message;
+  const attachments = files.map(({ name }, index) => ({ id: String(index), filename: name }));
+  return { body: { content, components, attachments, allowed_mentions: allowedMentions, ...extra }, files };
+}

@@ -1,0 +1,68 @@
+import {
+  type APIModalInteractionResponseCallbackData,
+  ComponentType,
+  type ModalSubmitInteraction,
+  TextInputStyle,
+} from 'discord.js';
+import { refuse } from '../../core/errors.ts';
+import type { UserEvent } from '../../core/events.ts';
+import { LIMITS } from '../../core/limits.ts';
+import type { FromUser, Words } from '../../core/values.ts';
+import type { Wording } from '../../language/wording.ts';
+import type { Card } from '../cards/card.ts';
+import { readCustomId, type Tap, writeCustomId } from '../cards/custom-id.ts';
+import { receiptCard } from '../cards/receipt.ts';
+import type { InteractionContext } from './context.ts';
+import { replyEvent } from './routing.ts';
+import { withUploads } from './uploads.ts';
+
+const FIELDS = { text: 'text', files: 'files' };
+
+export function needsForm(tap: Tap): boolean {
+  return tap[0] === 'reply' || (tap[0] === 'decide' && (tap[2] === 'reply' || tap[2] === 'revise'));
+}
+
+export function formFor(tap: Tap, unique: string, t: Wording): APIModalInteractionResponseCallbackData {
+  return {
+    custom_id: writeCustomId(tap, unique),
+    title: t.cards.buttons[tap[2] === 'revise' ? 'revise' : 'reply'],
+    components: [
+      {
+        type: ComponentType.Label,
+        label: t.replies.form.text,
+        component: { type: ComponentType.TextInput, custom_id: FIELDS.text, style: TextInputStyle.Paragraph },
+      },
+      {
+        type: ComponentType.Label,
+        label: t.replies.form.files,
+        component: {
+          type: ComponentType.FileUpload,
+          custom_id: FIELDS.files,
+          required: false,
+          min_values: 0,
+          max_values: LIMITS.attachments,
+        },
+      },
+    ],
+  };
+}
+
+export async function submitForm(context: InteractionContext<ModalSubmitInteraction>): Promise<Card> {
+  const { interaction, services, by } = context;
+  const tap = readCustomId(interaction.customId);
+  const typed = interaction.fields.fields.get(FIELDS.text);
+  if (!tap || !needsForm(tap) || typed?.type !== ComponentType.TextInput) refuse({ code: 'stale-button' });
+
+  const post = await context.post(tap[1]);
+  const eventOf = (words: FromUser & Words): UserEvent =>
+    tap[0] === 'decide'
+      ? { type: 'decide', decision: post.id, choice: tap[2], ...words }
+      : replyEvent(services.engine.state(), post, words);
+  const uploaded = interaction.fields.fields.get(FIELDS.files);
+  const attachments = uploaded?.type === ComponentType.FileUpload ? [...(uploaded.attachments?.values() ?? [])] : [];
+  const receipt = await withUploads(attachments, services, (files) =>
+    services.engine.submit(eventOf({ by, text: typed.value, files })),
+  );
+  const { t } = context;
+  return receiptCard(receipt, t, tap[0] === 'decide' ? t.decisions.chosen[tap[2]](by.name) : undefined);
+}

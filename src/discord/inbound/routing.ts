@@ -1,0 +1,37 @@
+import type { APIMessage } from 'discord.js';
+import { CHOICES } from '../../core/decisions/record.ts';
+import { refuse } from '../../core/errors.ts';
+import type { UserEvent } from '../../core/events.ts';
+import type { EngineClient } from '../../core/ports.ts';
+import type { Post } from '../../core/posts/record.ts';
+import type { State } from '../../core/state.ts';
+import type { FromUser, Words } from '../../core/values.ts';
+import { postIdInButtons } from '../cards/custom-id.ts';
+
+/** The post that a message of the bot's shows. A thread has the id of the message that it was started from. */
+export async function postAt(engine: EngineClient, messageId: string | undefined): Promise<Post | undefined> {
+  const route = messageId === undefined ? undefined : await engine.find('routes', messageId);
+  return route && engine.find('posts', route.post);
+}
+
+/** Where words written in answer to a card go: to its decision while that is open, else to its task, else to the lead. */
+export function replyEvent(state: State, post: Post, words: FromUser & Words): UserEvent {
+  const decision = state.decisions[post.id];
+  const choice = decision && CHOICES[decision.topic.kind].find((name) => name === 'reply' || name === 'revise');
+  if (choice) return { type: 'decide', decision: post.id, choice, ...words };
+  if (post.task) return { type: 'message', task: post.task, ...words };
+  return { type: 'say', team: post.team?.id ?? refuse({ code: 'no-team', known: [] }), ...words };
+}
+
+/** The card that the message replies to, or else the opener of the task's thread that it is in. */
+export async function addressedPost(
+  engine: EngineClient,
+  message: APIMessage,
+  botId: string,
+): Promise<Post | undefined> {
+  const card = message.referenced_message?.author.id === botId ? message.referenced_message : undefined;
+  // A card's buttons name its post even if the bot died before it could record the card's message.
+  const named = card && postIdInButtons(card);
+  const repliedTo = await (named ? engine.find('posts', named) : postAt(engine, card?.id));
+  return repliedTo ?? postAt(engine, message.channel_id);
+}

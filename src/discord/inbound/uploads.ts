@@ -1,0 +1,73 @@
+import { createWriteStream } from 'node:fs';
+import { mkdir, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import pRetry from 'p-retry';
+import { UserError } from '../../core/errors.ts';
+import { MINUTE } from '../../core/limits.ts';
+import { within } from '../../core/parse-input.ts';
+import type { StoredFile } from '../../core/values.ts';
+import type { Services } from './context.ts';
+
+const DOWNLOAD_MS = 2 * MINUTE;
+/** At four bytes each, these fit the 255 bytes that a file's name may take. */
+const NAME_LENGTH = 60;
+
+export interface Incoming {
+  id: string;
+  name: string;
+  url: string;
+  size: number;
+}
+
+type Storage = Pick<Services, 'uploadsFolder' | 'logger'>;
+
+/** Downloads attachments at once, since their links expire, and removes them again if `use` turns them down. */
+export async function withUploads<T>(
+  attachments: Incoming[],
+  storage: Storage,
+  use: (files: StoredFile[]) => Promise<T>,
+): Promise<T> {
+  within('attachments', attachments.length);
+  for (const { size } of attachments) within('attachmentBytes', size);
+  try {
+    const files: StoredFile[] = [];
+    for (const attachment of attachments) files.push(await download(attachment, storage));
+    return await use(files);
+  } catch (error) {
+    await Promise.all(attachments.map((file) => rm(folderOf(file, storage), { recursive: true, force: true })));
+    throw error;
+  }
+}
+
+/** Keeps the end, where the extension is. */
+export function safeFileName(name: string): string {
+  const safe = [...name.replace(/[^\p{L}\p{M}\p{N}._-]+/gu, '_')].slice(-NAME_LENGTH).join('');
+  return safe.replace(/^[.-]+/, '_') || 'file';
+}
+
+async function download(attachment: Incoming, storage: Storage): Promise<StoredFile> {
+  const name = safeFileName(attachment.name);
+  const folder = folderOf(attachment, storage);
+  const path = join(folder, name);
+  try {
+    await mkdir(folder, { recursive: true, mode: 0o700 });
+    const bytes = await pRetry(() => save(attachment.url, path), { retries: 2, minTimeout: 200 });
+    return { name, path, bytes };
+  } catch (error) {
+    storage.logger.warn({ err: error, name }, 'could not download an attachment');
+    throw new UserError({ code: 'download-failed', name }, error);
+  }
+}
+
+async function save(url: string, path: string): Promise<number> {
+  const { ok, status, body } = await fetch(url, { signal: AbortSignal.timeout(DOWNLOAD_MS) });
+  if (!ok || !body) throw new Error(`HTTP ${status}`);
+  const file = createWriteStream(path, { mode: 0o600, flush: true });
+  await pipeline(body, file);
+  return file.bytesWritten;
+}
+
+function folderOf({ id }: Incoming, { uploadsFolder }: Storage): string {
+  return join(uploadsFolder, safeFileName(id));
+}
