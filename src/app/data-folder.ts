@@ -1,19 +1,37 @@
 import { chmodSync, mkdirSync, statSync } from 'node:fs';
+import { readdir } from 'node:fs/promises';
+import { removeShortLink } from '../agents/claude/short-tmp.ts';
+import { isTaskId } from '../core/tasks/queries.ts';
+import { endStrays } from '../system/guard.ts';
+import type { Logger } from '../system/logger.ts';
 import type { Paths } from '../system/paths.ts';
 import { isWithin } from '../system/real-path.ts';
-import { explainError, Misconfigured } from './failure.ts';
-import { words } from './words.ts';
+import { removeFolder } from '../workspace/files.ts';
+import { Misconfigured } from './lifetime.ts';
+import { explainError, wording } from './terminal.ts';
 
 /** Marks a folder that all users share, such as `/tmp`. */
 const STICKY = 0o1000;
 
-/** It holds conversations, clones and the control socket, so it is closed to all but the owner. */
+/** Only the owner may open the data folder, because it holds conversations, clones and the control socket. */
 export function prepareDataFolder({ data, home }: Paths): void {
   try {
     mkdirSync(data, { recursive: true, mode: 0o700 });
-    if (statSync(data).mode & STICKY || isWithin(data, home)) throw new Error(words.settings.folderInUse);
+    if (statSync(data).mode & STICKY || isWithin(data, home)) throw new Error(wording.settings.folderInUse);
     chmodSync(data, 0o700);
   } catch (error) {
-    throw new Misconfigured(words.settings.dataUnusable(data, explainError(error)));
+    throw new Misconfigured(wording.settings.dataUnusable(data, explainError(error)), { cause: error });
+  }
+}
+
+/** Clears up after a bot that was killed. Call it before any job starts. */
+export async function clearLeftovers(paths: Paths, logger: Logger): Promise<void> {
+  await endStrays(paths);
+  for (const id of await readdir(paths.work).catch(() => [])) {
+    const folders = paths.job(id);
+    removeShortLink(folders.tmp);
+    // A task's folder may hold the only copy of its work. Every other job makes its folder again when it starts.
+    if (!isTaskId(id))
+      await removeFolder(folders.root).catch((err) => logger.warn({ err }, 'left an unused folder in place'));
   }
 }

@@ -1,35 +1,37 @@
 import { setTimeout as delay } from 'node:timers/promises';
+import { problemOf } from '../core/errors.ts';
 import type { Logger } from '../system/logger.ts';
-import { EXIT } from './failure.ts';
 
-/** Short of the five seconds that are promised. Nothing is lost by cutting a stop short, as nothing is by a kill. */
+/** A service manager restarts the bot after `failed`, but not after `misconfigured`, which only a person can fix. */
+export const EXIT = { failed: 1, misconfigured: 2 } as const;
+
+/** A stop is promised to take under five seconds. Cutting it short is safe, because even a kill loses nothing. */
 const STOP_DEADLINE_MS = 4500;
 
+/** A setting is wrong. The message is already in the terminal's language, and says how to correct it. */
+export class Misconfigured extends Error {}
+
+export function exitCodeOf(error: unknown): number {
+  return error instanceof Misconfigured || problemOf(error, 'discord-token') ? EXIT.misconfigured : EXIT.failed;
+}
+
 export interface Lifetime {
-  /** Steps run last first, so each part closes before what it was built on. */
-  onStop(step: () => unknown): void;
+  /** Steps run in reverse order, so each part closes before the parts that it uses. Throws once a stop has begun. */
+  onStop(step: () => void | Promise<void>): void;
   /** Closes everything and exits. */
   stop(exitCode: number): Promise<never>;
   isStopping(): boolean;
 }
 
-/** Takes charge of how the process ends: on a signal, on a crash, or on request. */
+/** Handles every way in which the process ends: a signal, a crash, or a call to `stop`. */
 export function superviseProcess(logger: Logger): Lifetime {
-  const steps: (() => unknown)[] = [];
+  const steps = new AsyncDisposableStack();
   let stopping: Promise<never> | undefined;
 
-  async function closeAll(): Promise<void> {
-    for (let step = steps.pop(); step; step = steps.pop()) {
-      try {
-        await step();
-      } catch (error) {
-        logger.warn({ error }, 'a part did not close cleanly');
-      }
-    }
-  }
-
   function stop(exitCode: number): Promise<never> {
-    stopping ??= Promise.race([closeAll(), delay(STOP_DEADLINE_MS)]).then(() => process.exit(exitCode));
+    stopping ??= Promise.race([steps.disposeAsync(), delay(STOP_DEADLINE_MS)])
+      .catch((error) => logger.warn({ error }, 'a part did not close cleanly'))
+      .then(() => process.exit(exitCode));
     return stopping;
   }
 
@@ -43,5 +45,5 @@ export function superviseProcess(logger: Logger): Lifetime {
     void stop(EXIT.failed);
     logger.fatal({ error }, 'crashed');
   });
-  return { onStop: (step) => void steps.push(step), stop, isStopping: () => stopping !== undefined };
+  return { onStop: (step) => steps.defer(step), stop, isStopping: () => steps.disposed };
 }

@@ -11,8 +11,9 @@ const KEPT_FOR = 30 * DAY;
 type Dependencies = Pick<AgentDeps, 'paths' | 'provider' | 'engine' | 'clock' | 'logger'>;
 
 /**
- * Once a day, removes the conversations of tasks that ended long ago; one that is reopened then starts from its brief.
- * Claude Code's own clean-up is off for members, and would take the owner's conversations too. Returns what stops it.
+ * Once a day, removes the conversations of tasks that ended long ago. Such a task starts from its brief if reopened.
+ * Claude Code's own clean-up is off for members, because it would delete the owner's conversations too.
+ * Returns a function that stops the pruning.
  */
 export function keepPruningTranscripts(dependencies: Dependencies): () => void {
   const { clock, logger } = dependencies;
@@ -26,10 +27,10 @@ export function keepPruningTranscripts(dependencies: Dependencies): () => void {
 }
 
 async function prune({ paths, provider, engine, clock }: Dependencies): Promise<void> {
-  const allDesks = transcriptFolder(provider, paths.work);
-  for (const name of await readdir(dirname(allDesks)).catch(() => [])) {
-    const id = /^-(.+)-workspace$/.exec(name.slice(basename(allDesks).length))?.[1];
-    const folder = join(dirname(allDesks), name);
+  const prefix = transcriptFolder(provider, paths.work);
+  for (const name of await readdir(dirname(prefix)).catch(() => [])) {
+    const id = /^-(.+)-workspace$/.exec(name.slice(basename(prefix).length))?.[1];
+    const folder = join(dirname(prefix), name);
     if (!id || folder !== transcriptFolder(provider, paths.job(id).workspace)) continue;
     const task = await engine.find('tasks', id);
     const endedAt = task && endOf(task);

@@ -4,14 +4,13 @@ import type { DescribeError } from '../core/ports.ts';
 import { describeError } from '../language/wording.ts';
 import { type Clock, systemClock } from '../system/clock.ts';
 import { createLogger } from '../system/logger.ts';
-import { exitCodeOf, explainError } from './failure.ts';
-import { knownSecrets } from './known-secrets.ts';
-import { superviseProcess } from './lifetime.ts';
-import { loadConfiguration, requireToken } from './settings/load.ts';
+import { exitCodeOf, superviseProcess } from './lifetime.ts';
+import { knownSecrets, loadConfiguration, requireToken } from './settings/load.ts';
+import { explainError } from './terminal.ts';
 
 /** Runs the bot until it is stopped or cannot go on, and then ends the process. */
 export async function start(clock: Clock = systemClock): Promise<never> {
-  // The bot mostly waits, and should not sit on garbage meanwhile. First, since a heap that has grown stays scattered.
+  // The bot is mostly idle, so memory matters more than speed. Set first, because a heap that has grown stays fragmented.
   setFlagsFromString('--optimize-for-size');
   const configuration = loadConfiguration();
   const { settings, paths, env, warnings } = configuration;
@@ -25,7 +24,7 @@ export async function start(clock: Clock = systemClock): Promise<never> {
 
   try {
     if (settings.HTTPS_PROXY) (await import('./proxy.ts')).useProxy(settings);
-    // Only now, because the proxy has to be in place before discord.js loads.
+    // Imported here, because the proxy has to be in place before discord.js loads.
     const { runBot } = await import('./wiring.ts');
     return await runBot({
       ...configuration,
@@ -39,7 +38,7 @@ export async function start(clock: Clock = systemClock): Promise<never> {
     });
   } catch (error) {
     logger.debug({ error }, 'cannot go on');
-    // A stop that comes while connecting breaks the connection, which is no news.
+    // A stop during start-up makes the start fail. That error is expected, so it is not shown.
     if (!lifetime.isStopping()) console.error(secrets.mask(explainError(error)));
     return lifetime.stop(exitCodeOf(error));
   }

@@ -2,7 +2,6 @@ import { commands } from '../../commands/index.ts';
 import type { Provider } from '../agents/claude/provider.ts';
 import type { AgentDeps } from '../agents/deps.ts';
 import { createMemberLogs } from '../agents/member/log.ts';
-import { problemOf } from '../core/errors.ts';
 import type { DescribeError, Handlers, MemberLogs } from '../core/ports.ts';
 import { createDiscord, type DiscordHandlers } from '../discord/connection/bot.ts';
 import { createEngine, type Engine } from '../engine/engine.ts';
@@ -12,16 +11,13 @@ import type { Clock } from '../system/clock.ts';
 import type { Logger } from '../system/logger.ts';
 import type { Secrets } from '../system/secrets.ts';
 import { createProjects } from '../workspace/projects.ts';
+import { checkGit, isFailure } from './checks.ts';
 import { serveControl } from './control/server.ts';
-import { prepareDataFolder } from './data-folder.ts';
-import { explainError, Misconfigured } from './failure.ts';
-import { isFailure } from './finding.ts';
-import { clearLeftovers } from './leftovers.ts';
-import type { Lifetime } from './lifetime.ts';
-import { checkGit } from './machine-checks.ts';
+import { clearLeftovers, prepareDataFolder } from './data-folder.ts';
+import { type Lifetime, Misconfigured } from './lifetime.ts';
 import { keepPruningTranscripts } from './old-transcripts.ts';
 import type { Configuration } from './settings/load.ts';
-import { words } from './words.ts';
+import { wording } from './terminal.ts';
 
 export interface AppDeps extends Configuration {
   token: string;
@@ -33,7 +29,7 @@ export interface AppDeps extends Configuration {
   lifetime: Lifetime;
 }
 
-/** Builds the parts, joins them and connects. It settles only by throwing why the bot cannot go on. */
+/** Builds the parts, joins them and connects. Never resolves, and rejects when the bot cannot go on. */
 export async function runBot(deps: AppDeps): Promise<never> {
   const { settings, paths, env, token, secrets, describeError, logger, clock, lifetime } = deps;
   const git = checkGit(env);
@@ -63,30 +59,31 @@ export async function runBot(deps: AppDeps): Promise<never> {
   lifetime.onStop(() => discord.close());
   lifetime.onStop(() => stop());
 
-  await Promise.all([
-    discord.connect().catch(explain),
-    startEngine(deps, { client: engine, start }, logs, discord.handlers),
-  ]);
+  await Promise.all([discord.connect(), startEngine(deps, { client: engine, start }, logs, discord.handlers)]);
   lifetime.onStop(await serveControl({ engine, paths, clock }, secrets));
   lifetime.onStop(keepPruningTranscripts({ ...deps, engine }));
   logger.info('ready');
-  // These bring in the Agent SDK. Neither connecting nor the first task waits for them, and a rebuild cannot take them away.
+  // Load the Agent SDK now: connecting has not waited for it, the first task will not, and a rebuild may delete its files.
   await Promise.all([import('../agents/member/run.ts'), import('../agents/claude/single-turn.ts')]);
-  return discord.failed.catch(explain);
+  return discord.failed;
 }
 
 async function startEngine(
   { settings, paths, env, provider, secrets, describeError, logger, clock }: AppDeps,
   { client: engine, start }: Pick<Engine, 'client' | 'start'>,
   logs: MemberLogs,
-  posting: DiscordHandlers,
+  discordHandlers: DiscordHandlers,
 ): Promise<void> {
-  // Holding the store's lock proves that whatever still runs at the desks belongs to no living bot.
-  const [sandbox, createWorkers] = await Promise.all([probeSandbox(env), loadWorkers(), clearLeftovers(paths, logger)]);
-  if (!sandbox.works) logger.warn(words.doctor.noSandbox(sandbox));
-  if (!provider.hasCredentials) logger.warn(words.doctor.noCredentials);
+  // This bot holds the store's lock, so any process still running in a job's folder was left by a bot that died.
+  const [sandbox, createHandlers] = await Promise.all([
+    probeSandbox(env),
+    loadHandlers(),
+    clearLeftovers(paths, logger),
+  ]);
+  if (!sandbox.works) logger.warn(wording.doctor.noSandbox(sandbox));
+  if (!provider.hasCredentials) logger.warn(wording.doctor.noCredentials);
 
-  const workers = createWorkers({
+  const handlers = createHandlers({
     paths,
     secrets,
     describeError,
@@ -102,7 +99,7 @@ async function startEngine(
     inherit: settings.TEAMLEAD_INHERIT,
   });
   await start(
-    { ...workers, ...posting },
+    { ...handlers, ...discordHandlers },
     {
       maxRunning: settings.TEAMLEAD_MAX_RUNNING,
       budgetUsd: settings.TEAMLEAD_BUDGET_USD,
@@ -113,17 +110,12 @@ async function startEngine(
   );
 }
 
-/** These load while Discord is being waited for, not before it is asked. */
-async function loadWorkers(): Promise<(deps: AgentDeps) => Omit<Handlers, keyof DiscordHandlers>> {
+/** Imported lazily, so that they load while the bot waits for Discord and do not delay its first request. */
+async function loadHandlers(): Promise<(deps: AgentDeps) => Omit<Handlers, keyof DiscordHandlers>> {
   const [{ createWorkspaceHandlers }, { createMemberHandlers }, { createLeadHandlers }] = await Promise.all([
     import('../workspace/handlers.ts'),
     import('../agents/member/handlers.ts'),
     import('../agents/lead/handlers.ts'),
   ]);
   return (deps) => ({ ...createWorkspaceHandlers(deps), ...createMemberHandlers(deps), ...createLeadHandlers(deps) });
-}
-
-/** Trying a rejected token again is of no use, so it counts as a wrong setting. */
-function explain(error: unknown): never {
-  throw problemOf(error, 'discord-token') ? new Misconfigured(explainError(error)) : error;
 }

@@ -1,7 +1,6 @@
 import { Command } from 'commander';
-import { exitCodeOf, explainError } from '../app/failure.ts';
-import { version } from '../app/installation.ts';
-import { words } from '../app/words.ts';
+import { exitCodeOf } from '../app/lifetime.ts';
+import { explainError, isInteractive, version, wording } from '../app/terminal.ts';
 
 export async function runProgram(): Promise<void> {
   try {
@@ -14,7 +13,7 @@ export async function runProgram(): Promise<void> {
 
 /** Each subcommand is loaded when it is run, so that a quick one does not pay for discord.js. */
 export function createProgram(): Command {
-  const { help } = words;
+  const { help } = wording;
   const program = new Command('teamlead')
     .description(help.about)
     .helpOption('-h, --help', help.help)
@@ -28,37 +27,40 @@ export function createProgram(): Command {
     .addHelpText('after', `\n${help.settings}`)
     .showHelpAfterError();
 
-  program
-    .command('start')
-    .description(help.start)
-    .action(async () => (await import('./subcommands/start.ts')).startOrSetUp());
+  program.command('start').description(help.start).action(startOrSetUp);
   program
     .command('setup')
     .description(help.setup)
-    .action(async () => (await import('./subcommands/setup.ts')).setup());
+    .action(async () => (await import('./setup/setup.ts')).setup());
   program
     .command('doctor')
     .description(help.doctor)
-    .action(async () => (await import('./subcommands/doctor.ts')).doctor());
+    .action(async () => (await import('./doctor/doctor.ts')).doctor());
   program
     .command('status')
     .description(help.status)
     .option('--json', help.json)
-    .action(async (options) => (await import('./subcommands/status.ts')).status(options));
+    .action(async (options) => (await import('./control.ts')).status(options));
   program
     .command('logs <team> [member]')
     .description(help.logs)
     .option('-f, --follow', help.follow)
-    .action(async (team, member, options) => (await import('./subcommands/logs.ts')).logs(team, member, options));
+    .action(async (team, member, options) => (await import('./control.ts')).logs(team, member, options));
   program
     .command('notify <text>')
     .description(help.notify)
     .option('--team <team>', help.team)
     .option('--file <path>', help.file)
-    .action(async (text, options) => (await import('./subcommands/notify.ts')).notify(text, options));
+    .action(async (text, options) => (await import('./control.ts')).notify(text, options));
   program
     .command('service')
     .description(help.service)
-    .action(async () => (await import('./subcommands/service.ts')).service());
+    .action(async () => (await import('./service/service.ts')).service());
   return program;
+}
+
+async function startOrSetUp(): Promise<void> {
+  const { readVariables } = await import('../app/settings/load.ts');
+  if (isInteractive() && !readVariables().DISCORD_TOKEN) await (await import('./setup/setup.ts')).firstRun();
+  else await (await import('../app/start.ts')).start();
 }

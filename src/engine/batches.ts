@@ -1,5 +1,5 @@
 export interface Batches<Item, Result> {
-  /** Joins the batch that is waiting for its turn, or starts one. */
+  /** Joins the batch that is waiting in the queue, or starts one. */
   add(item: Item): Promise<Result>;
   /** What is added from now on goes into a later batch. */
   seal(): void;
@@ -7,14 +7,14 @@ export interface Batches<Item, Result> {
 
 interface Options<Item, Result> {
   largest: number;
-  enqueue(turn: () => Promise<void>): unknown;
+  enqueue(runBatch: () => Promise<void>): unknown;
   /** Gives a result for each item, or throws having done nothing. */
   run(items: Item[]): Promise<Result[]>;
 }
 
 type Waiting<Item, Result> = { item: Item; answer: PromiseWithResolvers<Result> };
 
-/** Lets items that pile up in a queue share one turn. */
+/** Lets items that pile up in a queue be handled together. */
 export function createBatches<Item, Result>({ largest, enqueue, run }: Options<Item, Result>): Batches<Item, Result> {
   let open: Waiting<Item, Result>[] | undefined;
 
@@ -25,7 +25,7 @@ export function createBatches<Item, Result>({ largest, enqueue, run }: Options<I
       for (const [index, result] of results.entries()) batch[index]?.answer.resolve(result);
     } catch (error) {
       if (batch.length === 1) return batch[0]?.answer.reject(error);
-      // Each is tried alone, so that one that is refused takes no other with it.
+      // Each is tried alone, so that one refused item does not fail the others.
       for (const waiting of batch) await settle([waiting]);
     }
   }

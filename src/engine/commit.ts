@@ -9,12 +9,15 @@ export interface Committed extends Omit<Applied, 'receipt'> {
   receipts: Receipt[];
 }
 
-/** The store failed, as opposed to a rule. */
-export class StoreFailure extends Error {}
-
 /** Applies events in order and stores all that they changed in one write. If this throws, nothing has changed. */
-export async function commit(store: Store, live: State, events: Event[], now: number): Promise<Committed> {
+export async function commit(
+  store: Pick<Store, 'recall' | 'commit'>,
+  live: State,
+  events: Event[],
+  now: number,
+): Promise<Committed> {
   const recalled: Change[] = [];
+  // A rule that needs a past record throws `NotLoaded`. The record is then read, and the events are applied again.
   const absent = new Set<string>();
   for (;;) {
     const before = withChanges(live, recalled);
@@ -29,17 +32,18 @@ export async function commit(store: Store, live: State, events: Event[], now: nu
     } catch (error) {
       if (!(error instanceof NotLoaded)) throw error;
       const { table, id } = error;
-      const row = await store.recall(table, id).catch(throwStoreFailure);
+      const row = await store.recall(table, id);
       if (row) recalled.push({ table, id, row });
       else absent.add(`${table}:${id}`);
       continue;
     }
     const changes = changesBetween(before, applied.state);
-    if (changes.length > 0) await store.commit(changes).catch(throwStoreFailure);
+    if (changes.length > 0) await store.commit(changes);
     return { ...applied, state: withoutPast(applied.state, [...recalled, ...changes]) };
   }
 }
 
+/** Drops the records that are no longer live, which only the store keeps. */
 function withoutPast(state: State, touched: Change[]): State {
   const past = touched.filter(({ table, id }) => {
     const row = state[table][id];
@@ -61,8 +65,4 @@ function withChanges(state: State, changes: Change[]): State {
     next[table] = rows;
   }
   return next as State;
-}
-
-function throwStoreFailure(cause: unknown): never {
-  throw new StoreFailure('The store failed', { cause });
 }

@@ -2,7 +2,7 @@ import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import { freeze } from 'immer';
 import PQueue from 'p-queue';
 import type { Runtime } from '../core/bot/record.ts';
-import { refuse } from '../core/errors.ts';
+import { UserError } from '../core/errors.ts';
 import type { Event, Receipt } from '../core/events.ts';
 import type { DescribeError, EngineClient, Handlers, MemberLogs } from '../core/ports.ts';
 import type { Row, Table } from '../core/state.ts';
@@ -11,15 +11,15 @@ import { IGNORED } from '../core/transaction.ts';
 import type { Clock } from '../system/clock.ts';
 import type { Logger } from '../system/logger.ts';
 import { createBatches } from './batches.ts';
-import { commit, StoreFailure } from './commit.ts';
+import { commit } from './commit.ts';
 import { createRunner, type Runner } from './runner.ts';
 import type { Store } from './store/store.ts';
 
 export interface Engine {
   client: EngineClient;
-  /** Runs what the stored state owes. Events that were submitted earlier wait for this. */
+  /** Starts the jobs that the stored state calls for. Events that were submitted earlier wait for this. */
   start(handlers: Handlers, runtime: Runtime): Promise<void>;
-  /** Stops every job. The state still owes them, so the next start takes them up. */
+  /** Stops every job. The state still calls for them, so the next start runs them again. */
   stop(): Promise<void>;
 }
 
@@ -31,8 +31,8 @@ interface Dependencies {
   logs: Pick<MemberLogs, 'write'>;
 }
 
-/** A write waits for the disk, so a backlog shares them. This many take a few milliseconds, which a tap can spare. */
-const CHATTER_PER_WRITE = 20;
+/** Each write waits for the disk, so minor events share one. This many delay a tap by only a few milliseconds. */
+const MINOR_EVENTS_PER_WRITE = 20;
 
 /** The one writer. It applies events one at a time, and waits for nothing but the disk. */
 export async function createEngine({ store, clock, logger, logs, describeError }: Dependencies): Promise<Engine> {
@@ -41,8 +41,8 @@ export async function createEngine({ store, clock, logger, logs, describeError }
   let isStoreFailing = false;
   const queue = new PQueue({ concurrency: 1, autoStart: false });
 
-  async function process(events: Event[]): Promise<Receipt[]> {
-    const applied = await commit(store, state, events, clock.now()).catch(noteStoreFailure);
+  async function applyAll(events: Event[]): Promise<Receipt[]> {
+    const applied = await commit(storeOrRefusal, state, events, clock.now());
     if (applied.state !== state) {
       state = applied.state;
       isStoreFailing = false;
@@ -52,35 +52,39 @@ export async function createEngine({ store, clock, logger, logs, describeError }
     return applied.receipts;
   }
 
-  function noteStoreFailure(error: unknown): never {
-    if (!(error instanceof StoreFailure)) throw error;
-    const detail = describeError(error.cause, 'en');
+  const storeOrRefusal: Pick<Store, 'recall' | 'commit'> = {
+    recall: (table, id) => store.recall(table, id).catch(refuseAsNotStored),
+    commit: (changes) => store.commit(changes).catch(refuseAsNotStored),
+  };
+
+  function refuseAsNotStored(cause: unknown): never {
+    const detail = describeError(cause, 'en');
     if (!isStoreFailing) logger.error({}, detail);
     isStoreFailing = true;
-    refuse({ code: 'not-stored', detail });
+    throw new UserError({ code: 'not-stored', detail }, cause);
   }
 
-  const chatter = createBatches({
-    largest: CHATTER_PER_WRITE,
-    // A write blocks the process, so whatever else has already arrived is read first, and can join the batch.
-    enqueue: (turn) => queue.add(() => yieldToEventLoop().then(turn)),
-    run: process,
+  const minorEvents = createBatches({
+    largest: MINOR_EVENTS_PER_WRITE,
+    // A write blocks the process. Yield first, so that events that have already arrived can join the batch.
+    enqueue: (runBatch) => queue.add(() => yieldToEventLoop().then(runBatch)),
+    run: applyAll,
   });
 
-  async function processAlone(event: Event): Promise<Receipt> {
-    // A backlog must not keep a user's tap from being read off the socket, and so from overtaking it.
+  async function applyOne(event: Event): Promise<Receipt> {
+    // Yield during a backlog, so that a user's tap is read from the socket and can go first.
     if (queue.size > 0) await yieldToEventLoop();
-    const [receipt = IGNORED] = await process([event]);
+    const [receipt = IGNORED] = await applyAll([event]);
     return receipt;
   }
 
   const client: EngineClient = {
     submit(event) {
-      if (isMinor(event)) return chatter.add(event);
+      if (isMinor(event)) return minorEvents.add(event);
       const priority = priorityOf(event);
-      // Later chatter must not overtake this, as it would by joining a batch that is ahead in the queue.
-      if (priority === 0) chatter.seal();
-      return queue.add(() => processAlone(event), { priority });
+      // Otherwise a later minor event could overtake this one, by joining a batch that is ahead in the queue.
+      if (priority === 0) minorEvents.seal();
+      return queue.add(() => applyOne(event), { priority });
     },
     state: () => state,
     async find<T extends Table>(table: T, id: string): Promise<Row<T> | undefined> {
@@ -91,7 +95,7 @@ export async function createEngine({ store, clock, logger, logs, describeError }
     },
   };
 
-  /** A job that is killed by a shutdown has not failed, and an action that dies with it has not ended. */
+  /** Drops an attempt's events during a shutdown, which would otherwise record the stopped job as failed or ended. */
   async function submitForJob(event: Event): Promise<Receipt> {
     return !runner && 'attempt' in event ? IGNORED : client.submit(event);
   }
@@ -99,7 +103,7 @@ export async function createEngine({ store, clock, logger, logs, describeError }
   return {
     client,
     async start(handlers, runtime) {
-      await process([{ type: 'started', runtime }]);
+      await applyAll([{ type: 'started', runtime }]);
       runner = createRunner({ handlers, submit: submitForJob, clock, logger, describeError });
       runner.reconcile(desiredJobs(state));
       queue.start();
@@ -114,13 +118,13 @@ export async function createEngine({ store, clock, logger, logs, describeError }
   };
 }
 
-/** Users go first, then what stands between a decision and their phone; members' chatter waits. */
+/** A user's events go first, then those that bring a decision to the user, then the rest. */
 function priorityOf(event: Event): number {
   if ('by' in event) return 2;
   return ['permission-needed', 'questioned', 'lead-answered', 'post-sending'].includes(event.type) ? 1 : 0;
 }
 
-/** What a member says in passing. It changes a card and nothing else. */
+/** A member's step or progress note, which only changes a card. */
 function isMinor(event: Event): boolean {
   return event.type === 'stepped' || (event.type === 'reported' && event.status === 'progress');
 }

@@ -3,6 +3,7 @@ import type { Event, Receipt } from '../core/events.ts';
 import { backOff, SECOND } from '../core/limits.ts';
 import type { DescribeError, Handlers, JobContext, Submit } from '../core/ports.ts';
 import { failureOf, type Job } from '../core/subjects.ts';
+import { IGNORED } from '../core/transaction.ts';
 import { type Clock, sleep } from '../system/clock.ts';
 import type { Logger } from '../system/logger.ts';
 
@@ -47,17 +48,17 @@ export function createRunner(dependencies: Dependencies): Runner {
     queues.set(queue, done);
   }
 
-  function launchInTime(entry: Entry): void {
+  function launchWhenDue(entry: Entry): void {
     entry.cancelTimer?.();
     const delay = (entry.job.at ?? 0) - clock.now();
-    if (delay > 0) entry.cancelTimer = clock.after(delay, () => launchInTime(entry));
+    if (delay > 0) entry.cancelTimer = clock.after(delay, () => launchWhenDue(entry));
     else launch(entry);
   }
 
   function update(entry: Entry, job: Job): void {
     const previous = entry.job;
     entry.job = job;
-    if (entry.cancelTimer && job.at !== previous.at) launchInTime(entry);
+    if (entry.cancelTimer && job.at !== previous.at) launchWhenDue(entry);
     if (entry.listeners.length > 0 && differs(previous, job)) for (const listener of entry.listeners) listener(job);
   }
 
@@ -75,7 +76,7 @@ export function createRunner(dependencies: Dependencies): Runner {
         const entry = known ?? { job, controller: new AbortController(), listeners: [] };
         entries.set(job.id, entry);
         if (known) update(entry, job);
-        else launchInTime(entry);
+        else launchWhenDue(entry);
       }
     },
     idle: async () => void (await Promise.all(queues.values())),
@@ -96,7 +97,7 @@ async function perform({ handlers, submit, clock, logger, describeError }: Depen
         } catch (error) {
           if (!problemOf(error, 'not-stored')) throw error;
           await sleep(clock, SECOND, signal);
-          if (signal.aborted) return { kind: 'ignored' };
+          if (signal.aborted) return IGNORED;
         }
       }
     },

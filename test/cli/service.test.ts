@@ -1,8 +1,7 @@
 import { once } from 'node:events';
 import { execa } from 'execa';
 import { expect } from 'vitest';
-import { launchdUnit, SUPERVISOR } from '../../src/cli/service/launchd.ts';
-import { systemdUnit } from '../../src/cli/service/systemd.ts';
+import { launchdUnit, SUPERVISOR, systemdUnit } from '../../src/cli/service/units.ts';
 import { test } from '../rig/setup.ts';
 
 const launch = { command: ['/my node', '/50%/a&b.js'], workingFolder: '/50%', searchPath: '/bin', home: '/home/me' };

@@ -16,7 +16,7 @@ const JOB: Job = { kind: 'close', id: 'close', team: TEAM };
 
 interface Bench {
   clock: FakeClock;
-  owe(...jobs: Job[]): Promise<void>;
+  reconcile(...jobs: Job[]): Promise<void>;
   wait(ms: number): Promise<void>;
 }
 
@@ -26,14 +26,14 @@ function benchOf(close: (job: Job, context: JobContext) => Promise<unknown>, sub
   const runner = createRunner({ handlers: { close } as unknown as Handlers, submit, clock, logger, describeError });
   return {
     clock,
-    owe: (...jobs) => setImmediate(runner.reconcile(jobs)),
+    reconcile: (...jobs) => setImmediate(runner.reconcile(jobs)),
     wait: (ms) => setImmediate(clock.advance(ms)),
   };
 }
 
-test('a job that is still owed is tried again, with a back-off that stops growing at a minute', async () => {
+test('a job that is still called for is tried again, with a back-off that stops growing at a minute', async () => {
   const bench = benchOf(async () => {});
-  await bench.owe(JOB);
+  await bench.reconcile(JOB);
   const waits: number[] = [];
   while (waits.length < 8) {
     waits.push(bench.clock.untilNextTimer() / SECOND);
@@ -41,15 +41,15 @@ test('a job that is still owed is tried again, with a back-off that stops growin
   }
   expect(waits).toEqual([1, 2, 4, 8, 16, 32, 60, 60]);
 
-  await bench.owe();
+  await bench.reconcile();
   expect(bench.clock.untilNextTimer()).toBe(Number.POSITIVE_INFINITY);
 });
 
 test('a job waits for its time, and follows that time when it moves', async () => {
   const handler = vi.fn(async () => {});
   const bench = benchOf(handler);
-  await bench.owe({ ...JOB, at: EVENING + 100 });
-  await bench.owe({ ...JOB, at: EVENING + 500 });
+  await bench.reconcile({ ...JOB, at: EVENING + 100 });
+  await bench.reconcile({ ...JOB, at: EVENING + 500 });
   await bench.wait(499);
   expect(handler).not.toHaveBeenCalled();
   await bench.wait(1);
@@ -63,13 +63,13 @@ test('a running job hears of a change to its records, and of nothing else', asyn
     return sleep(bench.clock, SECOND, signal);
   });
   const renamed = { ...JOB, team: { ...TEAM, name: 'new' } };
-  for (const job of [JOB, { ...JOB }, renamed]) await bench.owe(job);
+  for (const job of [JOB, { ...JOB }, renamed]) await bench.reconcile(job);
   expect(listener.mock.calls).toEqual([[renamed]]);
 });
 
 test("a handler that throws is reported with its job's failure event", async () => {
   const submit = vi.fn(async () => OK);
-  await benchOf(() => Promise.reject(new Error('boom')), submit).owe(JOB);
+  await benchOf(() => Promise.reject(new Error('boom')), submit).reconcile(JOB);
   expect(submit.mock.calls).toMatchObject([[{ type: 'team-closed', team: TEAM.id }]]);
 });
 
@@ -77,7 +77,7 @@ test("a job's event waits out a full disk, and is then stored once", async () =>
   const submit = vi.fn(async () => OK).mockRejectedValueOnce(new UserError({ code: 'not-stored', detail: 'full' }));
   const onReceipt = vi.fn();
   const bench = benchOf((_job, context) => context.submit({ type: 'tick' }).then(onReceipt), submit);
-  await bench.owe(JOB);
+  await bench.reconcile(JOB);
   expect(onReceipt).not.toHaveBeenCalled();
   await bench.wait(SECOND);
   expect(onReceipt.mock.calls).toEqual([[OK]]);

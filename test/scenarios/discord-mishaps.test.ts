@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { EXIT } from '../../src/app/failure.ts';
+import { EXIT } from '../../src/app/lifetime.ts';
 import { pausedTeam, taskCard } from '../discord/fixtures.ts';
 import { report, type Step, test, tool } from '../rig/setup.ts';
 import { done, held, MINUTE, stage } from './stage.ts';

@@ -10,7 +10,7 @@ export const BUGS: Bug[] = [
   {
     name: 'A failed write is acknowledged',
     file: 'src/engine/commit.ts',
-    right: 'store.commit(changes).catch(throwStoreFailure)',
+    right: 'store.commit(changes)',
     wrong: 'store.commit(changes).catch(() => {})',
   },
   {

@@ -57,7 +57,7 @@ async function keepCopy(original: string, folder: string): Promise<StoredFile> {
   return { name, path, bytes };
 }
 
-/** In Discord's words, except where those speak of "this channel". */
+/** Uses the wording for Discord, except where that mentions "this channel". */
 function explain(problem: Problem, language: Language): string {
   if (problem.code === 'no-team') return TERMINAL[language].control.noTeams;
   if (problem.code === 'ambiguous-team') return TERMINAL[language].control.whichTeam(problem.known);

@@ -1,3 +1,4 @@
+import { basename, dirname } from 'node:path';
 import { z } from 'zod';
 import { taskStateKind } from '../../core/tasks/record.ts';
 import { language, modelTrouble, permissionMode } from '../../core/values.ts';
@@ -10,7 +11,7 @@ export const query = z.discriminatedUnion('ask', [
 ]);
 export type Query = z.infer<typeof query>;
 
-/** `language` is the one to refuse in. */
+/** A refusal is worded in `language`. */
 export const controlRequest = z.object({ query, language });
 
 const teamStatus = z.object({
@@ -49,3 +50,17 @@ export type Status = z.infer<typeof statusAnswer>;
 export const logsAnswer = z.object({ files: z.tuple([z.string()], z.string()) });
 
 export const refusedAnswer = z.object({ refused: z.string() });
+
+/**
+ * A socket's address holds only about 100 bytes, and a data folder's path can be longer. So this changes into the
+ * folder and gives `open` only the file's name. `open` must bind or connect before it returns.
+ */
+export function withShortPath<T>(socket: string, open: (path: string) => T): T {
+  const workingFolder = process.cwd();
+  process.chdir(dirname(socket));
+  try {
+    return open(basename(socket));
+  } finally {
+    process.chdir(workingFolder);
+  }
+}

@@ -2,8 +2,8 @@ import { chmodSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { readAssignments } from '../../system/environment.ts';
-import { explainError, Misconfigured } from '../failure.ts';
-import { words } from '../words.ts';
+import { Misconfigured } from '../lifetime.ts';
+import { explainError, wording } from '../terminal.ts';
 
 export const ENV_FILE = resolve('.env');
 
@@ -20,24 +20,24 @@ export function saveVariable(name: string, value: string): void {
     .filter((line) => !Object.keys(readAssignments(line)).some((assigned) => assigned.toUpperCase() === name));
   // Before the write, since `mode` applies only to a file that is new.
   if (existsSync(ENV_FILE)) chmodSync(ENV_FILE, OWNER_ONLY);
-  const text = `${others.join('\n').trimEnd()}\n${name}=${quoted(value)}\n`.trimStart();
+  const text = `${others.join('\n').trimEnd()}\n${name}=${quoteIfNeeded(value)}\n`.trimStart();
   writeFileSync(ENV_FILE, text, { mode: OWNER_ONLY });
 }
 
 function readText(): string {
   try {
-    return existsSync(ENV_FILE) ? straightened(legacyHookDecode(readFileSync(ENV_FILE))) : '';
+    return existsSync(ENV_FILE) ? withAsciiPunctuation(legacyHookDecode(readFileSync(ENV_FILE))) : '';
   } catch (error) {
-    throw new Misconfigured(words.settings.unreadable(ENV_FILE, explainError(error)));
+    throw new Misconfigured(wording.settings.unreadable(ENV_FILE, explainError(error)), { cause: error });
   }
 }
 
 /** Undoes what a Chinese keyboard or a word processor does to the `=` and to quotes. Values stay as they are. */
-function straightened(text: string): string {
+function withAsciiPunctuation(text: string): string {
   return text.replace(/^([^\n=＝]*)＝/gm, '$1=').replace(/^([^\n=]*=\s*)[“‘](.*)[”’]/gm, '$1"$2"');
 }
 
-function quoted(value: string): string {
+function quoteIfNeeded(value: string): string {
   if (/^[\w./:@~%+,-]*$/.test(value)) return value;
   return value.includes("'") ? `"${value}"` : `'${value}'`;
 }

@@ -1,9 +1,11 @@
 import { homedir } from 'node:os';
+import { unescape as percentDecode } from 'node:querystring';
+import type { Provider } from '../../agents/claude/provider.ts';
 import { movedPrivateFiles } from '../../sandbox/private-files.ts';
 import { createPaths, type Paths } from '../../system/paths.ts';
-import { Misconfigured } from '../failure.ts';
-import { invocation } from '../installation.ts';
-import { words } from '../words.ts';
+import { createSecrets, type Secrets } from '../../system/secrets.ts';
+import { Misconfigured } from '../lifetime.ts';
+import { invocation, wording } from '../terminal.ts';
 import { ENV_FILE, readEnvFile } from './env-file.ts';
 import { isSettingName, type SettingName, type Settings, settingsSchema } from './schema.ts';
 
@@ -17,13 +19,13 @@ export interface Configuration {
   paths: Paths;
   /** The environment merged with `.env`, without the bot's token. */
   env: Variables;
-  /** What looks like a setting but is none. */
+  /** One for each name in `.env` that looks like a setting but is not one. */
   warnings: string[];
 }
 
-/** The environment, laid over `.env`. A variable that is empty counts as not set. */
+/** The environment and `.env`, where the environment wins. A variable that is empty counts as not set. */
 export function readVariables(): Variables {
-  return { ...tidied(readEnvFile()), ...tidied(process.env) };
+  return { ...normalize(readEnvFile()), ...normalize(process.env) };
 }
 
 /** Throws `Misconfigured`, naming every setting that is wrong. */
@@ -32,7 +34,7 @@ export function loadConfiguration(variables: Variables = readVariables()): Confi
   if (!parsed.success) {
     const names = new Set(parsed.error.issues.map(({ path }) => path[0] as SettingName));
     const problems = [...names].map((name) => describeInvalid(name, variables[name]));
-    throw new Misconfigured([...problems, words.settings.whereToFix(ENV_FILE)].join('\n'));
+    throw new Misconfigured([...problems, wording.settings.whereToFix(ENV_FILE)].join('\n'));
   }
   const settings = parsed.data;
   const { DISCORD_TOKEN: _token, ...env } = variables;
@@ -43,17 +45,17 @@ export function loadConfiguration(variables: Variables = readVariables()): Confi
     env: { ...env, ...proxyVariables(settings) },
     warnings: Object.keys(readEnvFile())
       .filter((name) => /^(TEAMLEAD|DISCORD)_/i.test(name) && !isSettingName(name.toUpperCase()))
-      .map(words.settings.unknown),
+      .map(wording.settings.unknown),
   };
 }
 
 export function requireToken({ DISCORD_TOKEN }: Settings): string {
-  if (!DISCORD_TOKEN) throw new Misconfigured(words.settings.noToken(ENV_FILE, invocation()));
+  if (!DISCORD_TOKEN) throw new Misconfigured(wording.settings.noToken(ENV_FILE, invocation()));
   return DISCORD_TOKEN;
 }
 
 export function describeInvalid(name: SettingName, value: string | undefined): string {
-  return words.settings.invalid(name, PRIVATE.includes(name) ? undefined : value, words.settings.expected[name]);
+  return wording.settings.invalid(name, PRIVATE.includes(name) ? undefined : value, wording.settings.expected[name]);
 }
 
 /** In both letter cases, since programs disagree on which one to read. */
@@ -64,10 +66,21 @@ function proxyVariables({ HTTPS_PROXY, NO_PROXY }: Settings): Variables {
   };
 }
 
-function tidied(variables: NodeJS.ProcessEnv): Variables {
+function normalize(variables: NodeJS.ProcessEnv): Variables {
   return Object.fromEntries(
     Object.entries(variables)
       .map(([name, value = '']) => [isSettingName(name.toUpperCase()) ? name.toUpperCase() : name, value.trim()])
       .filter(([, value]) => value !== ''),
   );
+}
+
+/** Masks the bot's token, the model's credentials and the password of any proxy. */
+export function knownSecrets({ settings, env }: Configuration, provider: Provider): Secrets {
+  const proxyPasswords = Object.entries(env)
+    .filter(([name, url]) => /_proxy$/i.test(name) && URL.canParse(url))
+    .map(([, url]) => new URL(url).password)
+    .flatMap((password) => [password, percentDecode(password)]);
+  const secrets = createSecrets();
+  for (const value of [settings.DISCORD_TOKEN ?? '', ...provider.secrets, ...proxyPasswords]) secrets.add(value);
+  return secrets;
 }

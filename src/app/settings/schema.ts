@@ -19,7 +19,7 @@ const id = z
 
 const model = text.transform((typed) => attempt(() => readModel(typed))).pipe(z.string());
 
-/** A drive letter would silently become a folder of that name in the working one. */
+/** A Windows path is refused, since `C:` would silently become a folder inside the working folder. */
 const folder = z
   .string()
   .refine((path) => !/^[a-z]:[\\/]/i.test(path))

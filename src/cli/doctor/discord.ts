@@ -1,9 +1,8 @@
-import { explainError } from '../../app/failure.ts';
-import { type Finding, failed, passed, warned } from '../../app/finding.ts';
+import { type Finding, failed, passed, warned } from '../../app/checks.ts';
 import { useProxy } from '../../app/proxy.ts';
 import { requireToken } from '../../app/settings/load.ts';
 import type { Settings } from '../../app/settings/schema.ts';
-import { words } from '../../app/words.ts';
+import { explainError, wording } from '../../app/terminal.ts';
 import {
   type Account,
   type Application,
@@ -12,7 +11,7 @@ import {
   type Server,
 } from '../../discord/connection/application.ts';
 
-const { doctor } = words;
+const { doctor } = wording;
 
 export function accountOf(settings: Settings): Account {
   if (settings.HTTPS_PROXY) useProxy(settings);
@@ -26,14 +25,14 @@ export async function checkDiscord(settings: Settings): Promise<Finding[]> {
     const application = await inspectApplication(account);
     const servers = await inspectServers(account);
     if (servers.length === 0)
-      return [...judgeApplication(application), failed(doctor.noServer(application.inviteLink))];
-    return [...judgeApplication(application), ...servers.flatMap(judgeServer)];
+      return [...checkApplication(application), failed(doctor.noServer(application.inviteLink))];
+    return [...checkApplication(application), ...servers.flatMap(checkServer)];
   } catch (error) {
     return [failed(explainError(error))];
   }
 }
 
-function judgeApplication({ id, name, messageContent, hasInteractionsEndpoint }: Application): Finding[] {
+function checkApplication({ id, name, messageContent, hasInteractionsEndpoint }: Application): Finding[] {
   const portal = `https://discord.com/developers/applications/${id}`;
   return [
     passed(doctor.signedIn(name)),
@@ -43,16 +42,16 @@ function judgeApplication({ id, name, messageContent, hasInteractionsEndpoint }:
 }
 
 /** Most servers keep some channels from a bot on purpose, so only having none to work in is a failure. */
-function judgeServer({ name: server, channels }: Server): Finding[] {
+function checkServer({ name: server, channels }: Server): Finding[] {
   if (channels.length === 0) return [failed(doctor.noChannel(server))];
   const usable = channels.filter(({ missing }) => missing.length === 0).length;
   const gaps = new Map(
     channels.filter(({ missing }) => missing.length > 0).map(({ missing }) => [`${missing}`, missing]),
   );
-  const complaints = [...gaps].map(([gap, missing]) => {
+  const problems = [...gaps].map(([gap, missing]) => {
     const alike = channels.filter((channel) => `${channel.missing}` === gap).map(({ name }) => `#${name}`);
     return doctor.permissionsMissing(server, alike, missing);
   });
-  if (usable === 0) return complaints.map(failed);
-  return [passed(doctor.channelsUsable(server, usable)), ...complaints.map(warned)];
+  if (usable === 0) return problems.map(failed);
+  return [passed(doctor.channelsUsable(server, usable)), ...problems.map(warned)];
 }

@@ -4,7 +4,7 @@ import { UserError } from '../../core/errors.ts';
 /** What Keyv hands its adapter when it does not serialise. A null value deletes the key. */
 type Entry = { value: unknown };
 
-/** Keyv's own SQLite adapter can store half of a batch, and losing nothing depends on whole batches. */
+/** Keyv's own SQLite adapter can store half of a batch, and a crash must leave all of a batch or none. */
 export class SqliteAdapter {
   /** Without this, Keyv wraps the adapter in a bridge that tracks expiry. Nothing here expires. */
   readonly capabilities = { expires: true };
@@ -69,7 +69,7 @@ const SQLITE_BUSY = 5;
 
 const SQLITE_UNWRITABLE = { READONLY: 8, IOERR: 10, FULL: 13, CANTOPEN: 14 };
 
-export function explain(error: unknown, path: string): UserError {
+export function toUserError(error: unknown, path: string): UserError {
   if (error instanceof UserError) return error;
   const { errcode = 0, message } = error as Error & { errcode?: number };
   // The low byte is SQLite's primary result code.

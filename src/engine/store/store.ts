@@ -12,7 +12,7 @@ import {
   type Table,
 } from '../../core/state.ts';
 import { migrate } from './migrate.ts';
-import { explain, SqliteAdapter } from './sqlite.ts';
+import { SqliteAdapter, toUserError } from './sqlite.ts';
 
 export interface Store {
   /** The live records. */
@@ -26,23 +26,23 @@ export interface Store {
 
 /** Each record is under `live:` or `past:`, so that starting up reads none of the history. */
 export async function openStore(path: string): Promise<Store> {
-  const explaining = <T>(work: () => T | Promise<T>): Promise<T> =>
+  const withUserErrors = <T>(work: () => T | Promise<T>): Promise<T> =>
     Promise.try(work).catch((error: unknown) => {
-      throw explain(error, path);
+      throw toUserError(error, path);
     });
-  const adapter = await explaining(() => openAdapter(path));
+  const adapter = await withUserErrors(() => openAdapter(path));
   // Never give it an `error` listener. With one, Keyv resolves a failed write and reads a failed `get` as missing.
   const keyv = new Keyv({ store: adapter, serialization: false, checkExpired: false });
 
   return {
-    load: () => explaining(() => loadLive(adapter)),
+    load: () => withUserErrors(() => loadLive(adapter)),
     recall: (table, id) =>
-      explaining(async () => {
+      withUserErrors(async () => {
         const value = await keyv.get(`past:${table}:${id}`);
         return value === undefined ? undefined : parseRow(table, id, value);
       }),
-    commit: (changes) => explaining(async () => void (await keyv.setMany(changes.flatMap(entriesOf)))),
-    close: () => explaining(() => keyv.disconnect()),
+    commit: (changes) => withUserErrors(async () => void (await keyv.setMany(changes.flatMap(entriesOf)))),
+    close: () => withUserErrors(() => keyv.disconnect()),
   };
 }
 

@@ -1,6 +1,23 @@
+// Where the `teamlead` command runs: the user's language and terminal, and the installed package.
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { describeError, languageOfLocale, TERMINAL } from '../language/wording.ts';
+
+const { LC_ALL, LC_MESSAGES, LANG } = process.env;
+
+/** The terminal's language, which follows the system's locale. */
+export const language = languageOfLocale(LC_ALL || LC_MESSAGES || LANG || '');
+
+export const wording = TERMINAL[language];
+
+export function explainError(error: unknown): string {
+  return describeError(error, language);
+}
+
+export function isInteractive(): boolean {
+  return Boolean(process.stdin.isTTY && process.stdout.isTTY);
+}
 
 export const BINARY = fileURLToPath(new URL('main.js', import.meta.url));
 
@@ -14,10 +31,6 @@ export function version(): string {
 /** The demo needs the test rig, so only a checkout has it. */
 export function hasDemo(): boolean {
   return existsSync(join(PACKAGE_FOLDER, 'demo/main.ts'));
-}
-
-export function isInteractive(): boolean {
-  return Boolean(process.stdin.isTTY && process.stdout.isTTY);
 }
 
 /** How the user runs this program: a checkout puts nothing on the PATH, and is run through npm. */

@@ -1,11 +1,9 @@
-import { BINARY } from '../../app/installation.ts';
 import { readEnvFile } from '../../app/settings/env-file.ts';
 import { loadConfiguration, readVariables } from '../../app/settings/load.ts';
 import { isSettingName } from '../../app/settings/schema.ts';
-import { words } from '../../app/words.ts';
+import { BINARY, wording } from '../../app/terminal.ts';
 import { searchPath } from '../../system/environment.ts';
-import { launchdUnit } from '../service/launchd.ts';
-import { systemdUnit } from '../service/systemd.ts';
+import { launchdUnit, systemdUnit } from './units.ts';
 
 /** The unit goes to standard output and the advice to standard error, so that the first can be redirected to a file. */
 export function service(): void {
@@ -20,9 +18,9 @@ export function service(): void {
   console.log(unit.text);
 
   const steps = unit.enable([...teamlead, 'service'].map(forShell).join(' '));
-  console.error(`\n${[words.service.howToEnable, ...steps].join('\n  ')}`);
+  console.error(`\n${[wording.service.howToEnable, ...steps].join('\n  ')}`);
   const missing = setOnlyInThisShell();
-  if (missing.length > 0) console.error(`\n${words.service.notInFile(missing)}`);
+  if (missing.length > 0) console.error(`\n${wording.service.notInFile(missing)}`);
 }
 
 /** A unit can be read by other users, so no setting is copied into it. */

@@ -1,0 +1,88 @@
+import { appendFileSync, mkdirSync, statSync } from 'node:fs';
+import { basename, dirname, resolve } from 'node:path';
+import { z } from 'zod';
+import { askBot } from '../app/control/client.ts';
+import { logsAnswer, type Status, statusAnswer, type TeamStatus } from '../app/control/protocol.ts';
+import { language, wording } from '../app/terminal.ts';
+import { headline } from '../core/parse-input.ts';
+import { WORDING } from '../language/wording.ts';
+import { attempt } from '../system/errors.ts';
+
+const LONGEST_TEXT = 70;
+
+/** Scripts read `--json`, so it keeps these names for the states that the code calls otherwise. */
+const PUBLIC_STATES: Record<string, string> = { asking: 'waiting', polling: 'watching', merging: 'gathering' };
+
+const { board, taskStates } = WORDING[language].cards;
+
+export async function status({ json }: { json?: boolean }): Promise<void> {
+  const answer = await askBot({ ask: 'status' }, statusAnswer);
+  console.log(json ? JSON.stringify(answer, withPublicStates, 2) : describe(answer));
+}
+
+function describe({ teams, sandbox, credentials, modelTrouble }: Status): string {
+  const warnings = [
+    !sandbox && board.warnings['no-sandbox'],
+    !credentials && board.warnings['no-credentials'],
+    modelTrouble && board.trouble[modelTrouble],
+  ];
+  return joinPresent(
+    [...(teams.length > 0 ? teams.map(describeTeam) : [wording.control.noTeams]), ...warnings],
+    '\n\n',
+  );
+}
+
+function describeTeam(team: TeamStatus): string {
+  const project = team.project && `${team.project} (${team.base})`;
+  const details = [
+    team.state !== 'active' && board.states[team.state],
+    ...team.tasks.map(describeTask),
+    ...team.members.filter(({ task }) => task === undefined).map(({ name }) => joinPresent([name, board.idle])),
+    team.decisions.length > 0 && wording.status.decisions(team.decisions.length),
+  ];
+  const title = joinPresent([team.name, project, board.done(team.done), board.spend(team.spentUsd, team.budgetUsd)]);
+  return joinPresent([title, ...details], '\n  ');
+}
+
+function describeTask({ number, title, member, state, step }: TeamStatus['tasks'][number]): string {
+  return joinPresent([
+    `#${number} ${printable(title)}`,
+    member,
+    taskStates[state],
+    state === 'working' && step && printable(step),
+  ]);
+}
+
+/** A model wrote this, and a terminal obeys control characters. */
+function printable(text: string): string {
+  return headline(text.replace(/\p{Cc}/gu, ' '), LONGEST_TEXT);
+}
+
+function joinPresent(parts: (string | false | undefined)[], separator = ' · '): string {
+  return parts.filter(Boolean).join(separator);
+}
+
+function withPublicStates(key: string, value: unknown): unknown {
+  return key === 'state' ? (PUBLIC_STATES[String(value)] ?? value) : value;
+}
+
+const LOG_LINES = '40';
+
+export async function logs(team: string, member: string | undefined, { follow }: { follow?: boolean }): Promise<void> {
+  const { files } = await askBot({ ask: 'logs', team, member }, logsAnswer);
+  const folder = dirname(files[0]);
+  // The owner may have deleted a log. Create it empty, so that `tail` does not fail.
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  for (const file of files) appendFileSync(file, '', { mode: 0o600 });
+  // `-F` follows a log through its rotation.
+  const args = ['-n', LOG_LINES, ...(follow ? ['-F'] : []), '--', ...files.map((file) => basename(file))];
+  // Imported here, so that `status` and `notify` start faster.
+  const { execa } = await import('execa');
+  process.exitCode = (await execa('tail', args, { cwd: folder, stdio: 'inherit', reject: false })).exitCode;
+}
+
+/** Returns once the bot has stored the post, and prints nothing, as a script would want. */
+export async function notify(text: string, { team, file }: { team?: string; file?: string }): Promise<void> {
+  if (file !== undefined && !attempt(() => statSync(file).isFile())) throw new Error(wording.control.notAFile(file));
+  await askBot({ ask: 'notify', text, team, file: file && resolve(file) }, z.object({}));
+}

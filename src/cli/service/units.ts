@@ -1,0 +1,102 @@
+import { join } from 'node:path';
+import { EXIT } from '../../app/lifetime.ts';
+
+/** How this install is started. */
+export interface Launch {
+  command: string[];
+  workingFolder: string;
+  /** A service manager's own PATH is too short for members to find the owner's tools. */
+  searchPath: string;
+  home: string;
+}
+
+export interface Unit {
+  text: string;
+  /** Shell commands that install and start it, given the command that prints it. */
+  enable(print: string): string[];
+}
+
+/** Discord resets the token of a bot that logs in 1000 times in a day. At this pace a crash loop reaches 720. */
+export const RESTART_SECONDS = 120;
+
+export function systemdUnit({ command, workingFolder, searchPath }: Launch): Unit {
+  const text = `[Unit]
+Description=teamlead
+
+[Service]
+WorkingDirectory=${escapePercent(workingFolder)}
+Environment=${systemdQuote(`PATH=${searchPath}`)}
+ExecStart=:${command.map(systemdQuote).join(' ')}
+Restart=on-failure
+RestartSec=${RESTART_SECONDS}
+RestartPreventExitStatus=${EXIT.misconfigured}
+# The bot ends its members itself, so that a stop does not count as their crash.
+KillMode=mixed
+TimeoutStopSec=10
+# A member's command that runs out of memory must not take the bot with it.
+OOMPolicy=continue
+
+[Install]
+WantedBy=default.target`;
+  return {
+    text,
+    enable: (print) => [
+      'mkdir -p ~/.config/systemd/user',
+      `${print} > ~/.config/systemd/user/teamlead.service`,
+      'systemctl --user enable --now teamlead',
+      'loginctl enable-linger',
+      'journalctl --user -u teamlead -f',
+    ],
+  };
+}
+
+function systemdQuote(word: string): string {
+  return JSON.stringify(escapePercent(word));
+}
+
+/** systemd expands `%` everywhere. The colon before a command keeps it from expanding `$` there. */
+function escapePercent(text: string): string {
+  return text.replaceAll('%', '%%');
+}
+
+const PLIST = '~/Library/LaunchAgents/teamlead.plist';
+
+const LAUNCHD_LOG = 'Library/Logs/teamlead.log';
+
+/** launchd restarts after any exit but 0, so this reports a wrong setting as 0. It also passes a stop on to the bot. */
+export const SUPERVISOR = `"$@" & trap 'kill $!; wait $!; exit 0' TERM; wait $!; code=$?; [ $code = ${EXIT.misconfigured} ] || exit $code`;
+
+export function launchdUnit({ command, workingFolder, searchPath, home }: Launch): Unit {
+  const logFile = join(home, LAUNCHD_LOG);
+  const text = `<?xml version="1.0" encoding="UTF-8"?>
+<!DOCTYPE plist PUBLIC "-//Apple//DTD PLIST 1.0//EN" "http://www.apple.com/DTDs/PropertyList-1.0.dtd">
+<plist version="1.0">
+<dict>
+  <key>Label</key><string>teamlead</string>
+  <key>ProgramArguments</key>
+  <array>
+    ${['/bin/sh', '-c', SUPERVISOR, 'teamlead', ...command].map(plistString).join('\n    ')}
+  </array>
+  <key>WorkingDirectory</key>${plistString(workingFolder)}
+  <key>EnvironmentVariables</key><dict><key>PATH</key>${plistString(searchPath)}</dict>
+  <key>RunAtLoad</key><true/>
+  <key>KeepAlive</key><dict><key>SuccessfulExit</key><false/></dict>
+  <key>ThrottleInterval</key><integer>${RESTART_SECONDS}</integer>
+  <key>StandardOutPath</key>${plistString(logFile)}
+  <key>StandardErrorPath</key>${plistString(logFile)}
+</dict>
+</plist>`;
+  return {
+    text,
+    enable: (print) => [
+      'mkdir -p ~/Library/LaunchAgents',
+      `${print} > ${PLIST}`,
+      `launchctl bootstrap gui/$(id -u) ${PLIST}`,
+      `tail -f ~/${LAUNCHD_LOG}`,
+    ],
+  };
+}
+
+function plistString(text: string): string {
+  return `<string>${text.replace(/[&<>]/g, (character) => `&#${character.charCodeAt(0)};`)}</string>`;
+}
