@@ -55,3 +55,9 @@ test('the environment comes before .env', async ({ setUp }) => {
   writeFileSync(join(paths.run, '.env'), 'TEAMLEAD_DATA=~/other\n');
   expect((await cli(['status'])).stderr).toContain(paths.data);
 });
+
+test('an empty value with a space after it does not take the next line', async ({ setUp }) => {
+  const { paths, cli } = await setUp({ start: false, env: { TEAMLEAD_DATA: '' } });
+  writeFileSync(join(paths.run, '.env'), 'TEAMLEAD_MODEL= \r\nTEAMLEAD_DATA=~/other\r\n');
+  expect((await cli(['status'])).stderr).toContain(join(paths.home, 'other'));
+});

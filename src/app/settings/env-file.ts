@@ -10,7 +10,8 @@ export const ENV_FILE = resolve('.env');
 const OWNER_ONLY = 0o600;
 
 export function readEnvFile(): Record<string, string> {
-  return readAssignments(readText());
+  // Node's parser would take the next line as the value of a `NAME= ` that ends in a space.
+  return readAssignments(readText().replace(/^([^\n=]*=)[ \t]+$/gm, '$1'));
 }
 
 /** Replaces one variable, and leaves every other line as its author wrote it. */
