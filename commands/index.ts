@@ -1,7 +1,7 @@
 import { SlashCommandBuilder } from '@discordjs/builders';
 import { InteractionContextType } from 'discord.js';
-import { UserError } from '../src/core/errors.ts';
-import type { Commands } from '../src/discord/inbound/router.ts';
+import { refuse } from '../src/core/errors.ts';
+import type { Commands } from '../src/discord/inbound/context.ts';
 import { add } from './add.ts';
 import { assign } from './assign.ts';
 import { cancel } from './cancel.ts';
@@ -17,7 +17,7 @@ import { run } from './run.ts';
 import { say } from './say.ts';
 import { settings } from './settings.ts';
 import { status } from './status.ts';
-import { build, type Call, described, type Subcommand, type Typing } from './subcommand.ts';
+import { type Autocomplete, build, type Call, described, type Subcommand } from './subcommand.ts';
 
 const SUBCOMMANDS = [
   create,
@@ -45,15 +45,14 @@ for (const subcommand of SUBCOMMANDS) team.addSubcommand(build(subcommand));
 export const commands: Commands = {
   definition: team.toJSON(),
   run: async (call) => subcommandOf(call).run(call),
-  async suggest(typing) {
-    const focused = typing.interaction.options.getFocused(true);
-    const option = subcommandOf(typing).options.find(({ name }) => name === focused.name);
-    return (await option?.suggest?.(typing)) ?? [];
+  async suggest(request) {
+    const focused = request.interaction.options.getFocused(true);
+    const option = subcommandOf(request).options.find(({ name }) => name === focused.name);
+    return (await option?.suggest?.(request)) ?? [];
   },
 };
 
-function subcommandOf({ interaction }: Call | Typing): Subcommand {
-  const subcommand = SUBCOMMANDS.find(({ name }) => name === interaction.options.getSubcommand(false));
-  if (!subcommand) throw new UserError({ code: 'unknown-command' });
-  return subcommand;
+function subcommandOf({ interaction }: Call | Autocomplete): Subcommand {
+  const typed = interaction.options.getSubcommand(false);
+  return SUBCOMMANDS.find(({ name }) => name === typed) ?? refuse({ code: 'unknown-command' });
 }

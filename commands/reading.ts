@@ -1,5 +1,5 @@
 import { ChannelType } from 'discord.js';
-import { UserError } from '../src/core/errors.ts';
+import { refuse } from '../src/core/errors.ts';
 import type { Receipt, UserEvent } from '../src/core/events.ts';
 import { readTaskNumber, tidy } from '../src/core/parse-input.ts';
 import { taskId } from '../src/core/tasks/queries.ts';
@@ -7,12 +7,12 @@ import type { Project, SettingsChange, Team } from '../src/core/teams/record.ts'
 import { type Destination, permissionMode, type StoredFile } from '../src/core/values.ts';
 import { missingPermissions } from '../src/discord/connection/application.ts';
 import { withUploads } from '../src/discord/inbound/uploads.ts';
-import type { Call, Typing } from './subcommand.ts';
+import type { Autocomplete, Call } from './subcommand.ts';
 
 const NOTHING = /^(?:none|无|没有|-)$/i;
 const TAKES_THREADS: (ChannelType | undefined)[] = [ChannelType.GuildText, ChannelType.GuildAnnouncement];
 
-export function teamOf(call: Call | Typing, task?: number): Promise<Team> {
+export function teamOf(call: Call | Autocomplete, task?: number): Promise<Team> {
   return call.team(call.interaction.options.getString('team'), task);
 }
 
@@ -24,7 +24,7 @@ export function optional({ interaction }: Call, name: string): string | undefine
   return interaction.options.getString(name) ?? undefined;
 }
 
-/** Discord cannot send an empty option, so a word stands for one. */
+/** Discord cannot send an empty option, so a word such as "none" clears the value. */
 export function clearable(call: Call, name: string): string | undefined {
   const typed = optional(call, name);
   return typed !== undefined && NOTHING.test(tidy(typed)) ? '' : typed;
@@ -51,18 +51,16 @@ export function settingsOf(call: Call): SettingsChange {
   };
 }
 
-/** This channel as the home of a team, provided that the bot can work in it. */
+/** Gives this channel as a team's destination. Refuses if the bot cannot work in it. */
 export async function claimChannel(call: Call): Promise<Destination> {
-  const { interaction, homeId: channelId, language, services } = call;
+  const { interaction, parentChannelId: channelId, language, services } = call;
   const { guildId, channel, appPermissions } = interaction;
-  const home = channel?.isThread() ? channel.parent : channel;
-  if (!guildId || !TAKES_THREADS.includes(home?.type)) throw new UserError({ code: 'not-a-text-channel' });
+  const parent = channel?.isThread() ? channel.parent : channel;
+  if (!guildId || !TAKES_THREADS.includes(parent?.type)) refuse({ code: 'not-a-text-channel' });
   const missing = missingPermissions(appPermissions.bitfield);
-  if (missing.length > 0) {
-    throw new UserError({ code: 'missing-permissions', permissions: missing });
-  }
+  if (missing.length > 0) refuse({ code: 'missing-permissions', permissions: missing });
 
-  // What was written here before the channel's first team must never be caught up on.
+  // Sets the channel's cursor, so that messages from before its first team are never read as missed ones.
   if (!Object.values(services.engine.state().teams).some((team) => team.channelId === channelId)) {
     await services.engine.submit({ type: 'caught-up', channelId, messageId: interaction.id });
   }

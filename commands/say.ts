@@ -8,7 +8,7 @@ export const say: Subcommand = {
   name: 'say',
   options: [
     option.text('text', 'text', { required: true }),
-    option.text('member', 'listener', { suggest: suggestMembers }),
+    option.text('member', 'recipient', { suggest: suggestMembers }),
     option.team,
   ],
   async run(call) {

@@ -1,13 +1,12 @@
 import { SlashCommandSubcommandBuilder } from '@discordjs/builders';
 import type { AutocompleteInteraction, ChatInputCommandInteraction } from 'discord.js';
 import type { Card } from '../src/discord/cards/card.ts';
-import type { InteractionContext } from '../src/discord/inbound/context.ts';
-import type { Suggestion } from '../src/discord/inbound/router.ts';
+import type { InteractionContext, Suggestion } from '../src/discord/inbound/context.ts';
 import { WORDING, type Wording } from '../src/language/wording.ts';
 
 export type Call = InteractionContext<ChatInputCommandInteraction>;
-export type Typing = InteractionContext<AutocompleteInteraction>;
-export type Suggester = (typing: Typing) => Promise<Suggestion[]>;
+export type Autocomplete = InteractionContext<AutocompleteInteraction>;
+export type Suggester = (request: Autocomplete) => Promise<Suggestion[]>;
 
 export interface Option {
   name: string;

@@ -1,77 +1,77 @@
 import { tidy } from '../src/core/parse-input.ts';
 import { openTasks } from '../src/core/tasks/queries.ts';
 import type { TaskStateKind } from '../src/core/tasks/record.ts';
-import type { Suggestion } from '../src/discord/inbound/router.ts';
+import type { Suggestion } from '../src/discord/inbound/context.ts';
 import { teamOf } from './reading.ts';
-import type { Suggester, Typing } from './subcommand.ts';
+import type { Autocomplete, Suggester } from './subcommand.ts';
 
 const MODELS = ['sonnet', 'opus', 'haiku'];
 
-export async function suggestTeams(typing: Typing): Promise<Suggestion[]> {
-  const teams = Object.values(typing.services.engine.state().teams);
-  const isHere = ({ channelId }: { channelId: string }): number => Number(channelId === typing.homeId);
+export async function suggestTeams(request: Autocomplete): Promise<Suggestion[]> {
+  const teams = Object.values(request.services.engine.state().teams);
+  const isHere = ({ channelId }: { channelId: string }): number => Number(channelId === request.parentChannelId);
   return offer(
-    typing,
+    request,
     teams.sort((a, b) => isHere(b) - isHere(a)).map(({ name }) => name),
   );
 }
 
-export async function suggestMembers(typing: Typing): Promise<Suggestion[]> {
-  const { members } = await teamOf(typing);
+export async function suggestMembers(request: Autocomplete): Promise<Suggestion[]> {
+  const { members } = await teamOf(request);
   const suggestions = members.map(({ name, role }) => ({ name: role ? `${name}: ${role}` : name, value: name }));
-  return matching(typing.interaction.options.getFocused(), suggestions);
+  return matching(request.interaction.options.getFocused(), suggestions);
 }
 
 export function suggestTasks(isRelevant: (state: TaskStateKind) => boolean): Suggester {
-  return async (typing) => matching(typing.interaction.options.getFocused(), await tasksOf(typing, isRelevant));
+  return async (request) => matching(request.interaction.options.getFocused(), await tasksOf(request, isRelevant));
 }
 
 /** Completes the last of several task numbers, and keeps those before it. */
-export async function suggestPredecessors(typing: Typing): Promise<Suggestion[]> {
-  const [, earlier = '', last = ''] = /^(.*[,;、 ])?(.*)$/.exec(tidy(typing.interaction.options.getFocused())) ?? [];
+export async function suggestPredecessors(request: Autocomplete): Promise<Suggestion[]> {
+  const [, earlier = '', last = ''] = /^(.*[,;、 ])?(.*)$/.exec(tidy(request.interaction.options.getFocused())) ?? [];
   const taken: string[] = earlier.match(/\d+/g) ?? [];
-  return matching(last, await tasksOf(typing, (state) => state !== 'cancelled'))
+  return matching(last, await tasksOf(request, (state) => state !== 'cancelled'))
     .filter(({ value }) => !taken.includes(value))
     .map(({ name, value }) => ({ name: earlier + name, value: earlier + value }));
 }
 
-export async function suggestProjects(typing: Typing): Promise<Suggestion[]> {
-  return offer(typing, await typing.services.projects.names());
+export async function suggestProjects(request: Autocomplete): Promise<Suggestion[]> {
+  return offer(request, await request.services.projects.names());
 }
 
-export async function suggestBranches(typing: Typing): Promise<Suggestion[]> {
-  const { project } = await teamOf(typing);
-  return offer(typing, project ? await typing.services.projects.branches(project.path) : []);
+export async function suggestBranches(request: Autocomplete): Promise<Suggestion[]> {
+  const { project } = await teamOf(request);
+  return offer(request, project ? await request.services.projects.branches(project.path) : []);
 }
 
-export async function suggestChecks(typing: Typing): Promise<Suggestion[]> {
-  const { options } = typing.interaction;
-  const { projects } = typing.services;
+export async function suggestChecks(request: Autocomplete): Promise<Suggestion[]> {
+  const { options } = request.interaction;
+  const { projects } = request.services;
   const project =
     options.getSubcommand() === 'create'
       ? await projects.resolve(options.getString('project') ?? '')
-      : (await teamOf(typing)).project;
-  return offer(typing, [...(project ? await projects.suggestChecks(project.path) : []), 'none']);
+      : (await teamOf(request)).project;
+  return offer(request, [...(project ? await projects.suggestChecks(project.path) : []), 'none']);
 }
 
-export async function suggestModels(typing: Typing): Promise<Suggestion[]> {
-  return offer(typing, [...MODELS, 'none']);
+export async function suggestModels(request: Autocomplete): Promise<Suggestion[]> {
+  return offer(request, [...MODELS, 'none']);
 }
 
 /** Open tasks, then the latest to finish. */
-async function tasksOf(typing: Typing, isRelevant: (state: TaskStateKind) => boolean): Promise<Suggestion[]> {
-  const team = await teamOf(typing);
-  const open = openTasks(typing.services.engine.state(), team.id);
+async function tasksOf(request: Autocomplete, isRelevant: (state: TaskStateKind) => boolean): Promise<Suggestion[]> {
+  const team = await teamOf(request);
+  const open = openTasks(request.services.engine.state(), team.id);
   const finished = team.recent.filter(({ number }) => !open.some((task) => task.number === number)).toReversed();
   return [...open.map((task) => ({ ...task, state: task.state.kind })), ...finished]
     .filter(({ state }) => isRelevant(state))
     .map(({ number, title, state }) => ({
-      name: `#${number} ${title} · ${typing.t.cards.taskStates[state]}`,
+      name: `#${number} ${title} · ${request.t.cards.taskStates[state]}`,
       value: String(number),
     }));
 }
 
-function offer({ interaction }: Typing, values: string[]): Suggestion[] {
+function offer({ interaction }: Autocomplete, values: string[]): Suggestion[] {
   return matching(
     interaction.options.getFocused(),
     values.map((value) => ({ name: value, value })),

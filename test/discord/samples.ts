@@ -3,7 +3,7 @@ import type { Outcome } from '../../src/core/outcomes/record.ts';
 import type { Milestone, Post, View } from '../../src/core/posts/record.ts';
 import type { Action, Scope } from '../../src/core/values.ts';
 import { cardOf } from '../../src/discord/cards/post.ts';
-import { compose, type Delivery, type Message } from '../../src/discord/outbound/compose.ts';
+import { type ComposeOptions, compose, type Message } from '../../src/discord/outbound/compose.ts';
 import { createSecrets } from '../../src/system/secrets.ts';
 
 export const ASKER = '100000000000000001';
@@ -22,9 +22,9 @@ function postOf(view: View, fields: Partial<Post> = {}): Post {
   return { id: 'p1', ...progress, ...place, language: 'en', userId: ASKER, notifies: true, view, ...fields };
 }
 
-export function show(view: View, delivery: Partial<Delivery> = {}): Promise<Message> {
-  const { language = 'en' } = delivery;
-  return compose(cardOf(postOf(view, { language })), { language, mask, mention: ASKER, ...delivery });
+export function show(view: View, options: Partial<ComposeOptions> = {}): Promise<Message> {
+  const { language = 'en' } = options;
+  return compose(cardOf(postOf(view, { language })), { language, mask, mention: ASKER, ...options });
 }
 
 export function labelsOf({ components }: Message): (string | undefined)[] {

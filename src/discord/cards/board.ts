@@ -35,7 +35,7 @@ export function boardCard(name: string, board: Board, t: Wording, more: Card['bl
 
 function memberLine({ name, role, task }: Board['members'][number], t: Wording): Line {
   if (!task) return line('💤 ', ...dotted(bold(name), role && short(role, 30), t.cards.board.idle));
-  // Working is what a member on a task usually does, and without the word the line fits a phone.
+  // "Working" is the usual state, so it is left out to make the line fit a phone.
   const state = task.state !== 'working' && t.cards.taskStates[task.state];
   return line(`${STATE_ICONS[task.state]} `, ...dotted(bold(name), taskName(task, 36), state));
 }

@@ -33,7 +33,7 @@ export interface Passage {
 export type Block = Line | Passage;
 export type Attachment = StoredFile | { name: string; data: Buffer };
 
-/** A message as meaning, before it is masked, escaped and fitted to Discord's limits. */
+/** A message's content, before it is masked, escaped and fitted to Discord's limits. */
 export interface Card {
   blocks: Maybe<Block>[];
   /** Small print on the last line, which is always shown. */

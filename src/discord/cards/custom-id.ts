@@ -13,7 +13,7 @@ const index = z
   .regex(/^\d{1,3}$/)
   .transform(Number);
 
-/** What a button, menu or form asks for: a verb, then the id of a record, which is also that of its card. */
+/** What a button, menu or form asks for: a verb, then a record's id. `inbound/taps.ts` says what each verb does. */
 const tap = z.union([
   z.tuple([z.literal('decide'), id, choice]),
   z.tuple([z.literal('option'), id, index]),
@@ -22,7 +22,7 @@ const tap = z.union([
 ]);
 export type Tap = z.infer<typeof tap>;
 
-/** `unique` matters to forms: a phone fills one with old text if it has seen its custom id before. */
+/** Forms need `unique`: a phone fills a form with old text if it has seen the same custom id before. */
 export function writeCustomId(wanted: Tap, unique?: string): string {
   return wanted.join(':') + (unique ? `/${unique}` : '');
 }

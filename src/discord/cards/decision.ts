@@ -25,20 +25,20 @@ const ICONS: Record<Topic['kind'], string> = {
 };
 
 const REFUSALS = ['deny', 'reply'] as const;
-const IN_THE_MEMBERS_WORDS: BlockCause[] = ['blocked', 'failed', 'silent'];
+const REPORTED_BY_MEMBER: BlockCause[] = ['blocked', 'failed', 'silent'];
 
 export function decisionCard(post: Post, view: ViewOf<'decision'>, t: Wording): Card {
   const { topic, task, resolution } = view;
   const body = bodyOf(view, t);
   const isOpen = !resolution;
-  // A lock screen does not reach the footer, and a number alone does not say what is stuck.
+  // A phone's notification cuts off the footer, so the title goes here to say which task is blocked.
   const title = topic.kind === 'blocked' && task && short(task.title, 30);
   return {
     blocks: [
       line(`${ICONS[topic.kind]} `, ...dotted(bold(headlineOf(post, view, t)), title)),
       ...body.blocks,
       (isOpen || resolution.choice === 'always') && consequenceOf(topic, t),
-      ...(resolution ? verdictOf(topic, resolution, t) : []),
+      ...(resolution ? resolutionBlocks(topic, resolution, t) : []),
     ],
     footer: origin(post, task),
     buttons: isOpen ? buttonsOf(post.id, topic, t) : [],
@@ -66,7 +66,7 @@ export function headlineOf({ team }: Pick<Post, 'team'>, { topic, task }: Asked,
     case 'permission': {
       const { purpose, action } = topic;
       const who = purpose === 'member' || purpose === 'wait' ? member : words.askers[purpose];
-      return words.asks(onTask(who), phrase(words.deeds, 'kind', action));
+      return words.asks(onTask(who), phrase(words.actions, 'kind', action));
     }
     case 'question':
       return words.question(onTask(member));
@@ -107,7 +107,7 @@ function bodyOf({ topic, task }: Asked, t: Wording): Card {
     case 'blocked': {
       if (topic.cause === 'predecessor') return { blocks: [line(t.decisions.needed(topic.detail))] };
       const speaker = speakerOf(task?.member, t);
-      const detail = IN_THE_MEMBERS_WORDS.includes(topic.cause)
+      const detail = REPORTED_BY_MEMBER.includes(topic.cause)
         ? quote(topic.detail, { speaker, room: ROOM.glance, fileName: 'report.md' })
         : output(topic.detail, topic.cause === 'check' ? 'end' : 'start');
       const { blocks, files } = artifactParts(topic.artifacts);
@@ -120,7 +120,7 @@ function bodyOf({ topic, task }: Asked, t: Wording): Card {
     case 'proposal':
       return proposalBody(topic.text, topic.proposals, t);
     case 'model':
-      // Of credentials, Claude Code says to run /login, which here would read as a command of the bot's.
+      // For bad credentials Claude Code says to run /login. That is left out, as it would look like a Discord command.
       return { blocks: [topic.cause === 'credit' && topic.detail && output(topic.detail)] };
     case 'budget':
     case 'force':
@@ -147,7 +147,7 @@ function consequenceOf(topic: Topic, t: Wording): Maybe<Block> {
   }
 }
 
-function verdictOf(topic: Topic, { by, text, ...chosen }: Resolution, t: Wording): Maybe<Block>[] {
+function resolutionBlocks(topic: Topic, { by, text, ...chosen }: Resolution, t: Wording): Maybe<Block>[] {
   // A reply to a request for permission is a denial with a note.
   const choice = topic.kind === 'permission' && chosen.choice === 'reply' ? 'deny' : chosen.choice;
   const sentence = choice && by ? t.decisions.chosen[choice](by.name) : t.decisions.withdrawn;

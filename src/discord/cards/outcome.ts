@@ -24,7 +24,7 @@ export function outcomeCard(post: Post, { outcome, task }: ViewOf<'outcome'>, t:
   return {
     blocks: [
       line(`${icon} `, ...dotted(bold(heading), kind !== 'batch' && short(title, 40))),
-      // Ahead of the summary, or a lock screen would show only the good news.
+      // Ahead of the summary, because a phone's notification shows only the first lines.
       failsCheck && line(bold(t.outcomes.verdicts['base-fails'])),
       ...summaryOf(outcome, t),
       kind !== 'batch' && factsOf(outcome, t),
@@ -67,7 +67,7 @@ export function diffCard({ files, patch }: Diff, t: Wording): Card {
   };
 }
 
-/** Without the lead's summary, the members speak for themselves. **Details** has the rest of what they said. */
+/** If the lead wrote no summary, quotes the members' latest reports. The Details button shows them in full. */
 function summaryOf({ summary, reports }: Outcome, t: Wording): Block[] {
   if (summary) return [quote(summary, { room: SUMMARY_ROOM, fileName: 'summary.md' })];
   const room = reports.length === 1 ? ROOM.glance : { characters: 140, lines: 1 };
@@ -90,7 +90,7 @@ function factsOf({ check, work, cancelled, usd }: Outcome, t: Wording): Block {
 }
 
 function mergeStatusOf({ work, merge, check }: Outcome, t: Wording): Maybe<Block> {
-  // In the bot's own repository nobody taps, so a merge is news only when it did not happen.
+  // With no project, work is merged automatically, so only a failed merge is worth showing.
   const hasFailed = merge?.status === 'refused' || merge?.status === 'returned';
   if (!work || !(work.project || hasFailed)) return undefined;
   const words = t.outcomes;
@@ -129,8 +129,8 @@ function pullRequestOf({ pullRequest, work }: Outcome, t: Wording): Maybe<Block>
 }
 
 function buttonsOf({ id, work, merge, pullRequest }: Outcome, t: Wording): Maybe<Button>[] {
-  const isOnOffer = merge ? merge.status === 'refused' : Boolean(work?.project);
-  const canOpen = isOnOffer && work?.project && work.hasRemote && (!pullRequest || pullRequest.status === 'failed');
-  const names = [isOnOffer && 'merge', work && 'diff', canOpen && 'open-pr', 'details', 'reply'] as const;
+  const canMerge = merge ? merge.status === 'refused' : Boolean(work?.project);
+  const canOpen = canMerge && work?.project && work.hasRemote && (!pullRequest || pullRequest.status === 'failed');
+  const names = [canMerge && 'merge', work && 'diff', canOpen && 'open-pr', 'details', 'reply'] as const;
   return names.map((name) => name && button(name, [name, id], t));
 }

@@ -53,7 +53,7 @@ export function taskName({ number, title }: Pick<TaskLabel, 'number' | 'title'>,
   return short(`#${number} ${title}`, length);
 }
 
-/** Says whose a card in the channel is. Discord shows a link to a thread as its name, which is the task's. */
+/** The team and task that a card is about. Discord shows a link to a task's thread as the task's name. */
 export function origin({ team }: Post, task: TaskLabel | undefined): Span[] {
   return dotted(team?.name, task && (task.threadId ? { channelId: task.threadId } : taskName(task)));
 }

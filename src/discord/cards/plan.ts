@@ -23,12 +23,12 @@ export function planBody(goal: string, tasks: PlannedTask[], t: Wording): Card {
 }
 
 export function proposalBody(text: string, proposals: Proposal[], t: Wording): Card {
-  const deeds = proposals.flatMap((proposal, index) => [
+  const actions = proposals.flatMap((proposal, index) => [
     line(`➡️ ${phrase(t.decisions.proposals, 'do', proposal)}`),
     'text' in proposal && quote(proposal.text, { room: ROOM.glance, fileName: `proposal-${index + 1}.md` }),
   ]);
-  // Discord joins adjacent quotes, so the speaker's own line keeps these words apart from a task's.
+  // Discord joins adjacent quotes, so the speaker gets a separate line between the two.
   const reasoning = [small(t.cards.speaker(t.cards.lead)), quote(text, { room: ROOM.paragraph, fileName: 'lead.md' })];
-  // What a tap would do comes first: the lead's account of it is only words.
-  return { blocks: [...deeds, ...(text ? reasoning : [])] };
+  // The actions come first, because they are what the user confirms, and the lead's text may not match them.
+  return { blocks: [...actions, ...(text ? reasoning : [])] };
 }

@@ -15,7 +15,7 @@ import {
 import { mergeRefusedCard, outcomeCard } from './outcome.ts';
 import { detailsCard, milestoneCard, openerCard, taskCard } from './task.ts';
 
-/** However its view changes, a card keeps its first line or a button with its id: a lost send is recognised by them. */
+/** A card must keep its first line, or a button with its id, as it changes: `isSendOf` recognises it by them. */
 export function cardOf(post: Post): Card {
   const { view } = post;
   const t = WORDING[post.language];

@@ -2,11 +2,11 @@ import { UserError } from '../../core/errors.ts';
 import type { Receipt } from '../../core/events.ts';
 import { describeProblem, type Wording } from '../../language/wording.ts';
 import type { Logger } from '../../system/logger.ts';
-import { reasonOf } from '../connection/errors.ts';
+import { stackOf } from '../connection/errors.ts';
 import { type Card, line, notice } from './card.ts';
 
-/** Tells the user what came of their event. `gist` is for the receipts that carry no news of their own. */
-export function receiptCard(receipt: Receipt, t: Wording, gist = t.replies.toLead): Card {
+/** Tells the user what came of their event. `fallback` is the sentence for receipts that have none of their own. */
+export function receiptCard(receipt: Receipt, t: Wording, fallback = t.replies.toLead): Card {
   const words = t.replies;
   switch (receipt.kind) {
     case 'assigned':
@@ -22,7 +22,7 @@ export function receiptCard(receipt: Receipt, t: Wording, gist = t.replies.toLea
     case 'closing': {
       const { wrappingUp, inWait } = receipt;
       return notice(
-        gist,
+        fallback,
         wrappingUp.length > 0 && words.wrappingUp(wrappingUp),
         inWait.length > 0 && t.cards.stillRunning(inWait),
       );
@@ -30,13 +30,13 @@ export function receiptCard(receipt: Receipt, t: Wording, gist = t.replies.toLea
     case 'details':
       return { blocks: [line(`${words.details} `, { channelId: receipt.channelId })] };
     default:
-      return notice(gist);
+      return notice(fallback);
   }
 }
 
 /** What to tell the user whose request threw. Anything unforeseen is logged instead of shown. */
-export function explain(error: unknown, t: Wording, logger: Logger): Card {
+export function errorCard(error: unknown, t: Wording, logger: Logger): Card {
   if (error instanceof UserError) return notice(describeProblem(error.problem, t));
-  logger.error({ reason: reasonOf(error) }, "could not carry out a user's request");
+  logger.error({ reason: stackOf(error) }, "could not carry out a user's request");
   return notice(t.replies.unexpected);
 }

@@ -12,7 +12,7 @@ import { bold, type Card, dotted, type Line, line, type Maybe, present, short } 
 import { headlineOf } from './decision.ts';
 import { STATE_ICONS, taskName } from './parts.ts';
 
-/** The board, led by the decisions that wait, with the tasks that no member is on. */
+/** The open decisions, then the board, including the tasks that no member is working on. */
 export function statusCard(state: State, team: Team, now: number, t: Wording): Card {
   const view = boardOf(state, team, now);
   const decisions = present(openDecisions(state, team.id).map(({ id }) => decisionLine(state.posts[id], t)));
@@ -28,12 +28,12 @@ function decisionLine(post: Post | undefined, t: Wording): Maybe<Line> {
   const { message, guildId, channelId } = post;
   const server = message?.channelId === channelId ? guildId : '@me';
   const link = message && { url: messageLink(message.channelId, message.id, server), label: t.cards.open };
-  const gist = gistOf(post.view);
-  return line('✋ ', ...dotted(short(headlineOf(post, post.view, t), 70), gist && short(gist, 40), link));
+  const subject = subjectOf(post.view);
+  return line('✋ ', ...dotted(short(headlineOf(post, post.view, t), 70), subject && short(subject, 40), link));
 }
 
-/** What a headline such as "ann asks" leaves to the rest of its card. */
-function gistOf({ topic, task }: ViewOf<'decision'>): string | undefined {
+/** What the decision is about, which a headline such as "ann asks" does not say. */
+function subjectOf({ topic, task }: ViewOf<'decision'>): string | undefined {
   if (topic.kind === 'question') return topic.question;
   return topic.kind === 'plan' || topic.kind === 'plan-failed' ? topic.goal : task?.title;
 }

@@ -14,7 +14,7 @@ import {
   Routes,
 } from 'discord.js';
 import { WORDING } from '../../language/wording.ts';
-import { explainFailure } from './errors.ts';
+import { connectionError } from './errors.ts';
 
 export const REQUIRED_PERMISSIONS = [
   'ViewChannel',
@@ -41,7 +41,7 @@ export interface Application {
   name: string;
   ownerId: string | undefined;
   messageContent: boolean;
-  /** If so, Discord sends commands and taps to that URL, and the bot hears none of them. */
+  /** If so, Discord sends commands and taps to that URL, and none of them reaches the bot. */
   hasInteractionsEndpoint: boolean;
   inviteLink: string;
 }
@@ -89,7 +89,7 @@ async function inspect<T>(account: Account, look: (rest: REST) => Promise<T>): P
   try {
     return await look(new REST({ api: account.apiUrl, retries: 1 }).setToken(account.token));
   } catch (error) {
-    throw explainFailure(error, account.apiUrl);
+    throw connectionError(error, account.apiUrl);
   }
 }
 
@@ -104,13 +104,13 @@ async function fetchChannels(rest: REST, guildId: string, botId: string): Promis
   return channels
     .filter((channel) => channel.type === ChannelType.GuildText)
     .map(({ name, permission_overwrites: overwrites = [] }) => {
-      const granted = overwritten(inServer, overwrites, [[guildId], member.roles, [botId]]);
+      const granted = applyOverwrites(inServer, overwrites, [[guildId], member.roles, [botId]]);
       return { name, missing: missingPermissions(granted).map((key) => WORDING.en.replies.permissions[key]) };
     });
 }
 
 /** Discord applies a channel's overwrites in layers: everyone's, then all roles' together, then the member's own. */
-function overwritten(inServer: bigint, overwrites: APIOverwrite[], layers: string[][]): bigint {
+function applyOverwrites(inServer: bigint, overwrites: APIOverwrite[], layers: string[][]): bigint {
   if (inServer & PermissionFlagsBits.Administrator) return inServer;
   return layers.reduce((granted, ids) => {
     const layer = overwrites.filter(({ id }) => ids.includes(id));

@@ -3,22 +3,22 @@ import { Events, GatewayIntentBits, Routes } from 'discord.js';
 import pRetry from 'p-retry';
 import { SECOND } from '../../core/limits.ts';
 import type { Handlers } from '../../core/ports.ts';
-import { listen, type Wiring } from '../inbound/gateway.ts';
+import { type GatewayDeps, listen } from '../inbound/gateway.ts';
 import type { OutboundDeps } from '../outbound/delivery.ts';
 import { showPost } from '../outbound/show-post.ts';
 import { type Account, fetchApplication } from './application.ts';
 import { createClient } from './client.ts';
-import { explainClose, explainFailure } from './errors.ts';
+import { closeError, connectionError } from './errors.ts';
 
 export type DiscordHandlers = Handlers<'post'>;
 
 const CONNECT_DEADLINE = 30 * SECOND;
 const CONNECT_RETRIES = 3;
 
-export type DiscordOptions = Account & Wiring;
+export type DiscordOptions = Account & GatewayDeps;
 
 export interface Discord {
-  /** May be called before `connect`, and then wait for it. */
+  /** A handler that is called before `connect` waits for the connection. */
   handlers: DiscordHandlers;
   /** Resolves once the commands are registered and the gateway is ready. Throws a `UserError`. */
   connect(): Promise<void>;
@@ -33,25 +33,24 @@ export function createDiscord(options: DiscordOptions): Discord {
   // discord.js leaves a listener behind for each try of a request, which Node would report as a leak.
   setMaxListeners(0, closing.signal);
   const client = createClient(options, clock, closing.signal);
-  const failed = new Promise<never>((_, reject) => {
-    client.once(Events.ShardDisconnect, ({ code }) => reject(explainClose(code)));
-  });
-  // While connecting, the caller hears of this from `connect` instead.
+  const { promise: failed, reject: fail } = Promise.withResolvers<never>();
+  client.once(Events.ShardDisconnect, ({ code }) => fail(closeError(code)));
+  // Avoids an unhandled rejection during `connect`, which throws the same error itself.
   failed.catch(() => undefined);
 
   const opened = Promise.withResolvers<OutboundDeps>();
 
-  function patiently<T>(request: () => Promise<T>): Promise<T> {
+  function withRetries<T>(request: () => Promise<T>): Promise<T> {
     return pRetry(request, {
       retries: CONNECT_RETRIES,
       minTimeout: SECOND / 2,
       signal: closing.signal,
-      shouldRetry: ({ error }) => explainFailure(error, apiUrl).problem.code === 'discord-unreachable',
+      shouldRetry: ({ error }) => connectionError(error, apiUrl).problem.code === 'discord-unreachable',
     });
   }
 
   async function logIn(): Promise<OutboundDeps> {
-    const application = await patiently(() => fetchApplication(client.rest, closing.signal));
+    const application = await withRetries(() => fetchApplication(client.rest, closing.signal));
     if (application.hasInteractionsEndpoint) {
       logger.warn(
         {},
@@ -66,7 +65,7 @@ export function createDiscord(options: DiscordOptions): Discord {
     const deps = listen(client, application, options, closing.signal);
     const registration = { body: [commands.definition], signal: closing.signal };
     await Promise.all([
-      patiently(() => client.rest.put(Routes.applicationCommands(application.id), registration)),
+      withRetries(() => client.rest.put(Routes.applicationCommands(application.id), registration)),
       once(client, Events.ClientReady),
       client.login(token),
     ]);
@@ -80,7 +79,7 @@ export function createDiscord(options: DiscordOptions): Discord {
       opened.resolve(await Promise.race([failed, deadline.promise, aborted(closing.signal), logIn()]));
     } catch (error) {
       await close();
-      throw explainFailure(error, apiUrl);
+      throw connectionError(error, apiUrl);
     } finally {
       cancelDeadline();
     }

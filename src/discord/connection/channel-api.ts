@@ -19,11 +19,11 @@ import { isRefusal } from './errors.ts';
 
 const PAGE_SIZE = 100;
 /**
- * Discord allows 50 requests a second. discord.js spends them in one burst, and two bursts can land in one of Discord's
- * windows. Small ones stay under the limit even if the network bunches them up.
+ * Discord allows 50 requests a second. discord.js would send all 50 at once, and network delay can then put two such
+ * bursts into the same second. Small bursts stay under the limit even so.
  */
 const PACE = { interval: SECOND / 5, intervalCap: 8, strict: true };
-/** An edit holds its channel's queue while it waits for its turn, and decisions go to channels, not to threads. */
+/** A waiting edit blocks its channel's queue. Edits in threads go last, because no decision is posted in a thread. */
 export const PRIORITY = { post: 1, edit: 0, editInThread: -1 };
 const RESET_MARGIN_MS = 50;
 
@@ -34,29 +34,29 @@ export interface Address {
 
 interface Sending {
   isSilent: boolean;
-  /** For a few minutes, Discord answers a repeat of this with the message that it already has. */
+  /** For a few minutes, a second send with the same nonce returns the first message and creates no duplicate. */
   nonce: string;
   replyTo?: string;
 }
 
-/** The requests that the bot makes of channels, paced so that Discord has no cause to answer 429. */
+/** The requests that the bot makes of channels, paced to stay within Discord's rate limits. */
 export class ChannelApi {
   readonly #rest: REST;
   readonly #pace = new PQueue(PACE);
-  /** By channel, while it is nearly out of writes. Discord's windows run in real time, whatever the bot's clock says. */
-  readonly #scarce = new Map<string, { remaining: number; renewed: Promise<void> }>();
+  /** The channels that have at most one write left. Discord resets quotas in real time, so `Clock` is not used. */
+  readonly #lowQuotas = new Map<string, { remaining: number; reset: Promise<void> }>();
 
   constructor(rest: REST) {
     this.#rest = rest;
     rest.on(RESTEvents.Response, ({ method, path }, response) => {
       const channelId = /^\/channels\/(\d+)\/messages/.exec(path)?.[1];
-      if (channelId && method !== 'GET') this.#noteQuota(channelId, response);
+      if (channelId && method !== 'GET') this.#recordQuota(channelId, response);
     });
   }
 
-  /** Set while the channel is down to its last write, which is kept for a new post. Resolves when it has more. */
-  scarcity(channelId: string): Promise<void> | undefined {
-    return this.#scarce.get(channelId)?.renewed;
+  /** Set while the channel has at most one write left, which is saved for a new post. Resolves on reset. */
+  quotaReset(channelId: string): Promise<void> | undefined {
+    return this.#lowQuotas.get(channelId)?.reset;
   }
 
   send(channelId: string, message: Message, { isSilent, nonce, replyTo }: Sending): Promise<APIMessage> {
@@ -116,8 +116,8 @@ export class ChannelApi {
   }
 
   async #write<T>(channelId: string, request: () => Promise<unknown>, priority = 0): Promise<T> {
-    const quota = this.#scarce.get(channelId);
-    if (quota?.remaining === 0) await quota.renewed;
+    const quota = this.#lowQuotas.get(channelId);
+    if (quota?.remaining === 0) await quota.reset;
     return this.#paced(request, priority);
   }
 
@@ -125,15 +125,15 @@ export class ChannelApi {
     return this.#pace.add(request, { priority }) as Promise<T>;
   }
 
-  /** discord.js learns each method's bucket by itself, and so can walk into one that another method has emptied. */
-  #noteQuota(channelId: string, { headers }: ResponseLike): void {
+  /** discord.js tracks quota for each HTTP method separately, although a channel's methods can share one. */
+  #recordQuota(channelId: string, { headers }: ResponseLike): void {
     const remaining = Number(headers.get('X-RateLimit-Remaining') ?? Number.POSITIVE_INFINITY);
     if (remaining > 1) return;
     const resetMs = Number(headers.get('X-RateLimit-Reset-After')) * SECOND + RESET_MARGIN_MS;
-    const renewed: Promise<void> = delay(resetMs, undefined, { ref: false }).then(() => {
-      if (this.#scarce.get(channelId)?.renewed === renewed) this.#scarce.delete(channelId);
+    const reset: Promise<void> = delay(resetMs, undefined, { ref: false }).then(() => {
+      if (this.#lowQuotas.get(channelId)?.reset === reset) this.#lowQuotas.delete(channelId);
     });
-    this.#scarce.set(channelId, { remaining, renewed });
+    this.#lowQuotas.set(channelId, { remaining, reset });
   }
 }
 

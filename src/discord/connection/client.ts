@@ -50,7 +50,7 @@ export function createClient(account: Account, clock: Clock, closed: AbortSignal
   return client;
 }
 
-/** Gives the wait that is due before the next attempt, if one is. Once the bot has closed, that wait never ends. */
+/** Gives the wait before the next reconnection, if any. Once the bot has closed, the wait is endless. */
 function reconnectionPause(client: Client, clock: Clock, closed: AbortSignal): () => Promise<void> | undefined {
   let isLost = false;
   let attempts = 0;
@@ -65,20 +65,20 @@ function reconnectionPause(client: Client, clock: Clock, closed: AbortSignal): (
     });
   }
   return () => {
-    if (closed.aborted) return forEver();
+    if (closed.aborted) return never();
     if (!isLost) return undefined;
     isLost = false;
     if (attempts++ === 0) return undefined;
     const waited = sleep(clock, backOff(attempts - 1, { longest: LONGEST_RECONNECT_WAIT }), closed);
-    return waited.then(() => (closed.aborted ? forEver() : undefined));
+    return waited.then(() => (closed.aborted ? never() : undefined));
   };
 }
 
-function forEver(): Promise<never> {
+function never(): Promise<never> {
   return new Promise(() => undefined);
 }
 
-/** discord.js would sleep through these unseen, in the channel's queue and deaf to the job's signal. */
+/** These limits must throw, or discord.js would wait, blocking the channel's queue and ignoring the job's signal. */
 function isLongChannelLimit({ route, sublimitTimeout, timeToReset }: RateLimitData): boolean {
   return route.startsWith('/channels') && (sublimitTimeout > 0 || timeToReset > 10 * SECOND);
 }

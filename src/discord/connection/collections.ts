@@ -17,7 +17,7 @@ export class KeyedQueues {
 
 const REMEMBERED = 500;
 
-/** The latest few ids, for events that repeat or race and so come close together. */
+/** Keeps only the latest ids. That is enough to detect duplicate or reordered events, which arrive close together. */
 export class RecentIds {
   readonly #ids = new Set<string>();
 

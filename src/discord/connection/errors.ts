@@ -4,7 +4,7 @@ import { messageOf } from '../../system/errors.ts';
 
 export const UNAUTHORIZED = 401;
 
-/** Whether Discord understood a request and said no, so that repeating it is useless. A dead token is no verdict on it. */
+/** Whether Discord rejected this request, so repeating it is useless. A 401 is about the token, not the request. */
 export function isRefusal(error: unknown, ...codes: number[]): error is DiscordAPIError {
   if (!(error instanceof DiscordAPIError) || error.status === UNAUTHORIZED) return false;
   return codes.length === 0 || codes.includes(Number(error.code));
@@ -15,13 +15,13 @@ export function ignoreRefusal(error: unknown): undefined {
   if (!isRefusal(error)) throw error;
 }
 
-/** For logs. The error itself holds the whole request, with its files and an interaction's token. */
-export function reasonOf(error: unknown): string {
-  return error instanceof Error ? (error.stack ?? error.message) : String(error);
+/** Log this and not the error, which holds the whole request, including its files and an interaction's token. */
+export function stackOf(error: unknown): string {
+  return (Error.isError(error) && error.stack) || messageOf(error);
 }
 
-/** Why the bot cannot be on Discord. */
-export function explainFailure(error: unknown, apiUrl: string): UserError {
+/** Turns a failure to reach Discord into an error that tells the user what to fix. */
+export function connectionError(error: unknown, apiUrl: string): UserError {
   if (error instanceof UserError) return error;
   if (isBadToken(error)) return new UserError({ code: 'discord-token' });
   const code = isRefusal(error) ? 'discord-refused' : 'discord-unreachable';
@@ -29,7 +29,7 @@ export function explainFailure(error: unknown, apiUrl: string): UserError {
 }
 
 /** For the close codes after which the gateway must not be tried again. */
-export function explainClose(closeCode: GatewayCloseCodes): UserError {
+export function closeError(closeCode: GatewayCloseCodes): UserError {
   if (closeCode === GatewayCloseCodes.AuthenticationFailed) return new UserError({ code: 'discord-token' });
   if (closeCode === GatewayCloseCodes.DisallowedIntents) return new UserError({ code: 'discord-intent' });
   return new UserError({ code: 'discord-closed', closeCode });

@@ -2,62 +2,51 @@ import { setTimeout as delay } from 'node:timers/promises';
 import {
   type BaseMessageOptions,
   type ChatInputCommandInteraction,
-  type MessageComponentInteraction,
   MessageFlags,
   type ModalSubmitInteraction,
 } from 'discord.js';
 import type { Card } from '../cards/card.ts';
-import { explain } from '../cards/receipt.ts';
+import { errorCard } from '../cards/receipt.ts';
 import { compose } from '../outbound/compose.ts';
-import type { InteractionContext } from './context.ts';
+import type { InteractionContext, TapContext } from './context.ts';
 
-/** Long enough for a commit, and short enough that the user never waits on git or a download to be acknowledged. */
-const GRACE_MS = 40;
+/** A write to the store fits in this time. Slower work, such as git or a download, is acknowledged before it ends. */
+const DEFER_AFTER_MS = 40;
 const PRIVATE = MessageFlags.Ephemeral | MessageFlags.SuppressEmbeds;
 
-type Answerable = ChatInputCommandInteraction | MessageComponentInteraction | ModalSubmitInteraction;
+type Answerable = ChatInputCommandInteraction | TapContext['interaction'] | ModalSubmitInteraction;
 
-/** Shows the user alone what came of `work`, or why it failed. If that takes any time, it defers first. */
-export async function answer(
-  context: InteractionContext & { interaction: Answerable },
-  work: () => Promise<Card>,
-): Promise<void> {
+/** Shows the result of `work`, or why it failed, to this user only. Slow work gets a deferred reply first. */
+export async function answer(context: InteractionContext<Answerable>, work: () => Promise<Card>): Promise<void> {
   const { interaction } = context;
-  const outcome = outcomeOf(context, work);
-  const prompt = await Promise.race([outcome, delay(GRACE_MS)]);
-  if (prompt && !prompt.files?.length) {
-    await interaction.reply({ ...prompt, flags: PRIVATE });
+  const result = orErrorCard(context, work).then((card) => optionsOf(context, card));
+  const early = await Promise.race([result, delay(DEFER_AFTER_MS)]);
+  if (early && !early.files?.length) {
+    await interaction.reply({ ...early, flags: PRIVATE });
     return;
   }
   await interaction.deferReply({ flags: MessageFlags.Ephemeral });
-  await interaction.editReply({ ...(await outcome), flags: MessageFlags.SuppressEmbeds });
+  await interaction.editReply({ ...(await result), flags: MessageFlags.SuppressEmbeds });
 }
 
-/** For a tap whose card is about to show what came of it. The user is told something only if `work` has more to say. */
-export async function acknowledge(
-  context: InteractionContext & { interaction: MessageComponentInteraction },
-  work: () => Promise<Card | undefined>,
-): Promise<void> {
+/** Acknowledges a tap without a message, unless `work` returns a card or fails. */
+export async function acknowledge(context: TapContext, work: () => Promise<Card | undefined>): Promise<void> {
   const { interaction } = context;
-  const outcome = work().catch((error: unknown) => explain(error, context.t, context.services.logger));
-  const prompt = await Promise.race([outcome, delay(GRACE_MS)]);
-  if (prompt) return answer(context, async () => prompt);
+  const result = orErrorCard(context, work);
+  const early = await Promise.race([result, delay(DEFER_AFTER_MS)]);
+  if (early) return answer(context, async () => early);
   await interaction.deferUpdate();
-  const late = await outcome;
+  const late = await result;
   if (late) await interaction.followUp({ ...(await optionsOf(context, late)), flags: PRIVATE });
 }
 
 /** Replaces the private message that was tapped. */
-export async function update(
-  context: InteractionContext & { interaction: MessageComponentInteraction },
-  card: Card,
-): Promise<void> {
+export async function update(context: TapContext, card: Card): Promise<void> {
   await context.interaction.update({ ...(await optionsOf(context, card)), attachments: [] });
 }
 
-async function outcomeOf(context: InteractionContext, work: () => Promise<Card>): Promise<BaseMessageOptions> {
-  const card = await work().catch((error: unknown) => explain(error, context.t, context.services.logger));
-  return optionsOf(context, card);
+function orErrorCard<T>(context: InteractionContext, work: () => Promise<T>): Promise<T | Card> {
+  return Promise.try(work).catch((error: unknown) => errorCard(error, context.t, context.services.logger));
 }
 
 async function optionsOf(

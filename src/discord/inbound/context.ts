@@ -1,4 +1,11 @@
-import type { Interaction } from 'discord.js';
+import type {
+  AnySelectMenuInteraction,
+  AutocompleteInteraction,
+  ButtonInteraction,
+  ChatInputCommandInteraction,
+  Interaction,
+  RESTPostAPIChatInputApplicationCommandsJSONBody,
+} from 'discord.js';
 import { refuse } from '../../core/errors.ts';
 import type { EngineClient, MemberLogs, Projects } from '../../core/ports.ts';
 import type { Post } from '../../core/posts/record.ts';
@@ -8,6 +15,7 @@ import type { Language, User } from '../../core/values.ts';
 import { languageOfLocale, WORDING, type Wording } from '../../language/wording.ts';
 import type { Clock } from '../../system/clock.ts';
 import type { Logger } from '../../system/logger.ts';
+import type { Card } from '../cards/card.ts';
 import type { Mask } from '../outbound/markdown.ts';
 import { postAt } from './routing.ts';
 
@@ -22,7 +30,7 @@ export interface Services {
   uploadsFolder: string;
 }
 
-/** One interaction from an allowed user. It is answered in that user's language until it proves to be about a team. */
+/** One interaction. `language` starts as the user's, and becomes the team's once a team or a post is looked up. */
 export class InteractionContext<I extends Interaction = Interaction> {
   readonly interaction: I;
   readonly services: Services;
@@ -44,7 +52,7 @@ export class InteractionContext<I extends Interaction = Interaction> {
   }
 
   /** The channel, or the one that this thread is in. */
-  get homeId(): string {
+  get parentChannelId(): string {
     const { channel, channelId } = this.interaction;
     return (channel?.isThread() ? channel.parentId : channelId) ?? '';
   }
@@ -53,7 +61,9 @@ export class InteractionContext<I extends Interaction = Interaction> {
   async team(typed: string | null, task?: number): Promise<Team> {
     const { engine } = this.services;
     const opener = typed?.trim() ? undefined : await postAt(engine, this.interaction.channelId ?? undefined);
-    return this.teamById(opener?.team?.id ?? resolveTeam(engine.state(), typed ?? undefined, this.homeId, task).id);
+    return this.teamById(
+      opener?.team?.id ?? resolveTeam(engine.state(), typed ?? undefined, this.parentChannelId, task).id,
+    );
   }
 
   teamById(id: string): Team {
@@ -62,7 +72,7 @@ export class InteractionContext<I extends Interaction = Interaction> {
     return team;
   }
 
-  /** The card that a button names. */
+  /** The post whose id a button holds. */
   async post(id: string): Promise<Post> {
     const { engine } = this.services;
     const post = (await engine.find('posts', id)) ?? refuse({ code: 'stale-button' });
@@ -70,3 +80,16 @@ export class InteractionContext<I extends Interaction = Interaction> {
     return post;
   }
 }
+
+export interface Suggestion {
+  name: string;
+  value: string;
+}
+
+export interface Commands {
+  definition: RESTPostAPIChatInputApplicationCommandsJSONBody;
+  run(context: InteractionContext<ChatInputCommandInteraction>): Promise<Card>;
+  suggest(context: InteractionContext<AutocompleteInteraction>): Promise<Suggestion[]>;
+}
+
+export type TapContext = InteractionContext<ButtonInteraction | AnySelectMenuInteraction>;

@@ -1,60 +1,86 @@
-import { ChannelType, type Client, Events, GatewayDispatchEvents, type Guild } from 'discord.js';
+import {
+  type AutocompleteInteraction,
+  ChannelType,
+  type Client,
+  Events,
+  GatewayDispatchEvents,
+  type Guild,
+  type Interaction,
+} from 'discord.js';
+import { refuse, UserError } from '../../core/errors.ts';
 import { languageOfLocale } from '../../language/wording.ts';
+import { notice } from '../cards/card.ts';
 import type { Application } from '../connection/application.ts';
 import { ChannelApi } from '../connection/channel-api.ts';
 import { KeyedQueues, RecentIds } from '../connection/collections.ts';
-import { reasonOf } from '../connection/errors.ts';
+import { stackOf } from '../connection/errors.ts';
 import { DiscordRetry } from '../connection/retry.ts';
 import type { OutboundDeps } from '../outbound/delivery.ts';
-import { noticeDeletion } from '../outbound/show-post.ts';
-import { type Allowed, createAccess } from './access.ts';
-import type { Services } from './context.ts';
-import { Inbox } from './message-reader.ts';
-import { type Commands, createRouter } from './router.ts';
+import { writeLabel } from '../outbound/markdown.ts';
+import { handleDeletion } from '../outbound/show-post.ts';
+import { type Access, type Allowed, createAccess, rolesOf } from './access.ts';
+import { answer } from './answer.ts';
+import { type Commands, InteractionContext, type Services, type Suggestion } from './context.ts';
+import { submitForm } from './form.ts';
+import { MessageReader } from './message-reader.ts';
+import { handleTap } from './taps.ts';
 
-export interface Wiring extends Services {
+/** Discord's limits on autocomplete. */
+const CHOICE_COUNT = 25;
+const CHOICE_LENGTH = 100;
+
+export interface GatewayDeps extends Services {
   allowed: Allowed;
   commands: Commands;
 }
 
-/** Connects the gateway's events to what handles them, and gives the outbox what it shares with them. */
-export function listen(client: Client, application: Application, wiring: Wiring, closed: AbortSignal): OutboundDeps {
-  const { clock, logger, commands } = wiring;
-  const access = createAccess(wiring.allowed, application.ownerId, client);
+/** Attaches a handler to each gateway event. Returns what sending posts needs, since both share the channel queues. */
+export function listen(
+  client: Client,
+  application: Application,
+  options: GatewayDeps,
+  closed: AbortSignal,
+): OutboundDeps {
+  const { clock, logger, commands } = options;
+  const access = createAccess(options.allowed, application.ownerId, client);
   const retry = new DiscordRetry(clock, logger);
   const shared = {
-    ...wiring,
+    ...options,
     api: new ChannelApi(client.rest),
     channels: new KeyedQueues(),
     // A bot's user has the id of its application.
     botId: application.id,
   };
-  const deps: OutboundDeps = { ...shared, retry, claimed: new Set(), deleted: new RecentIds() };
-  const homeOf = (channelId: string): string => {
+  const deps: OutboundDeps = { ...shared, retry, unrecorded: new Set(), deleted: new RecentIds() };
+  const parentChannelOf = (channelId: string): string => {
     const channel = client.channels.cache.get(channelId);
     return (channel?.isThread() && channel.parentId) || channelId;
   };
-  const inbox = new Inbox({ ...shared, access, homeOf, canReadMessages: application.messageContent }, retry, closed);
-  const route = createRouter(commands, access, wiring);
-  const report = (error: unknown): void => logger.warn({ reason: reasonOf(error) }, 'could not handle a Discord event');
+  const messages = new MessageReader(
+    { ...shared, access, parentChannelOf, canReadMessages: application.messageContent },
+    retry,
+    closed,
+  );
+  const handleInteraction = interactionHandler(commands, access, options);
+  const report = (error: unknown): void => logger.warn({ reason: stackOf(error) }, 'could not handle a Discord event');
 
   client.on(Events.Error, report);
-  client.on(Events.InteractionCreate, (interaction) => route(interaction).catch(report));
-  client.on(Events.GuildCreate, (guild) => greet(guild, wiring).catch(report));
+  client.on(Events.InteractionCreate, (interaction) => handleInteraction(interaction).catch(report));
+  client.on(Events.GuildCreate, (guild) => welcome(guild, options).catch(report));
   client.on(Events.ShardReconnecting, () => logger.debug({}, 'reconnecting to Discord'));
   client.on(Events.ShardReady, () => retry.wake());
   client.on(Events.ShardResume, () => retry.wake());
-  // These are taken raw: they then have the shape that history has, and need no message cache.
-  client.ws.on(GatewayDispatchEvents.GuildCreate, (guild) => inbox.catchUp(guild));
-  client.ws.on(GatewayDispatchEvents.MessageCreate, (message) => inbox.hear(message));
-  client.ws.on(GatewayDispatchEvents.MessageDelete, ({ id }) => noticeDeletion(deps, id).catch(report));
+  // Raw events have the same shape as messages read from history, and work without discord.js's message cache.
+  client.ws.on(GatewayDispatchEvents.GuildCreate, (guild) => messages.catchUp(guild));
+  client.ws.on(GatewayDispatchEvents.MessageCreate, (message) => messages.receive(message));
+  client.ws.on(GatewayDispatchEvents.MessageDelete, ({ id }) => handleDeletion(deps, id).catch(report));
   client.ws.on(GatewayDispatchEvents.MessageDeleteBulk, ({ ids }: { ids: string[] }) => {
-    for (const id of ids) noticeDeletion(deps, id).catch(report);
+    for (const id of ids) handleDeletion(deps, id).catch(report);
   });
   return deps;
 }
 
-async function greet(guild: Guild, { engine }: Services): Promise<void> {
+async function welcome(guild: Guild, { engine }: Services): Promise<void> {
   const channel = [guild.systemChannel, ...guild.channels.cache.values()].find(
     (candidate) =>
       candidate?.type === ChannelType.GuildText &&
@@ -63,4 +89,56 @@ async function greet(guild: Guild, { engine }: Services): Promise<void> {
   if (!channel) return;
   const destination = { guildId: guild.id, channelId: channel.id, language: languageOfLocale(guild.preferredLocale) };
   await engine.submit({ type: 'guild-joined', destination });
+}
+
+/** Every command, tap, form and autocomplete request passes through here, so none can skip the access check. */
+function interactionHandler(
+  commands: Commands,
+  access: Access,
+  services: Services,
+): (interaction: Interaction) => Promise<unknown> {
+  // Discord may deliver an interaction twice, and a slow phone may send a form twice.
+  const seen = new RecentIds();
+
+  return async (interaction) => {
+    if (!seen.add(interaction.id)) return;
+    const isAllowed = await access(interaction.user.id, rolesOf(interaction));
+    if (!isAllowed) services.logger.info({ user: interaction.user.id }, 'turned away a user who is not allowed');
+
+    if (interaction.isAutocomplete()) {
+      return interaction.respond(
+        isAllowed ? await choicesFor(new InteractionContext(interaction, services), commands) : [],
+      );
+    }
+    if (interaction.isContextMenuCommand() || interaction.isPrimaryEntryPointCommand()) return;
+    if (!isAllowed) {
+      const context = new InteractionContext(interaction, services);
+      return answer(context, async () => notice(context.t.replies.notAllowed));
+    }
+    if (interaction.isChatInputCommand()) {
+      const context = new InteractionContext(interaction, services);
+      return answer(context, () => commands.run(context));
+    }
+    if (interaction.isModalSubmit()) {
+      const context = new InteractionContext(interaction, services);
+      const isNew = seen.add(interaction.customId);
+      return answer(context, async () => (isNew ? submitForm(context) : refuse({ code: 'stale-button' })));
+    }
+    return handleTap(new InteractionContext(interaction, services));
+  };
+}
+
+async function choicesFor(
+  context: InteractionContext<AutocompleteInteraction>,
+  commands: Commands,
+): Promise<Suggestion[]> {
+  const { mask, logger } = context.services;
+  const suggestions = await commands.suggest(context).catch((error: unknown) => {
+    if (!(error instanceof UserError)) logger.warn({ reason: stackOf(error) }, 'could not make suggestions');
+    return [];
+  });
+  return suggestions
+    .filter(({ value }) => value.length <= CHOICE_LENGTH && mask(value) === value)
+    .slice(0, CHOICE_COUNT)
+    .map(({ name, value }) => ({ name: writeLabel(name, CHOICE_LENGTH, mask), value }));
 }

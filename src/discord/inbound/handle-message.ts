@@ -1,15 +1,15 @@
 import { type APIMessage, MessageType } from 'discord.js';
-import { UserError } from '../../core/errors.ts';
+import { refuse } from '../../core/errors.ts';
 import type { Receipt, UserEvent } from '../../core/events.ts';
 import type { Post } from '../../core/posts/record.ts';
 import { resolveTeam } from '../../core/teams/queries.ts';
 import type { FromUser, Language, Words } from '../../core/values.ts';
 import { WORDING, type Wording } from '../../language/wording.ts';
 import { type Card, present } from '../cards/card.ts';
-import { explain, receiptCard } from '../cards/receipt.ts';
+import { errorCard, receiptCard } from '../cards/receipt.ts';
 import type { ChannelApi } from '../connection/channel-api.ts';
 import type { KeyedQueues } from '../connection/collections.ts';
-import { reasonOf } from '../connection/errors.ts';
+import { stackOf } from '../connection/errors.ts';
 import { compose } from '../outbound/compose.ts';
 import type { Access } from './access.ts';
 import type { Services } from './context.ts';
@@ -22,15 +22,15 @@ export interface InboundDeps extends Services {
   access: Access;
   botId: string;
   canReadMessages: boolean;
-  /** The channel that a thread is in. Any other channel is its own. */
-  homeOf(channelId: string): string;
+  /** The channel that a thread is in. For any other channel, the channel itself. */
+  parentChannelOf(channelId: string): string;
 }
 
 /** The gateway sends a member's roles with a message; history does not. */
-export type Heard = APIMessage & { member?: { roles: string[] } };
+export type UserMessage = APIMessage & { member?: { roles: string[] } };
 
-/** Passes on a message that an allowed user meant for the bot, once. Throws only where trying again is safe. */
-export async function takeMessage(message: Heard, deps: InboundDeps): Promise<void> {
+/** Submits a message once, if an allowed user addressed it to the bot. If this throws, it is safe to call again. */
+export async function handleMessage(message: UserMessage, deps: InboundDeps): Promise<void> {
   const { engine, access, botId, logger } = deps;
   const { id: messageId, channel_id: channelId, author } = message;
   if (author.bot || (message.type !== MessageType.Default && message.type !== MessageType.Reply)) return;
@@ -40,18 +40,18 @@ export async function takeMessage(message: Heard, deps: InboundDeps): Promise<vo
   if (!(await access(author.id, message.member?.roles))) return;
   if (!isAfter(messageId, (await engine.find('cursors', channelId))?.messageId)) return;
 
-  const language = languageOf(post, deps.homeOf(channelId), deps);
+  const language = languageOf(post, deps.parentChannelOf(channelId), deps);
   const t = WORDING[language];
-  const answer = await pass(message, post, deps).then(
+  const answer = await submitMessage(message, post, deps).then(
     (receipt) => acknowledgement(receipt, t),
     async (error: unknown) => {
-      // A refusal stores nothing, so without this it would be repeated after every restart.
+      // A refused event does not move the cursor, so the message would be refused again after every restart.
       await engine.submit({ type: 'caught-up', channelId, messageId }).catch(() => undefined);
-      return explain(error, t, logger);
+      return errorCard(error, t, logger);
     },
   );
   respond(message, answer, language, deps).catch((error) =>
-    logger.warn({ reason: reasonOf(error) }, 'could not acknowledge a message'),
+    logger.warn({ reason: stackOf(error) }, 'could not acknowledge a message'),
   );
 }
 
@@ -59,15 +59,15 @@ export function isAfter(id: string, other: string | undefined): boolean {
   return other === undefined || BigInt(id) > BigInt(other);
 }
 
-async function pass(message: Heard, post: Post | undefined, deps: InboundDeps): Promise<Receipt> {
+async function submitMessage(message: UserMessage, post: Post | undefined, deps: InboundDeps): Promise<Receipt> {
   const { engine, botId, canReadMessages } = deps;
   const { id: messageId, channel_id: channelId, author, content, attachments } = message;
-  if (!content && attachments.length === 0 && !canReadMessages) throw new UserError({ code: 'unreadable-message' });
+  if (!content && attachments.length === 0 && !canReadMessages) refuse({ code: 'unreadable-message' });
 
   const eventOf = (words: FromUser & Words): UserEvent =>
     post
       ? replyEvent(engine.state(), post, words)
-      : { type: 'say', team: resolveTeam(engine.state(), undefined, deps.homeOf(channelId)).id, ...words };
+      : { type: 'say', team: resolveTeam(engine.state(), undefined, deps.parentChannelOf(channelId)).id, ...words };
   const by = { id: author.id, name: author.global_name ?? author.username };
   const text = content.replace(new RegExp(`<@!?${botId}>`, 'g'), '').trim();
   const incoming = attachments.map((attachment) => ({ ...attachment, name: attachment.filename }));
@@ -76,13 +76,13 @@ async function pass(message: Heard, post: Post | undefined, deps: InboundDeps): 
   );
 }
 
-/** The lead's answer or a card's edit follows any other receipt, so the bot only shows that it is typing. */
+/** Only a message relayed to a member gets a reply. For the rest, the lead answers or a card changes soon after. */
 function acknowledgement(receipt: Receipt, t: Wording): Card | undefined {
   if (receipt.kind !== 'relayed') return undefined;
   return { blocks: present(receiptCard(receipt, t).blocks).map((block) => ({ ...block, small: true })) };
 }
 
-async function respond(to: Heard, card: Card | undefined, language: Language, deps: InboundDeps): Promise<void> {
+async function respond(to: UserMessage, card: Card | undefined, language: Language, deps: InboundDeps): Promise<void> {
   const { api, channels, mask } = deps;
   if (!card) return api.showTyping(to.channel_id);
   const message = await compose(card, { language, mask });

@@ -1,11 +1,11 @@
 import type { GatewayGuildCreateDispatchData } from 'discord.js';
 import { KeyedQueues } from '../connection/collections.ts';
-import { ignoreRefusal, reasonOf } from '../connection/errors.ts';
+import { ignoreRefusal, stackOf } from '../connection/errors.ts';
 import type { DiscordRetry } from '../connection/retry.ts';
-import { type Heard, type InboundDeps, isAfter, takeMessage } from './handle-message.ts';
+import { handleMessage, type InboundDeps, isAfter, type UserMessage } from './handle-message.ts';
 
-/** Takes each channel's messages in the order that they were written, whether or not the bot was there to hear them. */
-export class Inbox {
+/** Handles each channel's messages in order, including those written while the bot was offline. */
+export class MessageReader {
   readonly #deps: InboundDeps;
   readonly #retry: DiscordRetry;
   readonly #closed: AbortSignal;
@@ -17,19 +17,19 @@ export class Inbox {
     this.#closed = closed;
   }
 
-  hear(message: Heard): void {
-    if (!message.author.bot) this.#enqueue(message.channel_id, () => takeMessage(message, this.#deps));
+  receive(message: UserMessage): void {
+    if (!message.author.bot) this.#enqueue(message.channel_id, () => handleMessage(message, this.#deps));
   }
 
-  /** Discord describes each server at the start of a session, before any of its messages, which thus queue behind this. */
+  /** Queues the reading of missed messages. Discord sends this event before any new message, so the order is kept. */
   catchUp({ channels = [], threads = [] }: GatewayGuildCreateDispatchData): void {
     const { engine, botId } = this.#deps;
-    const homes = new Set(Object.values(engine.state().teams).map(({ channelId }) => channelId));
+    const teamChannels = new Set(Object.values(engine.state().teams).map(({ channelId }) => channelId));
     const ownThreads = threads.filter((thread) => thread.owner_id === botId);
-    for (const channel of [...channels.filter(({ id }) => homes.has(id)), ...ownThreads]) {
+    for (const channel of [...channels.filter(({ id }) => teamChannels.has(id)), ...ownThreads]) {
       const newest = 'last_message_id' in channel ? channel.last_message_id : undefined;
-      // A thread is the bot's from its start. A channel is only from its first team, which gave it a cursor.
-      const start = homes.has(channel.id) ? undefined : channel.id;
+      // With no cursor, a thread is read from its start. A channel is not: its older messages were not for the bot.
+      const start = teamChannels.has(channel.id) ? undefined : channel.id;
       if (newest) this.#enqueue(channel.id, () => this.#readMissed(channel.id, start, newest));
     }
   }
@@ -41,7 +41,7 @@ export class Inbox {
     if (cursor) {
       for await (const message of api.history(channelId, cursor)) {
         if (isAfter(message.id, newest)) break;
-        await takeMessage(message, this.#deps);
+        await handleMessage(message, this.#deps);
       }
     }
     await engine.submit({ type: 'caught-up', channelId, messageId: newest });
@@ -49,10 +49,10 @@ export class Inbox {
 
   #enqueue(channelId: string, work: () => Promise<void>): void {
     this.#queues
-      .add(channelId, () => this.#retry.persist(work, this.#closed).catch(ignoreRefusal))
+      .add(channelId, () => this.#retry.run(work, this.#closed).catch(ignoreRefusal))
       .catch((error: unknown) => {
         if (this.#closed.aborted) return;
-        this.#deps.logger.error({ channelId, reason: reasonOf(error) }, 'could not read a message');
+        this.#deps.logger.error({ channelId, reason: stackOf(error) }, 'could not read a message');
       });
   }
 }

@@ -14,7 +14,7 @@ export async function postAt(engine: EngineClient, messageId: string | undefined
   return route && engine.find('posts', route.post);
 }
 
-/** Where words written in answer to a card go: to its decision while that is open, else to its task, else to the lead. */
+/** A reply to a card goes to its decision if that is open, else to its task, else to the lead. */
 export function replyEvent(state: State, post: Post, words: FromUser & Words): UserEvent {
   const decision = state.decisions[post.id];
   const choice = decision && CHOICES[decision.topic.kind].find((name) => name === 'reply' || name === 'revise');
@@ -30,7 +30,7 @@ export async function addressedPost(
   botId: string,
 ): Promise<Post | undefined> {
   const card = message.referenced_message?.author.id === botId ? message.referenced_message : undefined;
-  // A card's buttons name its post even if the bot died before it could record the card's message.
+  // Buttons hold the post's id, which works even if the bot stopped before it stored the message's id.
   const named = card && postIdInButtons(card);
   const repliedTo = await (named ? engine.find('posts', named) : postAt(engine, card?.id));
   return repliedTo ?? postAt(engine, message.channel_id);

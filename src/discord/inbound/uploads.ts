@@ -10,10 +10,10 @@ import type { StoredFile } from '../../core/values.ts';
 import type { Services } from './context.ts';
 
 const DOWNLOAD_MS = 2 * MINUTE;
-/** At four bytes each, these fit the 255 bytes that a file's name may take. */
+/** In characters. Each takes up to four bytes, and a file name may have 255 bytes. */
 const NAME_LENGTH = 60;
 
-export interface Incoming {
+export interface IncomingFile {
   id: string;
   name: string;
   url: string;
@@ -22,9 +22,9 @@ export interface Incoming {
 
 type Storage = Pick<Services, 'uploadsFolder' | 'logger'>;
 
-/** Downloads attachments at once, since their links expire, and removes them again if `use` turns them down. */
+/** Downloads attachments at once, since their links expire, and removes them again if `use` throws. */
 export async function withUploads<T>(
-  attachments: Incoming[],
+  attachments: IncomingFile[],
   storage: Storage,
   use: (files: StoredFile[]) => Promise<T>,
 ): Promise<T> {
@@ -46,7 +46,7 @@ export function safeFileName(name: string): string {
   return safe.replace(/^[.-]+/, '_') || 'file';
 }
 
-async function download(attachment: Incoming, storage: Storage): Promise<StoredFile> {
+async function download(attachment: IncomingFile, storage: Storage): Promise<StoredFile> {
   const name = safeFileName(attachment.name);
   const folder = folderOf(attachment, storage);
   const path = join(folder, name);
@@ -68,6 +68,6 @@ async function save(url: string, path: string): Promise<number> {
   return file.bytesWritten;
 }
 
-function folderOf({ id }: Incoming, { uploadsFolder }: Storage): string {
+function folderOf({ id }: IncomingFile, { uploadsFolder }: Storage): string {
   return join(uploadsFolder, safeFileName(id));
 }

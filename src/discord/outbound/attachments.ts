@@ -10,7 +10,7 @@ const FILE_BYTES = 10 * MEBIBYTE;
 const REQUEST_BYTES = 22 * MEBIBYTE;
 const FILE_COUNT = 9;
 
-export interface Upload {
+export interface OutgoingFile {
   name: string;
   data: Buffer;
 }
@@ -20,25 +20,25 @@ export async function packFiles(
   files: Attachment[],
   mask: Mask,
   t: Wording,
-): Promise<{ uploads: Upload[]; omissions: Line[] }> {
-  const uploads: Upload[] = [];
+): Promise<{ attached: OutgoingFile[]; omissions: Line[] }> {
+  const attached: OutgoingFile[] = [];
   const omissions: Line[] = [];
   let room = REQUEST_BYTES;
   for (const file of files) {
     const limit = Math.min(room, FILE_BYTES);
     const listedBytes = 'path' in file ? file.bytes : file.data.length;
-    const data = listedBytes <= limit && uploads.length < FILE_COUNT ? await readMasked(file, mask) : undefined;
+    const data = listedBytes <= limit && attached.length < FILE_COUNT ? await readMasked(file, mask) : undefined;
     const bytes = data?.length ?? listedBytes;
     if (bytes > limit) {
       omissions.push(omission(file, t.cards.tooLarge(file.name, bytes)));
     } else if (!data) {
       omissions.push(notAttached(file, t));
     } else {
-      uploads.push({ name: mask(file.name), data });
+      attached.push({ name: mask(file.name), data });
       room -= bytes;
     }
   }
-  return { uploads, omissions };
+  return { attached, omissions };
 }
 
 export function notAttached(file: Attachment, t: Wording): Line {

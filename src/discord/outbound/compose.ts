@@ -8,7 +8,7 @@ import {
 import type { Language } from '../../core/values.ts';
 import { WORDING, type Wording } from '../../language/wording.ts';
 import { type Block, type Card, line, present, textFile } from '../cards/card.ts';
-import { notAttached, packFiles, type Upload } from './attachments.ts';
+import { notAttached, type OutgoingFile, packFiles } from './attachments.ts';
 import { withoutLinks } from './escape.ts';
 import { type Mask, plainText, writeBlock, writeLabel, writeSpans } from './markdown.ts';
 
@@ -27,11 +27,11 @@ type Row = APIActionRowComponent<APIComponentInMessageActionRow>;
 export interface Message {
   content: string;
   components: Row[];
-  files: Upload[];
+  files: OutgoingFile[];
   allowedMentions: APIAllowedMentions;
 }
 
-export interface Delivery {
+export interface ComposeOptions {
   language: Language;
   mask: Mask;
   /** The one user to mention. */
@@ -40,43 +40,43 @@ export interface Delivery {
   isPlain?: boolean;
 }
 
-/** Everything that the bot says passes through here, to be masked, made inert and fitted to Discord's limits. */
-export async function compose(card: Card, delivery: Delivery): Promise<Message> {
-  const { language, mask, mention, isPlain } = delivery;
+/** Everything that the bot says passes through here, to be masked, escaped and fitted to Discord's limits. */
+export async function compose(card: Card, options: ComposeOptions): Promise<Message> {
+  const { language, mask, mention, isPlain } = options;
   const t = WORDING[language];
   const blocks = present(card.blocks);
-  const written = blocks.map((block) => writeAttaching(block, delivery));
+  const written = blocks.map((block) => writeAttaching(block, options));
 
   const wanted = [...written.flatMap(({ files }) => files), ...(card.files ?? [])];
-  const { uploads, omissions } = isPlain
-    ? { uploads: [], omissions: wanted.map((file) => notAttached(file, t)) }
+  const { attached, omissions } = isPlain
+    ? { attached: [], omissions: wanted.map((file) => notAttached(file, t)) }
     : await packFiles(wanted, mask, t);
 
   const parts = [...written.map(({ text }) => text), ...omissions.map((note) => writeBlock(note, mask).text)];
-  const { content, overflows } = fitContent(parts, footerOf(card, delivery), t, delivery);
+  const { content, overflows } = fitContent(parts, footerOf(card, options), t, options);
   if (overflows && !isPlain) {
     const whole = [...blocks, ...omissions].map((block) => plainText(block, mask)).join('\n');
-    uploads.push({ name: OVERFLOW_FILE, data: Buffer.from(whole) });
+    attached.push({ name: OVERFLOW_FILE, data: Buffer.from(whole) });
   }
   const isPartial = omissions.length > 0 || (overflows && isPlain);
   return {
     content,
     components: rowsOf({ ...card, buttons: (isPartial && card.buttonsIfPartial) || card.buttons }, mask),
-    files: uploads,
+    files: attached,
     allowedMentions: { parse: [], users: mention ? [mention] : [] },
   };
 }
 
-function writeAttaching(block: Block, delivery: Delivery): { text: string; files: NonNullable<Card['files']> } {
-  const { language, mask, isPlain } = delivery;
+function writeAttaching(block: Block, options: ComposeOptions): { text: string; files: NonNullable<Card['files']> } {
+  const { language, mask, isPlain } = options;
   const { text, isWhole } = writeBlock(block, mask);
   if (isWhole || block.kind === 'line' || !block.fileName) return { text, files: [] };
   const files = [textFile(block.fileName, plainText(block, mask))];
   return { text: isPlain ? text : `${text}\n-# 📎 ${WORDING[language].cards.restAttached}`, files };
 }
 
-/** The mention comes last, so that a lock screen spends its few characters on the news. */
-function footerOf({ footer = [] }: Card, { mask, mention }: Delivery): string {
+/** The mention comes last, because a phone's notification shows only the start of a message. */
+function footerOf({ footer = [] }: Card, { mask, mention }: ComposeOptions): string {
   const parts = present([writeSpans(present(footer), mask), mention && userMention(mention)]);
   return parts.length > 0 ? `-# ${parts.join(' · ')}` : '';
 }
@@ -85,7 +85,7 @@ function fitContent(
   parts: string[],
   footer: string,
   t: Wording,
-  { mask, isPlain }: Delivery,
+  { mask, isPlain }: ComposeOptions,
 ): { content: string; overflows: boolean } {
   const join = (shown: string[]): string => {
     const content = present([...shown, footer]).join('\n');

@@ -14,17 +14,20 @@ import { compose, type Message } from './compose.ts';
 
 /** How far this machine's clock may be ahead of Discord's. */
 const CLOCK_SKEW = 5 * MINUTE;
-/** Discord answers some legal messages with a 500, every time. Such a message must not block its channel for ever. */
-const FAILURES = { beforePlain: 5, beforeYielding: 8 };
-const PLACE_IS_CLOSED = [Code.UnknownChannel, Code.MissingAccess, Code.ThreadLocked, Code.UnknownMessage];
+/**
+ * Discord answers some legal messages with a 500, every time. After this many failures, the plain form is
+ * tried, and then the job fails so that the channel's other posts can go first.
+ */
+const FAILURES = { beforePlain: 5, beforeRequeue: 8 };
+const CHANNEL_UNUSABLE = [Code.UnknownChannel, Code.MissingAccess, Code.ThreadLocked, Code.UnknownMessage];
 
 export interface OutboundDeps extends Pick<Services, 'engine' | 'clock' | 'logger' | 'mask'> {
   api: ChannelApi;
   retry: DiscordRetry;
   channels: KeyedQueues;
   botId: string;
-  /** Messages that belong to a post, though the store does not say so yet. */
-  claimed: Set<string>;
+  /** Ids of messages that were sent but are not stored yet, so that no other post takes one for its own. */
+  unrecorded: Set<string>;
   deleted: RecentIds;
 }
 
@@ -34,48 +37,50 @@ export class Delivery {
   post: Post;
   readonly #deps: OutboundDeps;
   readonly #context: JobContext<JobOf<'post'>>;
-  /** Set once Discord may hold a message whose id the bot never learned. */
-  #unsureSince: number | undefined;
+  /** Set when a send had no clear result, so that the message may exist although the bot lacks its id. */
+  #maybeSentSince: number | undefined;
   #failures = 0;
 
   constructor(deps: OutboundDeps, context: JobContext<JobOf<'post'>>) {
     this.#deps = deps;
     this.#context = context;
     this.post = context.current().post;
-    this.#unsureSince = this.post.sendingSince;
+    this.#maybeSentSince = this.post.sendingSince;
   }
 
-  /** Edits the post's message, or else sends it to the first place that takes it. Unset if none does. */
+  /** Edits the post's message, or else sends it to its thread, its channel or its user. Unset if all refuse it. */
   async deliver(): Promise<Address | undefined> {
     const { message, threadId, channelId, userId } = this.post;
-    if (message && this.#unsureSince === undefined && (await this.#edit(message))) return message;
+    if (message && this.#maybeSentSince === undefined && (await this.#edit(message))) return message;
 
     const sent = (threadId && (await this.#send(threadId))) || (await this.#send(channelId));
     if (sent || !userId) return sent;
-    const direct = await this.#persist(() => this.#deps.api.directChannel(userId)).catch(ignoreRefusal);
+    const direct = await this.#withRetries(() => this.#deps.api.directChannel(userId)).catch(ignoreRefusal);
     return direct === undefined ? undefined : this.#send(direct);
   }
 
-  /** An edit does its waiting outside the channel's queue, so that it is never in the way of a new post. */
+  /** An edit waits for quota and retries outside the channel's queue, so that it never delays a new post. */
   async #edit(message: Address): Promise<boolean> {
     const { api, channels, clock } = this.#deps;
     const { channelId } = message;
     const isOld = clock.now() - SnowflakeUtil.timestampFrom(message.id) > HOUR;
-    // Edits of old messages have a quota of their own, which shows as a 429 that no header foretold.
+    // Edits of old messages have a separate quota. No header reports it, so the first sign is a 429.
     const isOverQuota = (error: unknown): boolean =>
       isOld && error instanceof RateLimitError && error.sublimitTimeout > 0;
 
-    const editInTurn = async (isPlain: boolean): Promise<true> => {
-      const editIfAffordable = async (): Promise<boolean> => {
-        if (api.scarcity(channelId)) return false;
+    const editWhenAllowed = async (isPlain: boolean): Promise<true> => {
+      const editIfQuotaLeft = async (): Promise<boolean> => {
+        if (api.quotaReset(channelId)) return false;
         await api.edit(message, await this.#compose(isPlain), channelId === this.post.threadId);
         return true;
       };
-      while (!(await channels.add(channelId, editIfAffordable, PRIORITY.edit))) await api.scarcity(channelId);
+      while (!(await channels.add(channelId, editIfQuotaLeft, PRIORITY.edit))) await api.quotaReset(channelId);
       return true;
     };
     try {
-      return (await this.#orPlain((isPlain) => this.#persist(() => editInTurn(isPlain), isOverQuota))) ?? false;
+      return (
+        (await this.#orPlain((isPlain) => this.#withRetries(() => editWhenAllowed(isPlain), isOverQuota))) ?? false
+      );
     } catch (error) {
       if (isOverQuota(error)) return false;
       throw error;
@@ -84,14 +89,17 @@ export class Delivery {
 
   /** A new post holds its channel's queue through an outage, which is what keeps posts in order. */
   #send(channelId: string): Promise<Address | undefined> {
-    const isHopeless = (): boolean => this.#failures >= FAILURES.beforeYielding;
+    const shouldGiveUp = (): boolean => this.#failures >= FAILURES.beforeRequeue;
     const send = (isPlain: boolean): Promise<Address> =>
-      this.#persist(() => this.#sendOnce(channelId, isPlain || this.#failures >= FAILURES.beforePlain), isHopeless);
+      this.#withRetries(
+        () => this.#sendOnce(channelId, isPlain || this.#failures >= FAILURES.beforePlain),
+        shouldGiveUp,
+      );
     return this.#deps.channels.add(channelId, () => this.#orPlain(send), PRIORITY.post);
   }
 
   async #sendOnce(channelId: string, isPlain: boolean): Promise<Address> {
-    const { api, clock, claimed } = this.#deps;
+    const { api, clock, unrecorded } = this.#deps;
     if (this.post.sendingSince === undefined) await this.#context.submit({ type: 'post-sending', post: this.post.id });
     const message = await this.#compose(isPlain);
     const earlier = await this.#findEarlierSend(channelId, message).catch(ignoreRefusal);
@@ -99,12 +107,12 @@ export class Delivery {
     try {
       const { id, content } = earlier ?? (await api.send(channelId, message, sending));
       const address = { channelId, id };
-      if (this.#unsureSince !== undefined && content !== message.content) await api.edit(address, message);
-      claimed.add(id);
+      if (this.#maybeSentSince !== undefined && content !== message.content) await api.edit(address, message);
+      unrecorded.add(id);
       return address;
     } catch (error) {
       if (!isRefusal(error) && !(error instanceof RateLimitError)) {
-        this.#unsureSince ??= this.post.sendingSince ?? clock.now();
+        this.#maybeSentSince ??= this.post.sendingSince ?? clock.now();
         this.#failures++;
       }
       throw error;
@@ -115,17 +123,17 @@ export class Delivery {
     channelId: string,
     { content }: Message,
   ): Promise<{ id: string; content: string } | undefined> {
-    if (this.#unsureSince === undefined) return undefined;
-    const { api, engine, botId, claimed } = this.#deps;
-    const after = SnowflakeUtil.generate({ timestamp: Math.floor(this.#unsureSince - CLOCK_SKEW) });
+    if (this.#maybeSentSince === undefined) return undefined;
+    const { api, engine, botId, unrecorded } = this.#deps;
+    const after = SnowflakeUtil.generate({ timestamp: Math.floor(this.#maybeSentSince - CLOCK_SKEW) });
     for await (const message of api.history(channelId, String(after))) {
       if (message.author.id !== botId || !isSendOf(message, this.post.id, content)) continue;
-      if (!claimed.has(message.id) && !(await engine.find('routes', message.id))) return message;
+      if (!unrecorded.has(message.id) && !(await engine.find('routes', message.id))) return message;
     }
     return undefined;
   }
 
-  /** Unset if Discord refuses the plain form too, or would refuse anything in that place. */
+  /** Tries the full message, then the plain form. Unset if Discord refuses both, or if the channel cannot be used. */
   async #orPlain<T>(attempt: (isPlain: boolean) => Promise<T>): Promise<T | undefined> {
     for (const isPlain of [false, true]) {
       try {
@@ -133,7 +141,7 @@ export class Delivery {
       } catch (error) {
         if (!isRefusal(error)) throw error;
         this.#deps.logger.warn({ post: this.post.id, code: error.code, isPlain }, 'Discord refused a post');
-        if (isRefusal(error, ...PLACE_IS_CLOSED)) break;
+        if (isRefusal(error, ...CHANNEL_UNUSABLE)) break;
       }
     }
     return undefined;
@@ -147,7 +155,7 @@ export class Delivery {
     return compose(cardOf(this.post), { language, mask: this.#deps.mask, mention, isPlain });
   }
 
-  /** A card that is posted anew has been heard of before. */
+  /** A card that is posted again does not notify the user a second time. */
   get #notifies(): boolean {
     return this.post.notifies && !this.post.message;
   }
@@ -163,16 +171,16 @@ export class Delivery {
     return createHash('sha256').update([id, shown, channelId, isPlain].join()).digest('base64url').slice(0, 25);
   }
 
-  #persist<T>(request: () => Promise<T>, isHopeless?: (error: Error) => boolean): Promise<T> {
-    return this.#deps.retry.persist(request, this.#context.signal, isHopeless);
+  #withRetries<T>(request: () => Promise<T>, shouldGiveUp?: (error: Error) => boolean): Promise<T> {
+    return this.#deps.retry.run(request, this.#context.signal, shouldGiveUp);
   }
 }
 
 /**
- * Whether a message of the bot's is an earlier send of this post. History does not give nonces back, and the post may
- * have changed since, so it is known by the id in its buttons or, if it has none, by its first line.
+ * Whether one of the bot's messages is an earlier send of this post. History has no nonces, and the post may have
+ * changed since. So this compares the id in the buttons or, if there are none, the first line.
  */
-export function isSendOf(message: APIMessage, postId: string, content: string): boolean {
+function isSendOf(message: APIMessage, postId: string, content: string): boolean {
   if (message.type !== MessageType.Default) return false;
   const named = postIdInButtons(message);
   return named ? named === postId : firstLine(message.content) === firstLine(content);

@@ -1,4 +1,4 @@
-// discord.js's escapeMarkdown is meant for looks: it leaves unpaired marks, subtext, quotes and mentions alive.
+// discord.js's escapeMarkdown is not enough: it misses unpaired marks, subtext, quotes and mentions.
 
 const ZERO_WIDTH_SPACE = '\u200b';
 
@@ -16,32 +16,32 @@ const MARKDOWN = new RegExp(
 );
 
 /** Mentions, timestamps, emoji and invitations are not Markdown, so a backslash does not reliably stop them. */
-const BEFORE_A_TRIGGER = /<(?=[@#/]|\w*:)|@(?=everyone|here)|discord(?=\.gg\/|(?:app)?\.com\/invite)/gi;
+const BEFORE_SPECIAL_SYNTAX = /<(?=[@#/]|\w*:)|@(?=everyone|here)|discord(?=\.gg\/|(?:app)?\.com\/invite)/gi;
 
-const DISRUPTIVE = /(?![\n\t])[\p{Cc}\p{Bidi_Control}]/gu;
-const UNSEEN = /(?![\n\t ])[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}\u2800⟨]/gu;
+const CONTROLS = /(?![\n\t])[\p{Cc}\p{Bidi_Control}]/gu;
+const INVISIBLE = /(?![\n\t ])[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}\u2800⟨]/gu;
 
 /** Drops the characters that could reorder or garble prose. */
 export function withoutControls(text: string): string {
-  return text.replace(/\r\n?|[\u2028\u2029]/g, '\n').replace(DISRUPTIVE, '');
+  return text.replace(/\r\n?|[\u2028\u2029]/g, '\n').replace(CONTROLS, '');
 }
 
 export function escapeProse(text: string): string {
-  return text.replace(MARKDOWN, '\\$&').replace(BEFORE_A_TRIGGER, `$&${ZERO_WIDTH_SPACE}`);
+  return text.replace(MARKDOWN, '\\$&').replace(BEFORE_SPECIAL_SYNTAX, `$&${ZERO_WIDTH_SPACE}`);
 }
 
 /** Spells out every character that a reader could not see. `⟨` is among them, so no two texts look the same. */
 export function reveal(text: string): string {
-  return text.replace(UNSEEN, spell);
+  return text.replace(INVISIBLE, codePointOf);
 }
 
 export function inlineCode(text: string): string {
-  return `\`${reveal(text).replace(/[`\n]/g, spell) || ' '}\``;
+  return `\`${reveal(text).replace(/[`\n]/g, codePointOf) || ' '}\``;
 }
 
 /** A lone backtick cannot end the block, so it stays as it is. */
 export function codeBlock(text: string, syntax = ''): string {
-  return `\`\`\`${syntax}\n${reveal(text).replace(/`(?=`)|(?<=`)`/g, spell)}\n\`\`\``;
+  return `\`\`\`${syntax}\n${reveal(text).replace(/`(?=`)|(?<=`)`/g, codePointOf)}\n\`\`\``;
 }
 
 /** Leaves addresses readable, but not links. */
@@ -49,6 +49,6 @@ export function withoutLinks(text: string): string {
   return text.replace(/:\/\/(?!discord\.com\/channels\/)/g, `:${ZERO_WIDTH_SPACE}//`);
 }
 
-function spell(character: string): string {
+function codePointOf(character: string): string {
   return `⟨U+${character.codePointAt(0)?.toString(16).toUpperCase().padStart(4, '0')}⟩`;
 }

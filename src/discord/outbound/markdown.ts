@@ -29,7 +29,7 @@ export function writeBlock(block: Block, mask: Mask): Fitted {
   );
 }
 
-/** A block in full, for an attachment. Discord previews those, so code is no more able to mislead there. */
+/** A block in full, for an attachment. Discord previews it, so invisible characters in code are shown here too. */
 export function plainText(block: Block, mask: Mask): string {
   if (block.kind === 'line') return mask(block.spans.map(plainSpan).join(''));
   if (block.kind === 'code') return reveal(mask(block.text));

@@ -31,7 +31,7 @@ export const commands = {
     file: 'A file or screenshot to pass on',
     planFirst: "Approve the member's plan before any edit",
     text: 'What to say',
-    listener: 'Which member; the lead if left out',
+    recipient: 'Which member; the lead if left out',
     member: 'Which member',
     lines: 'How many lines; 20 if left out',
     task: "The task's number",

@@ -4,9 +4,9 @@ import type { Action } from '../../core/values.ts';
 import { counted, dollars, listOf, type Phrases } from '../phrasing.ts';
 
 export const decisions = {
-  asks: (who: string, deed: string) => `${who} asks to ${deed}`,
+  asks: (who: string, action: string) => `${who} asks to ${action}`,
   askers: { setup: 'The setup', check: 'The check', merge: 'The check of a merge' },
-  deeds: {
+  actions: {
     command: ({ sandboxed }) => (sandboxed ? 'run' : 'run outside the sandbox'),
     host: () => 'connect to',
     fetch: () => 'fetch',

@@ -32,7 +32,7 @@ export const commands: typeof english = {
     file: '要转交的文件或截图',
     planFirst: '动手修改前，先由你批准成员的方案',
     text: '要说的话',
-    listener: '哪名成员；不填则为组长',
+    recipient: '哪名成员；不填则为组长',
     member: '哪名成员',
     lines: '显示多少行；不填则为 20',
     task: '任务编号',

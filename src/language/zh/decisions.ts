@@ -2,9 +2,9 @@ import type { decisions as english } from '../en/decisions.ts';
 import { dollars, listOf } from '../phrasing.ts';
 
 export const decisions: typeof english = {
-  asks: (who, deed) => `${who} 请求${deed}`,
+  asks: (who, action) => `${who} 请求${action}`,
   askers: { setup: '准备命令', check: '检查命令', merge: '合并前的检查命令' },
-  deeds: {
+  actions: {
     command: ({ sandboxed }) => (sandboxed ? '运行' : '在沙箱外运行'),
     host: () => '连接',
     fetch: () => '访问',
