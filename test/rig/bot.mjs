@@ -54,5 +54,7 @@ process.channel.unref();
 // Node would save its compiled code on exit, but most bots here are killed.
 setTimeout(flushCompileCache, WARM_AFTER_MS).unref();
 
+// The bot loads this just after it is ready, which on a busy machine makes a test's first command miss its deadline.
+await import('@anthropic-ai/claude-agent-sdk/core');
 const { start } = await import(pathToFileURL(join(dist, 'src/cli/start.js')).href);
 await start(clock);
