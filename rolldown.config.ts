@@ -10,7 +10,7 @@ export function buildInto(dist: string): BuildOptions {
   return {
     cwd: import.meta.dirname,
     // `start` is the bot without the command line, for a caller that brings its own clock.
-    input: { main: 'src/cli/main.ts', start: 'src/app/start.ts', confine: 'src/sandbox/confine.ts' },
+    input: { main: 'src/cli/main.ts', start: 'src/app/start.ts', supervisor: 'src/sandbox/supervisor.ts' },
     platform: 'node',
     transform: { target: 'node26' },
     // These find native programs beside their own files. discord.js uses the last only if it is installed.

@@ -1,5 +1,5 @@
 import { refuse } from '../src/core/errors.ts';
-import { readList } from '../src/core/parse-input.ts';
+import { readList, readPorts, readVariables } from '../src/core/parse-input.ts';
 import type { SettingsChange, Team } from '../src/core/teams/record.ts';
 import { language } from '../src/core/values.ts';
 import { LANGUAGE_NAMES, settingsCard } from '../src/discord/cards/settings.ts';
@@ -14,6 +14,9 @@ export const settings: Subcommand = {
     option.check,
     option.text('setup', 'setup'),
     option.text('copy', 'copy'),
+    option.text('ports', 'ports'),
+    option.text('read', 'read'),
+    option.text('env', 'env'),
     option.text('base', 'base', { suggest: suggestBranches }),
     option.budget,
     option.permissions,
@@ -25,24 +28,31 @@ export const settings: Subcommand = {
     const { engine, projects } = call.services;
     const team = await teamOf(call);
     const change = await changeOf(call, team);
+    // First, so that a new secret is masked before any task can print it.
+    await projects.learnSecrets({ ...team, copy: change.copy ?? [], env: change.env ?? [] });
     if (Object.values(change).some((value) => value !== undefined)) {
       await engine.submit({ type: 'configure', team: team.id, settings: change, by: call.by });
     }
-    const changed = call.teamById(team.id);
-    if (change.copy) await projects.learnSecrets(changed);
-    return settingsCard(changed, 0, call.t);
+    return settingsCard(call.teamById(team.id), 0, call.t);
   },
 };
 
 async function changeOf(call: Call, { project }: Team): Promise<SettingsChange> {
   const { projects } = call.services;
-  const typedCopy = clearable(call, 'copy');
-  const copy = typedCopy === undefined ? undefined : readList(typedCopy);
+  const list = <T>(name: string, read: (typed: string) => T[]): T[] | undefined => {
+    const typed = clearable(call, name);
+    return typed === undefined ? undefined : read(typed);
+  };
+  const [copy, folders, env] = [list('copy', readList), list('read', readList), list('env', readVariables)];
+  if (env) projects.verifyVariables(env);
   if (project && copy) await projects.verifyCopy(project.path, copy);
   return {
     ...settingsOf(call),
     setup: clearable(call, 'setup'),
     copy,
+    ports: list('ports', readPorts),
+    read: folders && [...new Set(await Promise.all(folders.map(projects.resolveFolder)))],
+    env,
     ...(await baseOf(call, project)),
     language: language.optional().parse(optional(call, 'language')),
   };

@@ -1,20 +1,18 @@
 import type { DescribeError, EngineClient, MemberLogs } from '../core/ports.ts';
+import type { SandboxDeps } from '../sandbox/team-spec.ts';
 import type { Clock } from '../system/clock.ts';
 import type { Logger } from '../system/logger.ts';
-import type { Paths } from '../system/paths.ts';
 import type { Secrets } from '../system/secrets.ts';
 import type { Provider } from './claude/provider.ts';
 
 export type Inheritance = 'memory' | 'skills' | 'mcp';
 
 /** What members and the lead are given to work with. */
-export interface AgentDeps {
-  paths: Paths;
+export interface AgentDeps extends SandboxDeps {
   secrets: Secrets;
   describeError: DescribeError;
-  /** The bot's own. Children get only what is picked from it. */
-  env: Record<string, string | undefined>;
   provider: Provider;
+  /** Whether the sandbox works on this machine. */
   sandboxed: boolean;
   clock: Clock;
   logger: Logger;

@@ -1,5 +1,6 @@
 import { execa } from 'execa';
 import { probeSandbox } from '../sandbox/probe.ts';
+import type { Machine } from '../sandbox/spec.ts';
 import { searchPath } from '../system/environment.ts';
 import { wording } from './terminal.ts';
 
@@ -37,8 +38,8 @@ export async function checkGit(env: NodeJS.ProcessEnv): Promise<Finding> {
     : failed(wording.doctor.noGit(OLDEST_GIT));
 }
 
-export async function checkSandbox(env: NodeJS.ProcessEnv): Promise<Finding> {
-  const probe = await probeSandbox(env);
+export async function checkSandbox(machine: Machine): Promise<Finding> {
+  const probe = await probeSandbox(machine);
   return probe.works ? passed(wording.doctor.sandboxWorks) : warned(wording.doctor.noSandbox(probe));
 }
 

@@ -1,6 +1,5 @@
 import { chmodSync, mkdirSync, statSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
-import { removeShortLink } from '../agents/claude/short-tmp.ts';
 import { isTaskId } from '../core/tasks/queries.ts';
 import { endStrays } from '../system/guard.ts';
 import type { Logger } from '../system/logger.ts';
@@ -28,10 +27,8 @@ export function prepareDataFolder({ data, home }: Paths): void {
 export async function clearLeftovers(paths: Paths, logger: Logger): Promise<void> {
   await endStrays(paths);
   for (const id of await readdir(paths.work).catch(() => [])) {
-    const folders = paths.job(id);
-    removeShortLink(folders.tmp);
     // A task's folder may hold the only copy of its work. Every other job makes its folder again when it starts.
     if (!isTaskId(id))
-      await removeFolder(folders.root).catch((err) => logger.warn({ err }, 'left an unused folder in place'));
+      await removeFolder(paths.job(id).root).catch((err) => logger.warn({ err }, 'left an unused folder in place'));
   }
 }

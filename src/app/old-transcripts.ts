@@ -1,6 +1,6 @@
 import { readdir, rm } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import { transcriptFolder } from '../agents/claude/transcript.ts';
+import { transcriptFolder } from '../agents/claude/provider.ts';
 import type { AgentDeps } from '../agents/deps.ts';
 import { HOUR, MINUTE } from '../core/limits.ts';
 import { endOf } from '../core/tasks/queries.ts';

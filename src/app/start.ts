@@ -29,6 +29,7 @@ export async function start(clock: Clock = systemClock): Promise<never> {
     return await runBot({
       ...configuration,
       token,
+      botSecrets: [token, ...provider.secrets],
       provider,
       secrets,
       describeError: describe,

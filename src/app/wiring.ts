@@ -21,6 +21,7 @@ import { wording } from './terminal.ts';
 
 export interface AppDeps extends Configuration {
   token: string;
+  botSecrets: string[];
   provider: Provider;
   secrets: Secrets;
   describeError: DescribeError;
@@ -39,7 +40,7 @@ export async function runBot(deps: AppDeps): Promise<never> {
 
   const logs = createMemberLogs({ paths, secrets, clock });
   const { client: engine, start, stop } = await createEngine({ store, clock, logger, logs, describeError });
-  const projects = createProjects({ paths, secrets, env, describeError });
+  const projects = createProjects(deps);
   await Promise.all(Object.values(engine.state().teams).map((team) => projects.learnSecrets(team)));
   if (isFailure(await git)) throw new Misconfigured((await git).text);
 
@@ -69,16 +70,15 @@ export async function runBot(deps: AppDeps): Promise<never> {
 }
 
 async function startEngine(
-  { settings, paths, env, provider, secrets, describeError, logger, clock }: AppDeps,
+  { settings, paths, env, provider, secrets, botSecrets, describeError, logger, clock }: AppDeps,
   { client: engine, start }: Pick<Engine, 'client' | 'start'>,
   logs: MemberLogs,
   discordHandlers: DiscordHandlers,
 ): Promise<void> {
   // This bot holds the store's lock, so any process still running in a job's folder was left by a bot that died.
   const [sandbox, createHandlers] = await Promise.all([
-    probeSandbox(env),
+    clearLeftovers(paths, logger).then(() => probeSandbox({ paths, env })),
     loadHandlers(),
-    clearLeftovers(paths, logger),
   ]);
   if (!sandbox.works) logger.warn(wording.doctor.noSandbox(sandbox));
   if (!provider.hasCredentials) logger.warn(wording.doctor.noCredentials);
@@ -86,6 +86,7 @@ async function startEngine(
   const handlers = createHandlers({
     paths,
     secrets,
+    botSecrets,
     describeError,
     env,
     provider,
@@ -112,10 +113,19 @@ async function startEngine(
 
 /** Imported lazily, so that they load while the bot waits for Discord and do not delay its first request. */
 async function loadHandlers(): Promise<(deps: AgentDeps) => Omit<Handlers, keyof DiscordHandlers>> {
-  const [{ createWorkspaceHandlers }, { createMemberHandlers }, { createLeadHandlers }] = await Promise.all([
-    import('../workspace/handlers.ts'),
-    import('../agents/member/handlers.ts'),
-    import('../agents/lead/handlers.ts'),
-  ]);
-  return (deps) => ({ ...createWorkspaceHandlers(deps), ...createMemberHandlers(deps), ...createLeadHandlers(deps) });
+  const [{ createWorkspaceHandlers }, { createMemberHandlers }, { SandboxPool }, { createLeadHandlers }] =
+    await Promise.all([
+      import('../workspace/handlers.ts'),
+      import('../agents/member/handlers.ts'),
+      import('../agents/member/task-sandbox.ts'),
+      import('../agents/lead/handlers.ts'),
+    ]);
+  return (deps) => {
+    const sandboxes = new SandboxPool(deps);
+    return {
+      ...createWorkspaceHandlers(deps, (task) => sandboxes.end(task)),
+      ...createMemberHandlers(deps, sandboxes),
+      ...createLeadHandlers(deps),
+    };
+  };
 }

@@ -11,7 +11,12 @@ import { attempt } from '../system/errors.ts';
 const LONGEST_TEXT = 70;
 
 /** Scripts read `--json`, so it keeps these names for the states that the code calls otherwise. */
-const PUBLIC_STATES: Record<string, string> = { asking: 'waiting', polling: 'watching', merging: 'gathering' };
+const PUBLIC_STATES: Record<string, string> = {
+  asking: 'waiting',
+  executing: 'working',
+  polling: 'watching',
+  merging: 'gathering',
+};
 
 const { board, taskStates } = WORDING[language].cards;
 
@@ -49,7 +54,7 @@ function describeTask({ number, title, member, state, step }: TeamStatus['tasks'
     `#${number} ${printable(title)}`,
     member,
     taskStates[state],
-    state === 'working' && step && printable(step),
+    (state === 'working' || state === 'executing') && step && printable(step),
   ]);
 }
 

@@ -34,6 +34,10 @@ export type Refusal =
   | { code: 'unknown-task'; typed: string }
   | { code: 'wrong-state'; number: number; state: TaskStateKind }
   | { code: 'mode-too-loose'; loosest: PermissionMode }
+  | { code: 'bad-port' | 'bad-variable'; typed: string }
+  | { code: 'unknown-folder'; typed: string }
+  | { code: 'closed-folder'; typed: string; holds: 'bot' | 'credentials' | 'sockets' }
+  | { code: 'unset-variable' | 'closed-variable'; name: string }
   | { code: 'bad-budget' }
   | { code: 'bad-model'; model: string }
   | { code: 'needs-project' }

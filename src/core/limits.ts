@@ -18,6 +18,7 @@ export const LIMITS = {
   notes: 30,
   noteLength: 500,
   standingApprovals: 100,
+  openedItems: 30,
   queuedTalks: 10,
   proposedPlans: 10,
   attachments: 10,
@@ -48,6 +49,8 @@ export const DELAYS = {
   longestModelRetry: 15 * MINUTE,
   /** An API that keeps failing and recovering gets one notice in this time. */
   troubleQuiet: HOUR,
+  command: 30 * MINUTE,
+  longestCommand: 2 * HOUR,
   stall: 10 * MINUTE,
   leadCall: 20 * SECOND,
   planning: 5 * MINUTE,

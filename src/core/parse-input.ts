@@ -1,6 +1,6 @@
 import { refuse } from './errors.ts';
 import { LIMITS, type LimitName } from './limits.ts';
-import type { StoredFile } from './values.ts';
+import type { StoredFile, Variable } from './values.ts';
 
 const SAFE_NAME = /^[\p{L}\p{N}][\p{L}\p{M}\p{N}_ -]*$/u;
 const INVISIBLE = /\p{Cf}/gu;
@@ -89,4 +89,27 @@ export function readModel(typed: string | undefined): string | undefined {
 export function readWords(text: string, files: StoredFile[]): string {
   within('attachments', files.length);
   return files.length > 0 && !text.trim() ? '' : readText(text);
+}
+
+/** Reads `5432, 6379`. A port may be written as `localhost:5432`. */
+export function readPorts(typed: string): number[] {
+  const items = readList(tidy(typed).replaceAll(' ', ','));
+  const ports = items.map((item) => {
+    const port = Number(/^(?:(?:localhost|127\.0\.0\.1)?:)?(\d{1,5})$/i.exec(item)?.[1]);
+    return port >= 1 && port <= 65_535 ? port : refuse({ code: 'bad-port', typed: item });
+  });
+  return [...new Set(ports)];
+}
+
+/** One item of `NAME, NAME=value, NAME="a, b"`. An unquoted value runs on until the next upper-case name. */
+const VARIABLE =
+  /[\s,;，；、]*([A-Za-z_]\w*)\s*(?:[=＝]\s*(?:["“”](.*?)["“”]|['‘’](.*?)['‘’]|(.*?))(?=\s*(?:[,;，；、\s]\s*[A-Za-z_]\w*\s*[=＝]|[,;，；、]\s*(?:[A-Z_][A-Z\d_]*\s*(?:[,;，；、]|$)|$)|$))|(?<=\s)|(?=[,;，；、]|$))[\s,;，；、]*/guy;
+
+export function readVariables(typed: string): Variable[] {
+  const items = [...typed.matchAll(VARIABLE)];
+  const rest = typed.slice(items.reduce((length, [item]) => length + item.length, 0)).trim();
+  // Only the start, since what follows may be a secret.
+  if (rest) refuse({ code: 'bad-variable', typed: rest.split(/[=＝]/)[0] ?? '' });
+  const variables = items.map(([, name = '', double, single, plain]) => ({ name, value: double ?? single ?? plain }));
+  return [...new Map(variables.map((variable) => [variable.name, variable])).values()];
 }

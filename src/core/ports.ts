@@ -3,7 +3,7 @@ import type { Outcome } from './outcomes/record.ts';
 import type { Row, State, Table } from './state.ts';
 import type { Job } from './subjects.ts';
 import type { Project, Team } from './teams/record.ts';
-import type { Language } from './values.ts';
+import type { Language, Variable } from './values.ts';
 
 /** The engine as its adapters see it. */
 export interface EngineClient {
@@ -25,9 +25,13 @@ export interface Projects {
   resolveBranch(path: string, typed: string): Promise<string>;
   /** Throws unless each is an untracked file or folder inside the project. */
   verifyCopy(path: string, copy: string[]): Promise<void>;
+  /** The real path of a folder, or of another project, that may be opened for reading. */
+  resolveFolder(typed: string): Promise<string>;
+  /** Throws unless each has a value, and none is a secret of the bot's. */
+  verifyVariables(variables: Variable[]): void;
   suggestChecks(path: string): Promise<string[]>;
   diff(outcome: Outcome): Promise<Diff>;
-  /** Registers the values in the team's `copy` files as secrets. */
+  /** Registers the values in the team's `copy` files, and of its `env` names, as secrets. */
   learnSecrets(team: Team): Promise<void>;
 }
 

@@ -32,6 +32,7 @@ export class NotLoaded extends Error {
 }
 
 export const OK: Receipt = { kind: 'ok' };
+export const ALLOWED: Receipt = { kind: 'allowed' };
 export const IGNORED: Receipt = { kind: 'ignored' };
 
 export function find<T extends Table>(tx: Transaction, table: T, id: string): Row<T> | undefined {

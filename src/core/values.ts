@@ -17,16 +17,39 @@ export type StoredFile = z.infer<typeof storedFile>;
 export const artifact = z.union([storedFile, z.object({ url: z.string() })]);
 export type Artifact = z.infer<typeof artifact>;
 
+/** Something beyond the sandbox that can be opened to it: a host, a port of this machine, or a folder to read. */
+const opening = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('host'), host: z.string() }),
+  z.object({ kind: z.literal('port'), port: z.number() }),
+  z.object({ kind: z.literal('read'), path: z.string() }),
+]);
+export type Opening = z.infer<typeof opening>;
+
+/** What the user has opened to one task, and the hosts that they refused it. */
+export const access = z.object({
+  hosts: z.array(z.string()),
+  ports: z.array(z.number()),
+  read: z.array(z.string()),
+  deniedHosts: z.array(z.string()),
+});
+export type Access = z.infer<typeof access>;
+
+/** A variable for a team's commands. With no `value`, it comes from the bot's environment and is masked. */
+export const variable = z.object({ name: z.string(), value: z.string().optional() });
+export type Variable = z.infer<typeof variable>;
+
 /** Something that needs the user's consent. A grant matches only an action that is equal in every field. */
 export const action = z.discriminatedUnion('kind', [
-  /** `polled`: for a `wait`, which runs it again and again. */
   z.object({
     kind: z.literal('command'),
     command: z.string(),
     sandboxed: z.boolean(),
+    /** For a `wait`, which runs it again and again. */
     polled: z.literal(true).optional(),
+    background: z.literal(true).optional(),
+    timeoutMs: z.number().optional(),
   }),
-  z.object({ kind: z.literal('host'), host: z.string() }),
+  ...opening.options,
   z.object({ kind: z.literal('fetch'), host: z.string(), url: z.string() }),
   z.object({ kind: z.literal('write'), tool: z.string(), path: z.string(), input: z.string() }),
   z.object({ kind: z.literal('tool'), tool: z.string(), input: z.string() }),
@@ -37,7 +60,7 @@ export type Action = z.infer<typeof action>;
 export const scope = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('prefix'), words: z.array(z.string()), sandboxed: z.boolean() }),
   z.object({ kind: z.literal('command'), command: z.string(), sandboxed: z.boolean() }),
-  z.object({ kind: z.literal('host'), host: z.string() }),
+  ...opening.options,
   z.object({ kind: z.literal('write'), path: z.string() }),
   z.object({ kind: z.literal('tool'), tool: z.string() }),
 ]);

@@ -1,18 +1,23 @@
-import { join } from 'node:path';
+import { createRequire } from 'node:module';
+import { delimiter, dirname, join } from 'node:path';
 import { type Environment, pick, searchPath } from '../system/environment.ts';
-import type { Paths } from '../system/paths.ts';
-import { mirrorVariables } from './package-hosts.ts';
 
 const PASSED_ON = [
-  /^(USER|LOGNAME|SHELL|TZ|TMPDIR|LANG|LANGUAGE|LC_[A-Z]+)$/,
-  // For an approved ssh. The socket itself is hidden in the sandbox.
-  /^SSH_AUTH_SOCK$/,
-  /^(https?|all|no)_proxy$/i,
-  /^(SSL_CERT_FILE|SSL_CERT_DIR|NODE_EXTRA_CA_CERTS|REQUESTS_CA_BUNDLE|CURL_CA_BUNDLE|GIT_SSL_CAINFO|UV_NATIVE_TLS)$/,
-  /^(JAVA_HOME|GOROOT|RUSTUP_HOME|PYENV_ROOT|RBENV_ROOT|NVM_DIR|VOLTA_HOME|ASDF_DATA_DIR|DEVELOPER_DIR)$/,
+  /^(USER|LOGNAME|SHELL|TZ|TZDIR|LANG|LANGUAGE|LC_[A-Z]+|LOCALE_ARCHIVE|FONTCONFIG_(FILE|PATH))$/,
+  /^((NIX_)?SSL_CERT_FILE|SSL_CERT_DIR|NODE_EXTRA_CA_CERTS|REQUESTS_CA_BUNDLE|CURL_CA_BUNDLE|GIT_SSL_CAINFO|UV_NATIVE_TLS)$/,
+  /^((PYENV|RBENV|ASDF_\w+|MISE_\w+)_VERSION|RUSTUP_TOOLCHAIN|GOTOOLCHAIN|CONDA_(EXE|DEFAULT_ENV)|npm_config_nodedir)$/,
 ];
 
-/** The home folder is read-only in the sandbox, so each tool is given a folder in the team's cache instead. */
+/** For an approved ssh, a GPU job, or a download. */
+const PASSED_ON_OUTSIDE = /^(SSH_AUTH_SOCK|CUDA_\w+|LD_LIBRARY_PATH|(https?|all|no)_proxy)$/i;
+
+/** Java heeds neither `HOME` nor the proxy's variables. This agent of sandbox-runtime's teaches it the latter. */
+export function javaAgent(): string {
+  const library = dirname(createRequire(import.meta.url).resolve('@anthropic-ai/sandbox-runtime/package.json'));
+  return join(library, 'vendor/java-proxy-agent/srt-proxy-agent.jar');
+}
+
+/** Outside the sandbox the home folder is the owner's, so each tool is given a cache of the job's instead. */
 const CACHES = {
   XDG_CACHE_HOME: 'xdg',
   npm_config_cache: 'npm',
@@ -35,27 +40,39 @@ const CACHES = {
   CONDA_PKGS_DIRS: 'conda',
 };
 
-/** The whole environment of a command at a desk. It is built from an allow-list, so no token or key is in it. */
-export function commandEnvironment(
-  paths: Paths,
-  source: Environment,
-  { folders, team }: { folders: string; team: string },
-): Record<string, string> {
-  const cache = paths.cache(team);
-  const variables = [
-    ...PASSED_ON.flatMap((names) => Object.entries(pick(source, names))),
-    ...Object.entries(CACHES).map(([name, folder]) => [name, join(cache, folder)]),
-  ];
+/** It is built from an allow-list, so no token or key is in it. */
+function commonEnvironment(source: Environment): Environment {
   return {
-    ...Object.fromEntries(variables.filter(([, value]) => value !== undefined)),
-    ...mirrorVariables(paths.home, source),
-    HOME: paths.home,
-    PATH: searchPath(source),
-    // The sandbox hands this to its commands as TMPDIR, and keeps its own sockets on a shorter path.
-    CLAUDE_CODE_TMPDIR: paths.job(folders).tmp,
-    MAVEN_OPTS: `-Dmaven.repo.local=${join(cache, 'maven')}`,
+    ...Object.assign({}, ...PASSED_ON.map((names) => pick(source, names))),
     GIT_TERMINAL_PROMPT: '0',
     GIT_LFS_SKIP_SMUDGE: '1',
+    // Go would make its cache read-only, and so hard to remove with the job.
+    GOFLAGS: '-modcacherw',
     npm_config_update_notifier: 'false',
+  };
+}
+
+export function confinedEnvironment(source: Environment, home: string, hasPyenv: boolean): Environment {
+  return {
+    ...commonEnvironment(source),
+    HOME: home,
+    PATH: [searchPath(source), ...['.local/bin', 'go/bin', '.cargo/bin'].map((name) => join(home, name))].join(
+      delimiter,
+    ),
+    JAVA_TOOL_OPTIONS: `"-javaagent:${javaAgent()}" "-Duser.home=${home}"`,
+    NODE_USE_ENV_PROXY: '1',
+    // pyenv's `pip install` ends by rewriting the shims, and would fail since they are read-only.
+    ...(hasPyenv && { 'BASH_FUNC_pyenv-rehash%%': '() { :; }' }),
+  };
+}
+
+export function unconfinedEnvironment(source: Environment, home: string, cache: string): Environment {
+  return {
+    ...commonEnvironment(source),
+    ...pick(source, PASSED_ON_OUTSIDE),
+    ...Object.fromEntries(Object.entries(CACHES).map(([name, folder]) => [name, join(cache, folder)])),
+    HOME: home,
+    PATH: searchPath(source),
+    MAVEN_OPTS: `-Dmaven.repo.local=${join(cache, 'maven')}`,
   };
 }

@@ -9,7 +9,7 @@ import { attempt } from '../system/errors.ts';
 export interface PackageSettings {
   /** Addresses, under the variables that would set them. */
   mirrors: Environment;
-  /** Addresses from files that a member can read for itself. */
+  /** Addresses that reach a command in a settings file. */
   otherMirrors?: (string | undefined)[];
   /** Paths of CA files, under the variables that would set them. */
   certificates?: Environment;
@@ -25,30 +25,59 @@ interface Machine {
 }
 
 export function readPackageSettings(home: string, env: Environment): PackageSettings[] {
+  return [npm, python, cargo, go, gem, maven, conda].map((manager) => manager(machineOf(home, env)));
+}
+
+/** The addresses of the owner's Python indexes, with any logins that are in them. */
+export function readPythonIndexes(home: string, env: Environment): string {
+  return Object.values(python(machineOf(home, env)).mirrors).join(' ');
+}
+
+function machineOf(home: string, env: Environment): Machine {
   const readOne = (path: string): string =>
     attempt(() => readFileSync(path.startsWith('/') ? path : join(home, path), 'utf8')) ?? '';
   const read: Machine['read'] = (...paths) => paths.map((path) => (path ? readOne(path) : '')).join('\n');
-  return [npm, python, cargo, go, gem, maven, conda].map((manager) => manager({ env, read }));
+  return { env, read };
+}
+
+/** The owner's npm settings, with `${NAME}` filled in and the variables applied. */
+export function readNpmSettings(home: string, env: Environment): Record<string, string> {
+  return npmSettings(machineOf(home, env));
+}
+
+function npmSettings({ env, read }: Machine): Record<string, string> {
+  const variables = Object.fromEntries(
+    Object.entries(pick(env, /^npm_config_(registry|cafile|(user|global)config|_auth|@.+|\/\/.+)$/i)).map(
+      ([name, value = '']) => {
+        const key = name.slice('npm_config_'.length);
+        return [key.startsWith('//') ? key : key.toLowerCase(), value];
+      },
+    ),
+  );
+  const globalFile = variables.globalconfig ?? join(process.execPath, '../../etc/npmrc');
+  const files = [globalFile, '.config/pnpm/rc', variables.userconfig ?? '.npmrc'];
+  const fill = (text: string): string => text.replace(/\$\{(\w+)\??\}/g, (_, name: string) => env[name] ?? '');
+  const entries = Object.entries(flatten(parseIni(read(...files)))).map((entry) => entry.map(fill));
+  return { ...Object.fromEntries(entries), ...variables };
 }
 
 function npm({ env, read }: Machine): PackageSettings {
-  const variable = (name: string): string | undefined => env[name] ?? env[name.toUpperCase()];
-  const userFile = variable('npm_config_userconfig') ?? '.npmrc';
-  const file = flatten(parseIni(read(variable('npm_config_globalconfig'), '.config/pnpm/rc', userFile)));
-  const registry = variable('npm_config_registry') ?? file.registry;
+  const file = npmSettings({ env, read });
+  const { registry } = file;
   const yarnFile = /^(?:registry|npmRegistryServer:) +["']?([^\s"']+)/m.exec(read('.yarnrc.yml', '.yarnrc'))?.[1];
   const yarn = env.YARN_NPM_REGISTRY_SERVER ?? env.YARN_REGISTRY ?? yarnFile ?? registry;
   const scopes = Object.entries(file).filter(([key]) => /^@[\w.-]+:registry$/.test(key));
   return {
     mirrors: {
-      npm_config_registry: registry,
-      ...Object.fromEntries(scopes.map(([key, url]) => [`npm_config_${key}`, url])),
+      // As a variable, a setting from the owner's file would override the project's own.
+      npm_config_registry: env.npm_config_registry ?? env.NPM_CONFIG_REGISTRY,
       YARN_REGISTRY: yarn,
       YARN_NPM_REGISTRY_SERVER: yarn,
       COREPACK_NPM_REGISTRY: env.COREPACK_NPM_REGISTRY,
       BUN_CONFIG_REGISTRY: env.BUN_CONFIG_REGISTRY,
     },
-    certificates: { npm_config_cafile: variable('npm_config_cafile') ?? file.cafile },
+    otherMirrors: [registry, ...scopes.map(([, url]) => url)],
+    certificates: { npm_config_cafile: file.cafile },
     publicHosts: ['registry.npmjs.org', 'registry.yarnpkg.com', 'repo.yarnpkg.com'],
     replaced: registry !== undefined,
   };
@@ -59,9 +88,9 @@ function python({ env, read }: Machine): PackageSettings {
     '/etc/pip.conf',
     '.pip/pip.conf',
     'Library/Application Support/pip/pip.conf',
-    '.config/pip/pip.conf',
+    join(env.XDG_CONFIG_HOME ?? '.config', 'pip/pip.conf'),
   ];
-  const pipFile = flatten(parseIni(read(...pipFiles, env.PIP_CONFIG_FILE)));
+  const pipFile = flatten(parseIni(joinContinuedLines(read(...pipFiles, env.PIP_CONFIG_FILE))));
   const pip = (key: string): string | undefined => pipFile[`install.${key}`] ?? pipFile[`global.${key}`];
   const index = env.PIP_INDEX_URL ?? pip('index-url');
   const uv = toml(read(env.UV_CONFIG_FILE ?? '.config/uv/uv.toml'));
@@ -86,7 +115,7 @@ function python({ env, read }: Machine): PackageSettings {
   };
 }
 
-/** Cargo finds this file only from a desk under the home folder, so the public hosts have to stay. */
+/** A file that holds a token is kept from commands, so the public hosts have to stay. */
 function cargo({ env, read }: Machine): PackageSettings {
   const file = toml(read(join(env.CARGO_HOME ?? '.cargo', 'config.toml')));
   return {
@@ -138,6 +167,11 @@ function conda({ env, read }: Machine): PackageSettings {
     publicHosts: ['conda.anaconda.org', 'repo.anaconda.com'],
     replaced: env.CONDA_CHANNEL_ALIAS !== undefined || /^channel_alias:/m.test(file),
   };
+}
+
+/** In pip's files, a list goes on over indented lines. */
+function joinContinuedLines(text: string): string {
+  return text.replace(/\r?\n[ \t]+(?![\w-]+[ \t]*=)(?=[^\s#;[])/g, ' ');
 }
 
 /** A broken file is its own tool's to complain about. */

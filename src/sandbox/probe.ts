@@ -1,28 +1,29 @@
-import { execa } from 'execa';
-import { searchPath } from '../system/environment.ts';
+import { randomUUID } from 'node:crypto';
+import { rm } from 'node:fs/promises';
+import { messageOf } from '../system/errors.ts';
+import { MissingProgram } from './launch.ts';
+import { openSandbox } from './sandbox.ts';
+import { type Machine, sandboxSpecOf } from './spec.ts';
 
 /** `missing` is a program that is not installed. Without it, `detail` is what the system said. */
 export type SandboxProbe = { works: true } | { works: false; missing?: string; detail: string };
 
-const NOT_INSTALLED = 127;
-
-/** Asks for the same namespaces as a real command does. */
-const LINUX = `
-for tool in bwrap socat rg; do command -v $tool >/dev/null || { echo $tool; exit ${NOT_INSTALLED}; }; done
-bwrap --ro-bind / / --dev /dev --unshare-user --unshare-net --unshare-pid --proc /proc /bin/sh -c :`;
-
-const MACOS = `/usr/bin/sandbox-exec -p '(version 1) (allow default)' /bin/sh -c :`;
-
-/** Finds out whether commands can be confined here, by confining one. */
-export async function probeSandbox(env: NodeJS.ProcessEnv = process.env): Promise<SandboxProbe> {
-  const result = await execa('/bin/sh', ['-c', process.platform === 'darwin' ? MACOS : LINUX], {
-    env: { PATH: searchPath(env) },
-    extendEnv: false,
-    stdin: 'ignore',
-    reject: false,
-    timeout: 10_000,
-  });
-  if (!result.failed) return { works: true };
-  const missing = result.exitCode === NOT_INSTALLED ? result.stdout : undefined;
-  return { works: false, missing, detail: result.stderr.replaceAll('\n', ' ') || (result.shortMessage ?? '') };
+/** Finds out whether commands can be confined here, by opening a real sandbox and running one. */
+export async function probeSandbox(machine: Machine): Promise<SandboxProbe> {
+  const job = `probe-${randomUUID()}`;
+  const { root, workspace } = machine.paths.job(job);
+  try {
+    await using sandbox = await openSandbox(sandboxSpecOf(machine, { job, repository: workspace, confined: true }));
+    const { exitCode, output } = await sandbox.run({ command: ': >file >"$TMPDIR/file"', timeoutMs: 10_000 });
+    if (exitCode !== 0) throw new Error(output || 'A command in the sandbox did not finish');
+    return { works: true };
+  } catch (error) {
+    const detail = messageOf(error).replaceAll('\n', ' ');
+    return error instanceof MissingProgram
+      ? { works: false, missing: error.program, detail }
+      : { works: false, detail };
+  } finally {
+    // What stopped the sandbox may be a data folder that cannot be used at all.
+    await rm(root, { recursive: true, force: true }).catch(() => {});
+  }
 }

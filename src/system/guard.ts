@@ -7,12 +7,18 @@ import type { Paths } from './paths.ts';
 import { processTable } from './process-table.ts';
 
 /** Everything that a guarded program starts inherits this variable, however it detaches itself. */
-const MARKER = 'TEAMLEAD_RUN';
+export const MARKER = 'TEAMLEAD_RUN';
 const GRACE_MS = 2000;
 const POLL_MS = 15;
 
 /** The pipe closes when the bot dies, even by `kill -9`. A line instead means that the program ended first. */
-const GUARD = `read -r _ || { kill -s TERM -- "-$1" && sleep ${GRACE_MS / 1000} && kill -s KILL -- "-$1"; }`;
+const GUARD = `read -r _ && exit
+signal() {
+  found=1
+  for pid in "-$2" $(${processTable.markedInShell(MARKER, '$3')}); do kill -s "$1" -- "$pid" && found=0; done
+  return $found
+}
+signal TERM "$@" && sleep ${GRACE_MS / 1000} && signal KILL "$@"`;
 
 const FIXED = { extendEnv: false, buffer: false, reject: false, detached: true } as const;
 
@@ -22,6 +28,8 @@ export type GuardedOptions = Pick<Options, 'cwd' | 'env'> & {
 
 export interface Guarded<Given extends GuardedOptions = GuardedOptions> {
   process: ResultPromise<Given & typeof FIXED>;
+  /** The value of `MARKER` in all that the program starts. */
+  run: string;
   /** Settles when the program itself is gone, whoever still holds its output open. */
   exited: Promise<void>;
   /** Ends the program, if it still runs, and all that it left behind: TERM, then KILL after two seconds. */
@@ -35,6 +43,7 @@ export function spawnGuarded<const Given extends GuardedOptions>(
   options: Given,
 ): Guarded<Given> {
   const run = randomUUID();
+  const start = processTable.now();
   const program = execa(file, args, {
     ...(options as GuardedOptions),
     ...FIXED,
@@ -42,13 +51,12 @@ export function spawnGuarded<const Given extends GuardedOptions>(
   });
   const process = program as unknown as Guarded<Given>['process'];
   const { pid } = program;
-  if (pid === undefined) return { process, exited: Promise.resolve(), end: async () => {} };
+  if (pid === undefined) return { process, run, exited: Promise.resolve(), end: async () => {} };
 
-  const start = processTable.startOf(pid);
   // The guard also holds the program's input open. Claude Code takes its end as a failure of the call that it is
   // waiting on, and would tell the model so before the signal arrived.
   const heldOpen = program.stdin && !program.stdin.destroyed ? [program.stdin] : [];
-  const guard = spawn('/bin/sh', ['-c', GUARD, 'teamlead-guard', String(pid)], {
+  const guard = spawn('/bin/sh', ['-c', GUARD, 'teamlead-guard', String(pid), run], {
     detached: true,
     cwd: '/',
     env: { PATH: '/usr/bin:/bin' },
@@ -70,22 +78,25 @@ export function spawnGuarded<const Given extends GuardedOptions>(
     // A look reads every process, so the second one waits until the program is gone.
     if (hasLooked && running && pid !== undefined) return [-pid];
     hasLooked = true;
-    const marked = await processTable.marked(await processTable.startedSince(start), `${MARKER}=${run}`);
+    const recent = (await processTable.startedSince(start)).map((row) => row.pid);
+    const marked = [...(await processTable.variable(recent, MARKER))].flatMap(([other, value]) =>
+      value === run ? [other] : [],
+    );
     // The group's number is ours for certain only while the program lives.
     return running && pid !== undefined ? [-pid, ...marked.filter((other) => other !== pid)] : marked;
   }
 
   let ending: Promise<void> | undefined;
-  return { process, exited, end: () => (ending ??= endAll(survivors)) };
+  return { process, run, exited, end: () => (ending ??= endAll(survivors)) };
 }
 
-/** Ends what an earlier bot left running at the desks. Call it at start-up, before anything is spawned there. */
+/** Ends what an earlier bot left running in the jobs' folders. Call it at start-up, before anything is spawned there. */
 export async function endStrays(paths: Paths): Promise<void> {
-  await endAll(async () => processTable.marked(await processTable.workingIn(paths.work), `${MARKER}=`));
+  await endAll(async () => [...(await processTable.variable(await processTable.workingIn(paths.work), MARKER)).keys()]);
 }
 
-/** Looks again after every round, since a dying process may start another. */
-async function endAll(find: () => Promise<number[]>): Promise<void> {
+/** TERM, then KILL after two seconds. It looks again after every round, since a dying process may start another. */
+export async function endAll(find: () => Promise<number[]>): Promise<void> {
   const began = performance.now();
   const asked = new Set<number>();
   for (let pids = await find(); pids.length > 0; pids = await find()) {

@@ -25,11 +25,10 @@ export interface Paths extends Roots {
   socket: string;
   /** Files that users attach. */
   uploads: string;
-  /** The parent of all desks. */
+  /** The parent of all jobs' folders. */
   work: string;
   artifacts(taskId: string): string;
   ownRepository(teamId: string): string;
-  cache(teamId: string): string;
   job(id: string): JobFolders;
   memberLog(teamName: string, memberName: string): string;
 }
@@ -51,7 +50,6 @@ export function createPaths(roots: Roots): Paths {
     uploads: join(data, 'uploads'),
     artifacts: (taskId) => join(data, 'artifacts', fileName(taskId)),
     ownRepository: (teamId) => join(data, 'repositories', fileName(teamId)),
-    cache: (teamId) => join(data, 'caches', fileName(teamId)),
     job(id) {
       const root = join(work, fileName(id));
       return { root, workspace: join(root, 'workspace'), inbox: join(root, 'inbox'), tmp: join(root, 'tmp') };

@@ -1,4 +1,5 @@
 import { readdirSync, readFileSync, readlinkSync, statSync } from 'node:fs';
+import { uptime } from 'node:os';
 import { execa } from 'execa';
 import { attempt } from './errors.ts';
 import { isWithin } from './real-path.ts';
@@ -8,27 +9,47 @@ import { isWithin } from './real-path.ts';
  * process that cannot be ours is never read.
  */
 export interface ProcessTable {
-  /** When a process that was just spawned began, on this table's own clock. */
-  startOf(pid: number): number;
-  startedSince(start: number): Promise<number[]>;
+  /** A time on this table's own clock, no later than the start of any process that is spawned next. */
+  now(): number;
+  /** Without the dead that nobody has reaped. */
+  startedSince(start: number): Promise<ProcessRow[]>;
   workingIn(folder: string): Promise<number[]>;
-  /** Those with a variable whose `NAME=value` starts with `prefix`. */
-  marked(pids: number[], prefix: string): Promise<number[]>;
+  /** A variable's value, for each of these processes that was started with it. */
+  variable(pids: number[], name: string): Promise<Map<number, string>>;
+  /** A command for `sh` that prints the processes which were started with this variable and value. */
+  markedInShell(name: string, value: string): string;
+}
+
+export interface ProcessRow {
+  pid: number;
+  parent: number;
+  group: number;
+  start: number;
 }
 
 const uid = process.getuid?.();
+const TICKS_PER_SECOND = 100;
 
 const linux: ProcessTable = {
-  startOf(pid) {
-    const stat = attempt(() => readFileSync(`/proc/${pid}/stat`, 'latin1'));
-    // The program's name comes before the numbers, and may hold spaces and brackets.
-    return Number(stat?.slice(stat.lastIndexOf(')') + 2).split(' ')[19]);
-  },
-  startedSince: async (start) => ownProcesses().filter((pid) => linux.startOf(pid) >= start),
+  now: () => Math.round(uptime() * TICKS_PER_SECOND),
+  startedSince: async (since) =>
+    ownProcesses().flatMap((pid) => {
+      const stat = attempt(() => readFileSync(`/proc/${pid}/stat`, 'latin1')) ?? '';
+      // The program's name comes before the numbers, and may hold spaces and brackets.
+      const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+      const row = { pid, parent: Number(fields[1]), group: Number(fields[2]), start: Number(fields[19]) };
+      // A process also shows as dead when only its first thread is.
+      const isDead = fields[0] === 'Z' && Number(fields[17]) <= 1;
+      return row.start >= since && !isDead ? [row] : [];
+    }),
   workingIn: async (folder) =>
     ownProcesses().filter((pid) => isWithin(folder, attempt(() => readlinkSync(`/proc/${pid}/cwd`)) ?? '')),
-  marked: async (pids, prefix) =>
-    pids.filter((pid) => attempt(() => `\0${readFileSync(`/proc/${pid}/environ`, 'latin1')}`.includes(`\0${prefix}`))),
+  variable: async (pids, name) =>
+    valuesIn(
+      pids.map((pid) => ({ pid, rest: attempt(() => readFileSync(`/proc/${pid}/environ`, 'latin1')) ?? '' })),
+      new RegExp(`(?:^|\0)${name}=([^\0]*)`),
+    ),
+  markedInShell: (name, value) => `grep -lsxzF "${name}=${value}" /proc/[0-9]*/environ | cut -d/ -f3`,
 };
 
 function ownProcesses(): number[] {
@@ -39,10 +60,14 @@ function ownProcesses(): number[] {
 
 const macos: ProcessTable = {
   // `ps` gives whole seconds.
-  startOf: () => Date.now() - 2000,
-  async startedSince(start) {
-    const rows = await ps('-x', '-U', String(uid), '-o', 'pid=,lstart=');
-    return rows.filter(({ rest }) => Date.parse(`${rest} UTC`) >= start).map(({ pid }) => pid);
+  now: () => Date.now() - 2000,
+  async startedSince(since) {
+    const rows = await ps('-x', '-U', String(uid), '-o', 'pid=,ppid=,pgid=,state=,lstart=');
+    return rows.flatMap(({ pid, rest }) => {
+      const [parent, group, state = '', ...date] = rest.split(/ +/);
+      const row = { pid, parent: Number(parent), group: Number(group), start: Date.parse(`${date.join(' ')} UTC`) };
+      return row.start >= since && !state.startsWith('Z') ? [row] : [];
+    });
   },
   async workingIn(folder) {
     const listing = await run('/usr/sbin/lsof', ['-a', '-u', String(uid), '-d', 'cwd', '-Fpn']);
@@ -50,11 +75,25 @@ const macos: ProcessTable = {
       .filter(([, , cwd = '']) => isWithin(folder, cwd))
       .map(([, pid]) => Number(pid));
   },
-  async marked(pids, prefix) {
+  async variable(pids, name) {
     const rows = pids.length === 0 ? [] : await ps('-E', '-ww', '-o', 'pid=,command=', '-p', pids.join(','));
-    return rows.filter(({ rest }) => rest.includes(` ${prefix}`)).map(({ pid }) => pid);
+    return valuesIn(rows, new RegExp(` ${name}=(\\S*)`));
   },
+  markedInShell: (name, value) =>
+    `ps -xEww -o pid=,command= | awk -v value="${value}" 'index($0, " ${name}=" value) { print $1 }'`,
 };
+
+function valuesIn(rows: { pid: number; rest: string }[], pattern: RegExp): Map<number, string> {
+  return new Map(
+    rows.flatMap(
+      ({ pid, rest }) =>
+        pattern
+          .exec(rest)
+          ?.slice(1)
+          .map((value) => [pid, value] as const) ?? [],
+    ),
+  );
+}
 
 async function ps(...args: string[]): Promise<{ pid: number; rest: string }[]> {
   const rows = (await run('/bin/ps', args)).matchAll(/^ *(\d+) +(.*)$/gm);

@@ -7,8 +7,14 @@ const MOST_LINKS = 40;
 /** Each of these shows a process's environment and open files. */
 export const PROCESS_FOLDERS = ['/proc', '/dev/fd'];
 
+interface Walk {
+  onLink?(link: string, target: string): void;
+  /** Where a path is on this machine, if it is one that a sandbox sees. */
+  onHost?(path: string): string;
+}
+
 /** Where `path` leads once every symlink is followed, even if a link dangles or the end does not exist yet. */
-export function realPath(path: string, from: string = process.cwd()): string {
+export function realPath(path: string, from: string = process.cwd(), { onLink, onHost }: Walk = {}): string {
   // Not `resolve`: it would cancel `link/..` before the link is followed.
   const pending = (isAbsolute(path) ? path : `${from}${sep}${path}`).split(sep);
   let real: string = sep;
@@ -17,16 +23,17 @@ export function realPath(path: string, from: string = process.cwd()): string {
     const next = join(real, name);
     // The links in /proc lead somewhere else for each process that follows them.
     if (PROCESS_FOLDERS.includes(next)) return next;
-    const target = links < MOST_LINKS ? linkAt(next) : undefined;
+    const target = links < MOST_LINKS ? linkAt(onHost?.(next) ?? next) : undefined;
     if (target === undefined) {
       real = next;
       continue;
     }
     links += 1;
+    onLink?.(next, target);
     pending.unshift(...target.split(sep));
     if (isAbsolute(target)) real = sep;
   }
-  return spelledAsOnDisk(real);
+  return onHost ? real : spelledAsOnDisk(real);
 }
 
 export function isWithin(folder: string, path: string): boolean {

@@ -3,7 +3,7 @@ import type { Diff } from '../core/ports.ts';
 import type { Changes } from '../core/values.ts';
 import type { Origin } from './clone.ts';
 import { type Git, listRefs } from './git.ts';
-import { refsOf } from './team-refs.ts';
+import { refsOf } from './repository.ts';
 
 type Range = Pick<Changes, 'start' | 'commit'>;
 

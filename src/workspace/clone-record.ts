@@ -17,8 +17,6 @@ const cloneRecord = z.object({
   conflicts: z.array(z.string()).default([]),
   /** The `setup` that has run here. */
   setup: z.string().optional(),
-  /** The last check of the base, so that each new failure need not repeat it. */
-  baseCheck: z.object({ subject: z.string(), fails: z.boolean() }).optional(),
 });
 export type CloneRecord = z.infer<typeof cloneRecord>;
 

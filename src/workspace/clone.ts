@@ -5,12 +5,11 @@ import type { Team } from '../core/teams/record.ts';
 import { searchPath } from '../system/environment.ts';
 import type { JobFolders } from '../system/paths.ts';
 import { type CloneRecord, newRecord, readRecord, removeRecord, writeRecord } from './clone-record.ts';
-import type { WorkspaceContext } from './context.ts';
 import { entryAt, removeFolder } from './files.ts';
-import { createGit, type Git } from './git.ts';
+import { createGit, type Git, listRefs } from './git.ts';
 import { type Blueprint, sanitizeGitFolder, writeGitFolder } from './git-folder.ts';
 import { type GitSettings, readGitSettings } from './git-settings.ts';
-import { type Repository, repositoryOf } from './repository.ts';
+import { type Repository, repositoryOf, type WorkspaceContext } from './repository.ts';
 
 /** A team's repository, with what is needed to clone it. */
 export interface Origin extends WorkspaceContext {
@@ -45,8 +44,7 @@ export async function createClone(origin: Origin, id: string, start: StartingPoi
   const { folders } = clone;
   removeRecord(folders);
   await removeFolder(folders.workspace);
-  for (const folder of [folders.inbox, folders.tmp, origin.paths.cache(origin.team.id)])
-    mkdirSync(folder, { recursive: true });
+  for (const folder of [folders.inbox, folders.tmp]) mkdirSync(folder, { recursive: true });
   writeGitFolder(join(folders.workspace, '.git'), blueprintOf(clone), start.refs);
   await clone.git(['read-tree', '--reset', '-u', 'HEAD']);
   writeRecord(folders, clone.record);
@@ -148,4 +146,9 @@ function assemble(origin: Origin, id: string, record: CloneRecord): Clone {
 
 function blueprintOf({ repository, settings, record }: Clone): Blueprint {
   return { lender: repository.path, settings, branch: record.branch, commit: record.commit, copied: record.copied };
+}
+
+/** The base and the tags, which tools read to tell the version or what has changed. */
+export function sharedRefs({ repository, team }: Origin): Promise<Map<string, string>> {
+  return listRefs(repository.git, `refs/heads/${team.base}`, 'refs/tags');
 }

@@ -3,7 +3,6 @@ import { dirname, join } from 'node:path';
 import { linesOf, sharedGitFolder } from '../system/git-layout.ts';
 import { entryAt } from './files.ts';
 import { cloneConfig, type GitSettings } from './git-settings.ts';
-import { PLACEHOLDER_PATTERNS } from './placeholders.ts';
 
 /** All that decides how git behaves in a clone. */
 export interface Blueprint {
@@ -61,7 +60,7 @@ function writeSteering(folder: string, { lender, settings, commit, copied }: Blu
   for (const name of ['hooks', 'refs/heads']) mkdirSync(join(folder, name), { recursive: true });
   write(folder, 'config', [cloneConfig(settings, commit)]);
   write(folder, 'objects/info/alternates', [join(source, 'objects')]);
-  write(folder, 'info/exclude', [...PLACEHOLDER_PATTERNS, ...settings.ignored, ...patternsFor(copied)]);
+  write(folder, 'info/exclude', [...settings.ignored, ...patternsFor(copied)]);
   if (shallow.length > 0) write(folder, 'shallow', shallow);
 }
 

@@ -1,23 +1,26 @@
 import type { Handlers } from '../core/ports.ts';
-import type { WorkspaceContext } from './context.ts';
 import { check } from './jobs/check.ts';
-import { cloneForPlan } from './jobs/clone-for-plan.ts';
 import { close } from './jobs/close.ts';
 import { combine } from './jobs/combine.ts';
 import { land } from './jobs/land.ts';
 import { openPullRequest } from './jobs/open-pr.ts';
-import { prepare } from './jobs/prepare.ts';
+import { cloneForPlan, prepare } from './jobs/prepare.ts';
 import { release } from './jobs/release.ts';
+import type { WorkspaceContext } from './repository.ts';
 
 export type WorkspaceHandlers = Handlers<
   'prepare' | 'check' | 'release' | 'combine' | 'land' | 'open-pr' | 'clone-for-plan' | 'close'
 >;
 
-export function createWorkspaceHandlers(context: WorkspaceContext): WorkspaceHandlers {
+/** `endSandbox` resolves when nothing of a task's member is running. Only then is the bot's git safe in its clone. */
+export function createWorkspaceHandlers(
+  context: WorkspaceContext,
+  endSandbox: (taskId: string) => Promise<void>,
+): WorkspaceHandlers {
   return {
-    prepare: prepare.bind(undefined, context),
-    check: check.bind(undefined, context),
-    release: release.bind(undefined, context),
+    prepare: (job, jobContext) => endSandbox(job.task.id).then(() => prepare(context, job, jobContext)),
+    check: (job, jobContext) => endSandbox(job.task.id).then(() => check(context, job, jobContext)),
+    release: (job, jobContext) => endSandbox(job.task.id).then(() => release(context, job, jobContext)),
     combine: combine.bind(undefined, context),
     land: land.bind(undefined, context),
     'open-pr': openPullRequest.bind(undefined, context),

@@ -1,18 +1,19 @@
 import { existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
-import { join, resolve } from 'node:path';
+import { isAbsolute, join, resolve } from 'node:path';
 import { refuse } from '../core/errors.ts';
 import { slug } from '../core/parse-input.ts';
 import type { Projects } from '../core/ports.ts';
 import type { Project } from '../core/teams/record.ts';
+import { whyClosed } from '../sandbox/closed-paths.ts';
+import { whyWithheld } from '../sandbox/team-spec.ts';
 import { messageOf } from '../system/errors.ts';
 import { isWithin, realPath } from '../system/real-path.ts';
 import { changedFiles, patchOf } from './changes.ts';
-import type { WorkspaceContext } from './context.ts';
 import { copyPath, learnSecrets } from './copy.ts';
 import { commitAt } from './git.ts';
-import { repositoryAt } from './repository.ts';
-import { suggestChecks } from './suggest-checks.ts';
+import { suggestChecks } from './project-commands.ts';
+import { repositoryAt, type WorkspaceContext } from './repository.ts';
 
 export function createProjects(context: WorkspaceContext): Projects {
   const { paths, secrets } = context;
@@ -38,6 +39,22 @@ export function createProjects(context: WorkspaceContext): Projects {
         if (!path || (await git(['ls-files', '--', path])) !== '') refuse({ code: 'bad-copy', path: typed });
       }
     },
+    async resolveFolder(typed) {
+      const asPath = typed.replace(/^(?:[~～]|\$HOME)(?=\/|$)/, () => paths.home);
+      const project = paths.projects && !isAbsolute(asPath) && meant(await repositoriesIn(paths.projects), typed);
+      const folder = project ? realPath(project, paths.projects) : isAbsolute(asPath) && realPath(asPath);
+      if (!folder || !existsSync(folder)) refuse({ code: 'unknown-folder', typed });
+      const holds = whyClosed(context, folder);
+      return holds ? refuse({ code: 'closed-folder', typed, holds }) : folder;
+    },
+
+    verifyVariables(variables) {
+      for (const variable of variables) {
+        const reason = whyWithheld(context, variable);
+        if (reason) refuse({ code: `${reason}-variable`, name: variable.name });
+      }
+    },
+
     suggestChecks: async (path) => suggestChecks(path),
     async diff({ work, team }) {
       if (!work) return { files: [], patch: Buffer.alloc(0) };
@@ -45,13 +62,14 @@ export function createProjects(context: WorkspaceContext): Projects {
       const [files, patch] = await Promise.all([changedFiles(git, work), patchOf(git, work)]);
       return { files, patch: Buffer.from(secrets.mask(patch)) };
     },
-    async learnSecrets({ project, copy }) {
+    async learnSecrets({ project, copy, env }) {
+      for (const { name, value } of env) if (value === undefined) secrets.add(context.env[name] ?? '');
       if (project) await learnSecrets(secrets, project.path, copy);
     },
   };
 }
 
-async function repositoriesIn(folder: string): Promise<string[]> {
+export async function repositoriesIn(folder: string): Promise<string[]> {
   const names = existsSync(folder) ? await readdir(folder) : [];
   return names.filter((name) => existsSync(join(folder, name, '.git'))).sort();
 }

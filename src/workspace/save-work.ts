@@ -1,10 +1,44 @@
+import { createHash } from 'node:crypto';
+import { createReadStream, existsSync } from 'node:fs';
+import { copyFile, mkdir, readdir, rename } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
 import type { Changes } from '../core/values.ts';
+import { sharedGitFolder } from '../system/git-layout.ts';
 import { measure } from './changes.ts';
 import type { Clone } from './clone.ts';
 import { commitWork } from './commit-work.ts';
 import { commitAt } from './git.ts';
 import { saveBranch } from './task-branch.ts';
-import { transferWork } from './transfer.ts';
+
+/** Copies the objects of the clone's HEAD into the repository, which verifies each of them. No ref moves. */
+export async function transferWork(clone: Clone): Promise<void> {
+  await clone.repository.git([
+    ...['-c', 'fetch.fsckObjects=true', '-c', 'protocol.file.allow=always'],
+    ...['fetch', '--quiet', '--no-tags', '--no-recurse-submodules', '--no-write-fetch-head'],
+    ...[join(clone.folders.workspace, '.git'), 'HEAD'],
+  ]);
+  if (clone.settings.usesLfs) await transferLargeFiles(clone);
+}
+
+/** A commit holds only pointers to them, so the clone has their only copy. */
+async function transferLargeFiles({ folders, repository }: Clone): Promise<void> {
+  const from = join(folders.workspace, '.git', 'lfs', 'objects');
+  const to = join(sharedGitFolder(repository.path), 'lfs', 'objects');
+  for (const path of existsSync(from) ? await readdir(from, { recursive: true }) : []) {
+    const target = join(to, path);
+    if (!/^\w\w\/\w\w\/[0-9a-f]{64}$/.test(path) || existsSync(target)) continue;
+    if ((await sha256(join(from, path))) !== basename(path)) continue;
+    await mkdir(dirname(target), { recursive: true });
+    await copyFile(join(from, path), `${target}.new`);
+    await rename(`${target}.new`, target);
+  }
+}
+
+async function sha256(file: string): Promise<string> {
+  const hash = createHash('sha256');
+  for await (const chunk of createReadStream(file)) hash.update(chunk);
+  return hash.digest('hex');
+}
 
 /**
  * Commits the workspace and saves it to its branch in the repository; a task that changed nothing gets no branch.

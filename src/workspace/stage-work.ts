@@ -1,10 +1,8 @@
-import { rmSync, writeFileSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { isWithin } from '../system/real-path.ts';
 import type { Clone } from './clone.ts';
 import { entryAt, isDirect, isRealFolder } from './files.ts';
-import { patternsFor } from './git-folder.ts';
-import { isPlaceholder } from './placeholders.ts';
 import { submodulesIn } from './submodules.ts';
 
 const GITLINK = '160000';
@@ -58,19 +56,11 @@ function withoutAPlace(workspace: string, files: string[]): string[] {
 
 /** A repository that a member made inside the clone is dissolved, since its files would otherwise not be saved. */
 async function untrackedFiles(clone: Clone): Promise<string[]> {
-  const { git, folders, settings } = clone;
-  // Not the clone's `info/exclude`, which also hides real files that are named like placeholders.
-  const excludes = join(folders.root, 'ignored');
-  writeFileSync(excludes, [...settings.ignored, ...patternsFor(clone.record.copied), ''].join('\n'));
-  const paths = await git.list([
-    ...['ls-files', '-z', '--others'],
-    ...[`--exclude-from=${excludes}`, '--exclude-per-directory=.gitignore'],
-  ]);
+  const { git, folders } = clone;
+  const paths = await git.list(['ls-files', '-z', '--others', '--exclude-standard']);
   const repositories = paths.filter((path) => path.endsWith('/'));
   for (const path of repositories) rmSync(join(folders.workspace, path, '.git'), { recursive: true });
-  return repositories.length > 0
-    ? untrackedFiles(clone)
-    : paths.filter((path) => !isPlaceholder(folders.workspace, path));
+  return repositories.length > 0 ? untrackedFiles(clone) : paths;
 }
 
 async function updateIndex({ git }: Clone, options: string[], paths: string[]): Promise<void> {

@@ -6,7 +6,6 @@ import { join } from 'node:path';
 import type { Options } from '@anthropic-ai/claude-agent-sdk';
 import { optionsOf } from '../../src/agents/claude/options.ts';
 import { readProvider } from '../../src/agents/claude/provider.ts';
-import { BUILT_IN_TOOLS } from '../../src/agents/member/conversation.ts';
 import { sandboxSpecOf } from '../../src/sandbox/spec.ts';
 import { createPaths } from '../../src/system/paths.ts';
 import { text } from '../rig/model/steps.ts';

@@ -22,7 +22,7 @@ test('the commands keep their public names and options', () => {
     'resume [team]',
     'add member [role] [model] [team]',
     'remove member [team]',
-    'settings [check] [setup] [copy] [base] [budget] [permissions] [model] [language] [team]',
+    'settings [check] [setup] [copy] [ports] [read] [env] [base] [budget] [permissions] [model] [language] [team]',
     'delete [force] [team]',
   ]);
 });

@@ -85,14 +85,14 @@ describe('with no sandbox', () => {
 describe('a wait', () => {
   async function watching(): Promise<TestTeam> {
     const web = await TestTeam.open();
-    const wait = { command: 'curl example.com', sandboxed: true, everyMs: MINUTE, timeoutMs: HOUR };
+    const wait = { command: 'curl example.com', sandboxed: true, timing: { everyMs: MINUTE, timeoutMs: HOUR } };
     await web.tell(await web.begin(), { type: 'wait-started', ...wait });
     return web;
   }
 
   test('gives way to what the user wrote while its host was being decided', async () => {
     const web = await watching();
-    await web.tell(1, { type: 'polled', succeeded: false, output: '', blockedHost: 'example.com' });
+    await web.tell(1, { type: 'polled', succeeded: false, output: '', blockedHosts: ['example.com'] });
     await web.write(1, 'Use the mirror');
     await web.tap('approve');
     expect(web.task(1)).toMatchObject({ state: { kind: 'working' }, grants: { hosts: ['example.com'] } });

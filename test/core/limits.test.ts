@@ -28,8 +28,7 @@ const SIZES: Partial<Record<LimitName, Attempt>> = {
       type: 'wait-started',
       command: 'true',
       sandboxed: true,
-      everyMs: MINUTE,
-      timeoutMs: minutes * MINUTE,
+      timing: { everyMs: MINUTE, timeoutMs: minutes * MINUTE },
     }),
 };
 

@@ -5,7 +5,7 @@ import { only, TestTeam } from './test-team.ts';
 test('a setup that is denied its host blocks the task, naming the host', async () => {
   const web = await TestTeam.open({ setup: 'npm ci' });
   await web.assign();
-  await web.tell(1, { type: 'setup-needs-host', host: 'cdn.example' });
+  await web.tell(1, { type: 'host-needed', host: 'cdn.example' });
   await web.tap('deny');
   expect(web.decision.topic).toMatchObject({ kind: 'blocked', cause: 'setup-denied', detail: 'cdn.example' });
 });

@@ -112,7 +112,17 @@ export function everyView(text: string): View[] {
       warnings: ['no-sandbox'],
     },
     { kind: 'opener', task: label },
-    { kind: 'task', task: label, state: 'working', after: [], step: text, progress: text, startedAt: 0, usd: 0.1 },
+    {
+      kind: 'task',
+      task: label,
+      state: 'working',
+      jobs: [text],
+      after: [],
+      step: text,
+      progress: text,
+      startedAt: 0,
+      usd: 0.1,
+    },
     ...milestones.map((milestone): View => ({ kind: 'milestone', task: label, milestone })),
     ...subjects.flatMap((topic): View[] => [
       { kind: 'decision', topic, task: { ...label, threadId: undefined } },

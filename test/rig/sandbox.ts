@@ -6,8 +6,7 @@ const runs = (program: string, args: string[]) => !execaSync(program, args, { re
 
 /** Found by trying: bubblewrap can be installed and still be refused its namespaces. macOS has a sandbox built in. */
 export const sandboxWorks =
-  process.platform === 'darwin' ||
-  (runs('socat', ['-V']) && runs('bwrap', ['--unshare-all', '--ro-bind', '/', '/', '--proc', '/proc', 'true']));
+  process.platform === 'darwin' || runs('bwrap', ['--unshare-all', '--ro-bind', '/', '/', '--proc', '/proc', 'true']);
 
 /** Swaps each folder of `path` that holds bubblewrap for a mirror of it, made in `scratch`, that does not. */
 export function pathWithoutSandbox(path: string, scratch: string) {

@@ -53,7 +53,7 @@ export const test = base.extend<Fixtures>({
 export const needsSandbox = test.extend<{ sandbox: undefined }>({
   sandbox: [
     async ({ skip }, use) => {
-      skip(!sandboxWorks && !process.env.CI, 'needs bubblewrap, socat and user namespaces');
+      skip(!sandboxWorks && !process.env.CI, 'needs bubblewrap and user namespaces');
       await use(undefined);
     },
     { auto: true },

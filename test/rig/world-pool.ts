@@ -50,7 +50,16 @@ async function removeWork(world: World) {
   for (const [index, project] of readdirSync(world.paths.projects).entries()) {
     const team = `reset-${index}`;
     await owner.command('create', { name: team, members: 'ann', project });
-    await owner.command('settings', { team, check: 'none', setup: 'none', copy: 'none', base: 'none' });
+    await owner.command('settings', {
+      team,
+      check: 'none',
+      setup: 'none',
+      copy: 'none',
+      ports: 'none',
+      read: 'none',
+      env: 'none',
+      base: 'none',
+    });
   }
   for (const { value } of await teams()) await owner.command('delete', { team: value, force: true });
   await world.eventually(

@@ -1,60 +1,61 @@
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeEach, describe, expect, it } from 'vitest';
-import { type Limits, limitsFor } from '../../src/sandbox/limits.ts';
-import { writeAccess } from '../../src/sandbox/write-access.ts';
+import { whyClosed } from '../../src/sandbox/closed-paths.ts';
+import { accessTo as ruleFor } from '../../src/sandbox/file-rules.ts';
+import { type SandboxSpec, writeAccess } from '../../src/sandbox/spec.ts';
 import type { Paths } from '../../src/system/paths.ts';
-import { isWithin, realPath } from '../../src/system/real-path.ts';
+import { realPath } from '../../src/system/real-path.ts';
 import { writeFiles } from '../rig/project.ts';
+import { specFor } from './open.ts';
 import { scratchPaths } from './scratch.ts';
 
 let paths: Paths;
-let limits: Limits;
+let spec: SandboxSpec;
 
-const link = (name: string, target: string): void => symlinkSync(target, join(limits.workspace, name));
+const link = (name: string, target: string): void => symlinkSync(target, join(spec.folders.workspace, name));
 const expand = (path: string): string => path.replace('~', paths.home);
-const accessTo = (path: string) => writeAccess(limits, realPath(expand(path), limits.workspace));
+const accessTo = (path: string) => writeAccess(spec, expand(path));
 
-/** As the sandbox and Claude Code read the lists: the nearest rule wins. */
-function mayRead({ hidden, readable, workspace }: Limits, path: string) {
-  const real = realPath(path, workspace);
-  const isReopenedIn = (folder: string) => readable.some((open) => isWithin(folder, open) && isWithin(open, real));
-  return hidden.every((folder) => !isWithin(folder, real) || isReopenedIn(folder));
-}
+const mayRead = ({ rules, folders }: SandboxSpec, path: string) =>
+  ruleFor(rules, realPath(path, folders.workspace)) !== 'hidden';
 
 beforeEach(() => {
   paths = scratchPaths();
   writeFiles(paths.home, { 'projects/app/.git/objects/x': '', '.ssh/keys/id': '', 'dotfiles/aws/credentials': '' });
   symlinkSync('dotfiles/aws', join(paths.home, '.aws'));
-  limits = limitsFor(paths, { folders: 'mine', team: 'ours', project: expand('~/projects/app') });
-  mkdirSync(limits.workspace, { recursive: true });
+  spec = specFor({ paths });
+  mkdirSync(spec.folders.workspace, { recursive: true });
 });
 
 describe('the limits on reading', () => {
   it.each([
     'src/new.ts',
     '../inbox/photo.png',
-    '~/.teamlead/caches/ours/npm',
+    '../confined/home/.npm',
     '~/projects/app/.git/objects/x',
-    '~/.teamlead-notes',
     '/usr/bin/env',
-  ])('opens %s', (path) => expect(mayRead(limits, expand(path))).toBe(true));
+  ])('opens %s', (path) => expect(mayRead(spec, expand(path))).toBe(true));
 
   it.each([
     '~/../.env',
     '~/.teamlead/teamlead.db',
     '../../theirs/workspace/file',
-    '~/.teamlead/caches/theirs/npm',
+    '../../theirs/confined/home/.npm',
+    '~/.teamlead-notes',
+    '/mnt/disk',
+    '/run/docker.sock',
+    '/etc/shadow',
     '~/projects/app/.env',
     '~/projects/app/.git/config',
     '~/.claude/settings.json',
     '~/.ssh/keys/id',
     '~/dotfiles/aws/credentials',
-  ])('hides %s', (path) => expect(mayRead(limits, expand(path))).toBe(false));
+  ])('hides %s', (path) => expect(mayRead(spec, expand(path))).toBe(false));
 
   it('follows a link before the dots that come after it', () => {
     link('keys', expand('~/.ssh/keys'));
-    expect(mayRead(limits, 'keys/../config')).toBe(false);
+    expect(mayRead(spec, 'keys/../config')).toBe(false);
   });
 });
 
@@ -68,11 +69,22 @@ describe('writeAccess', () => {
     ['.git/hooks/pre-commit', 'forbidden'],
     ['.GIT/config', 'forbidden'],
     ['vendor/lib/.git/config', 'forbidden'],
-    ['.claude/settings.json', 'forbidden'],
+    ['.claude/settings.json', 'inside'],
+    ['../confined/home/.gitconfig', 'forbidden'],
     ['~/projects/app/.git/objects/x', 'forbidden'],
     ['/proc/self/cwd/package.json', 'forbidden'],
     ['/dev/fd/0', 'forbidden'],
   ])('%s is %s', (path, access) => expect(accessTo(path)).toBe(access));
+
+  it.runIf(process.platform === 'linux')("takes /tmp for the job's own, with the links that are in it", () => {
+    mkdirSync(spec.folders.tmp);
+    symlinkSync(join(spec.folders.workspace, '.git'), join(spec.folders.tmp, 'link'));
+    expect(['/tmp/notes', '/tmp/link/config'].map(accessTo)).toEqual(['inside', 'forbidden']);
+  });
+
+  it('forbids a read-only workspace', () => {
+    expect(writeAccess(specFor({ paths, readOnly: true }), 'file')).toBe('forbidden');
+  });
 
   it('judges a dangling link by where it leads', () => {
     link('note', expand('~/.ssh/authorized_keys'));
@@ -80,16 +92,32 @@ describe('writeAccess', () => {
   });
 });
 
+it.each([
+  ['~', 'bot'],
+  ['~/.teamlead/work', 'bot'],
+  ['~/../.env', 'bot'],
+  ['~/.claude/projects', 'credentials'],
+  ['~/.config', 'credentials'],
+  ['~/dotfiles', 'credentials'],
+  ['~/moved', 'credentials'],
+  ['/run/user', 'sockets'],
+  ['/var', 'sockets'],
+  ['/run/media/me/disk', undefined],
+  ['~/projects/app', undefined],
+])('whyClosed(%s) is %s', (path, reason) => {
+  expect(whyClosed({ paths, env: { CLAUDE_CONFIG_DIR: expand('~/moved/claude') } }, expand(path))).toBe(reason);
+});
+
 it('hides package settings that hold a credential', () => {
   writeFiles(paths.home, { '.npmrc': '//npm.example/:_authToken=made-up', '.yarnrc': 'lastUpdateCheck 1' });
-  const fresh = limitsFor(paths, { folders: 'mine', team: 'ours' });
+  const fresh = specFor({ paths, read: [paths.home] });
   expect([mayRead(fresh, expand('~/.npmrc')), mayRead(fresh, expand('~/.yarnrc'))]).toEqual([false, true]);
 });
 
 it('gives up on links that form a loop', () => {
   link('a', 'b');
   link('b', 'a');
-  expect(realPath('a', limits.workspace)).toMatch(/workspace\/[ab]$/);
+  expect(realPath('a', spec.folders.workspace)).toMatch(/workspace\/[ab]$/);
 });
 
 it('keeps logs in their folder, whatever the names', () => {

@@ -1,8 +1,9 @@
 import { describe, expect, it } from 'vitest';
-import { commandEnvironment } from '../../src/sandbox/environment.ts';
-import { packageHosts } from '../../src/sandbox/package-hosts.ts';
+import { packageHosts as hostsOf } from '../../src/sandbox/package-hosts.ts';
+import { readPackageSettings } from '../../src/sandbox/package-settings.ts';
 import { searchPath } from '../../src/system/environment.ts';
 import { writeFiles } from '../rig/project.ts';
+import { specFor } from './open.ts';
 import { scratchPaths } from './scratch.ts';
 
 const SETTINGS = {
@@ -16,6 +17,8 @@ const SETTINGS = {
   '.m2/settings.xml': '<settings xmlns="http://maven.apache.org/"><url>https://maven.example/</url></settings>',
   '.condarc': '# See https://docs.example\nchannel_alias: https://conda.example\n',
 };
+
+const packageHosts = (home: string, env: Record<string, string>) => hostsOf(readPackageSettings(home, env));
 
 describe('packageHosts', () => {
   it('gives the public registries where nothing is set', () => {
@@ -45,7 +48,7 @@ describe('packageHosts', () => {
   });
 });
 
-it('gives a command the mirrors and the shared cache, and no secret', () => {
+it('gives a command the mirrors, and no secret', () => {
   const paths = scratchPaths();
   writeFiles(paths.home, SETTINGS);
   const source = {
@@ -56,16 +59,18 @@ it('gives a command the mirrors and the shared cache, and no secret', () => {
     CARGO_REGISTRIES_ACME_TOKEN: 'hunter2',
     NODE_OPTIONS: '--require hunter2',
   };
-  const environment = commandEnvironment(paths, source, { folders: 'a', team: 'ours' });
+  const { env: environment, home } = specFor({ paths, owner: source });
+  expect(home?.files['.npmrc']).toBe('registry=https://npm.example/\n@acme:registry=https://acme.example/\n');
   expect(environment).toMatchObject({
-    PATH: '/usr/bin',
+    PATH: expect.stringMatching(`^/usr/bin(:${home?.folder}/[^:]+)+$`),
+    HOME: home?.folder,
     LANG: 'zh_CN.UTF-8',
-    npm_config_registry: 'https://npm.example/',
-    npm_config_cache: `${paths.cache('ours')}/npm`,
     PIP_INDEX_URL: 'https://pip.example:8443/simple',
     PIP_CERT: '/etc/ca.pem',
   });
-  expect(JSON.stringify(environment)).not.toContain('hunter2');
+  expect(JSON.stringify([environment, home, specFor({ paths, owner: source, confined: false }).env])).not.toContain(
+    'hunter2',
+  );
 });
 
 it("keeps the bot's own tools, and anything in the workspace, off a command's PATH", () => {

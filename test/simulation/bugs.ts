@@ -38,6 +38,12 @@ export const BUGS: Bug[] = [
     wrong: '',
   },
   {
+    name: 'An approved command starts again after a failure',
+    file: 'src/core/runs/executions.ts',
+    right: 'task.state.isStarted = true;',
+    wrong: '',
+  },
+  {
     name: 'Consent to one check covers the next',
     file: 'src/core/tasks/transitions.ts',
     right: "requeue(tx, task, 'check');",

@@ -60,7 +60,7 @@ function helpfulEvent({ discord, state }: World): UserEvent | undefined {
 }
 
 function isWaitingMember(job: Job): boolean {
-  return job.kind === 'run' && job.task.state.kind === 'asking';
+  return job.kind === 'run' && job.task.state.kind !== 'working';
 }
 
 /** At rest, memory holds only the bot, its open teams and their boards. */

@@ -9,7 +9,7 @@ describe('check', () => {
     const bench = new Workbench({ check: 'touch leftover; echo >> app.txt' }, { 'app.txt': 'one\n', was: 'file\n' });
     const clone = await bench.prepare(1);
     clone.commit({ 'app.txt': 'two\n' }, 'Mine');
-    clone.sh('git checkout -qb side; rm was; touch .bashrc');
+    clone.sh('git checkout -qb side; rm was');
     clone.write({ 'was/文 件.txt': 'a\nb\n', '.mcp.json': '{}\n', 'node_modules/x': '' });
     bench.task(1).title = '--amend';
 
@@ -39,7 +39,8 @@ describe('check', () => {
 
   it('stops when it is no longer wanted', async () => {
     const bench = new Workbench({ check: 'touch started; sleep 60' });
-    const started = join((await bench.prepare(1)).path, 'started');
+    await bench.prepare(1);
+    const started = join(bench.paths.job('task1-check').workspace, 'started');
     const cancel = new AbortController();
     const checking = bench.run('check', { task: bench.task(1) }, cancel.signal);
     await expect.poll(() => existsSync(started), { timeout: 10_000 }).toBe(true);
@@ -60,7 +61,7 @@ describe('check', () => {
     const bench = new Workbench({}, { 'app.txt': '', '.vscode/settings.json': '{}' });
     const { path } = bench.project;
     bench.team.check = `set -e; git log -1; git add -A; git diff --cached --exit-code
-      if cat '${path}/app.txt' || touch '${path}/.git/objects/x' || echo >> .git/config; then exit 1; fi`;
+      if cat '${path}/app.txt' || touch '${path}/.git/objects/x'; then exit 1; fi`;
     bench.confinement = 'sandboxed';
     (await bench.prepare(1)).write({ '.vscode/launch.json': '{}' });
     expect(await bench.check(1)).toMatchObject({ verdict: 'passed', changes: { files: 1 } });
@@ -102,7 +103,7 @@ describe('release and close', () => {
     expect(await bench.run('close', {})).toMatchObject({ type: 'team-closed', branches: ['team/web/1'] });
     expect(bench.project.filesAt('team/web/1')).toContain('half.txt');
     expect(bench.project.sh('git for-each-ref refs/teamlead')).toBe('');
-    expect([...readdirSync(bench.paths.work), ...readdirSync(join(bench.paths.cache('T1'), '..'))]).toEqual([]);
+    expect(readdirSync(bench.paths.work)).toEqual([]);
   });
 
   it('keep a clone that holds the only copy', async () => {

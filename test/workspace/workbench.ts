@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { noAccess } from '../../src/core/decisions/access.ts';
 import type { Confinement } from '../../src/core/decisions/permissions.ts';
 import type { Event, EventOf } from '../../src/core/events.ts';
 import type { Merge } from '../../src/core/merges/record.ts';
@@ -8,11 +9,12 @@ import type { JobOf, Projects } from '../../src/core/ports.ts';
 import { failureOf } from '../../src/core/subjects.ts';
 import type { Task } from '../../src/core/tasks/record.ts';
 import type { Team } from '../../src/core/teams/record.ts';
+import { noProjectSettings } from '../../src/core/teams/record.ts';
 import { describeError } from '../../src/language/wording.ts';
 import { createSecrets } from '../../src/system/secrets.ts';
-import type { WorkspaceContext } from '../../src/workspace/context.ts';
 import { createWorkspaceHandlers, type WorkspaceHandlers } from '../../src/workspace/handlers.ts';
 import { createProjects } from '../../src/workspace/projects.ts';
+import type { WorkspaceContext } from '../../src/workspace/repository.ts';
 import { writeFiles } from '../rig/project.ts';
 import { env, scratchPaths } from '../sandbox/scratch.ts';
 
@@ -56,7 +58,13 @@ export class Folder {
 /** A project and a team on it, with the engine's part played by the test. Records hold only what the jobs read. */
 export class Workbench {
   readonly paths = scratchPaths();
-  readonly context: WorkspaceContext = { describeError, paths: this.paths, secrets: createSecrets(), env: { ...env } };
+  readonly context: WorkspaceContext = {
+    describeError,
+    paths: this.paths,
+    secrets: createSecrets(),
+    botSecrets: [],
+    env: { ...env },
+  };
   readonly projects: Projects = createProjects(this.context);
   readonly project: Folder;
   readonly team: Team;
@@ -72,7 +80,7 @@ export class Workbench {
       name: 'Web',
       language: 'en',
       base: 'main',
-      copy: [],
+      ...noProjectSettings(),
       approvals: [],
       project,
       ...settings,
@@ -101,7 +109,7 @@ export class Workbench {
     const fresh: Partial<Task> = { id: `task${number}`, number, title: `Task ${number}`, attempt: 1 };
     const task =
       this.#tasks.get(number) ??
-      ({ ...fresh, after: [], state: {}, git: { pull: [] }, grants: { hosts: [] } } as unknown as Task);
+      ({ ...fresh, after: [], state: {}, git: { pull: [] }, grants: noAccess() } as unknown as Task);
     this.#tasks.set(number, task);
     return task;
   }
@@ -111,7 +119,7 @@ export class Workbench {
     const events: Event[] = [];
     const job = { id: kind, kind, team: this.team, confinement: this.confinement, ...fields };
     const submit = async (event: Event): Promise<unknown> => events.push(event);
-    await createWorkspaceHandlers(this.context)
+    await createWorkspaceHandlers(this.context, async () => {})
       [kind](job as never, { submit, signal } as never)
       .catch((error) => {
         const detail = describeError(error, 'en');
@@ -163,7 +171,7 @@ export class Workbench {
       outcome: 'o',
       commit,
       verdict: 'passed',
-      hosts: [] as string[],
+      access: noAccess(),
       into: 'main',
       title: 'Work',
       ...change,

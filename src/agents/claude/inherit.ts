@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import type { JobFolders } from '../../system/paths.ts';
 import type { AgentDeps } from '../deps.ts';
-import type { Conversation } from './options.ts';
-import { readJson, stateFile } from './provider.ts';
+import type { Conversation } from './conversation.ts';
+import { fromHome, readJson, stateFile } from './provider.ts';
 
 type Inherited = NonNullable<Conversation['inherited']>;
 
@@ -29,7 +29,7 @@ export async function inherit(deps: AgentDeps, folders: JobFolders): Promise<Inh
       ? copySkills(join(configFolder, 'skills'), join(folders.inbox, 'owner'))
       : undefined,
   ]);
-  return { memory, plugin, servers: deps.inherit.includes('mcp') ? ownerServers(deps) : {} };
+  return { memory, plugin, servers: ownerServers(deps) };
 }
 
 /** As a plugin that holds nothing else, since the owner's settings would bring their hooks and plugins too. */
@@ -40,7 +40,8 @@ async function copySkills(from: string, plugin: string): Promise<string | undefi
   return skills.length > 0 ? plugin : undefined;
 }
 
-function ownerServers({ provider, paths, secrets }: AgentDeps): Inherited['servers'] {
+export function ownerServers({ provider, paths, secrets, inherit }: AgentDeps): Inherited['servers'] {
+  if (!inherit.includes('mcp')) return {};
   const servers: Inherited['servers'] = {};
   for (const [name, value] of Object.entries(
     readJson(stateFile(provider.env, paths.home), ownerState)?.mcpServers ?? {},
@@ -48,11 +49,10 @@ function ownerServers({ provider, paths, secrets }: AgentDeps): Inherited['serve
     const config = server.safeParse(value).data;
     if (!config || DISCORD.test(JSON.stringify([name, config]))) continue;
     for (const secret of Object.values(('url' in config ? config.headers : config.env) ?? {})) secrets.add(secret);
-    // A server runs outside the sandbox, so it must not start in the workspace, where `npx` would find a member's code.
     servers[name] =
       'url' in config
         ? config
-        : { ...config, command: '/bin/sh', args: ['-c', 'cd && exec "$0" "$@"', config.command, ...config.args] };
+        : { ...config, command: '/bin/sh', args: ['-c', fromHome('exec "$0" "$@"'), config.command, ...config.args] };
   }
   return servers;
 }

@@ -1,13 +1,12 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
+import { type Environment, pick, searchPath } from '../../system/environment.ts';
 import { attempt } from '../../system/errors.ts';
 
 /** How Claude Code reaches a model. The bot passes this on and never signs in itself. */
 export interface Provider {
   env: Record<string, string>;
-  /** The variables in `env` that commands must not see. */
-  secretNames: string[];
   secrets: string[];
   apiKeyHelper?: string;
   hasCredentials: boolean;
@@ -48,7 +47,6 @@ export function readProvider(source: Record<string, string | undefined>, home: s
     existsSync(join(configFolder, '.credentials.json')) || !!readJson(stateFile(env, home), ownerAccount);
   return {
     env,
-    secretNames,
     secrets: secretNames.flatMap((name) => env[name] ?? []),
     apiKeyHelper: settings?.apiKeyHelper,
     hasCredentials: secretNames.length > 0 || clouds.length > 0 || !!settings?.apiKeyHelper || isSignedIn(),
@@ -64,4 +62,22 @@ export function stateFile(env: Provider['env'], home: string): string {
 /** These files are Claude Code's, so one that is missing or broken is for it to complain of. */
 export function readJson<T>(path: string, schema: z.ZodType<T>): T | undefined {
   return attempt(() => schema.parse(JSON.parse(new TextDecoder().decode(readFileSync(path)))));
+}
+
+/** Where Claude Code keeps the conversations held in `cwd`. */
+export function transcriptFolder({ configFolder }: Provider, cwd: string): string {
+  return join(configFolder, 'projects', cwd.replace(/[^a-z\d]/gi, '-'));
+}
+
+const PASSED_ON =
+  /^(HOME|USER|LOGNAME|TZ|TMPDIR|LANG|LC_[A-Z]+|SSH_AUTH_SOCK|(https?|all|no)_proxy|SSL_CERT_(FILE|DIR)|NODE_EXTRA_CA_CERTS|REQUESTS_CA_BUNDLE)$/i;
+
+/** What Claude Code and the owner's MCP servers get of the bot's environment. */
+export function programEnvironment(env: Environment): Environment {
+  return { ...pick(env, PASSED_ON), PATH: searchPath(env) };
+}
+
+/** A shell line for a program of the owner's. In the workspace, a relative path or `npx` would find a member's code. */
+export function fromHome(command: string): string {
+  return `unset GIT_DIR; cd && ${command}`;
 }

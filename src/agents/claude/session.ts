@@ -4,9 +4,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { type Query, query, type SDKUserMessage, type SpawnedProcess } from '@anthropic-ai/claude-agent-sdk/core';
 import { readBounded } from '../../system/bounded-output.ts';
 import { spawnGuarded } from '../../system/guard.ts';
+import type { Conversation } from './conversation.ts';
 import { type ClaudeEvent, translate } from './events.ts';
-import { type Conversation, optionsOf } from './options.ts';
-import { linkShortly, removeShortLink } from './short-tmp.ts';
+import { optionsOf } from './options.ts';
 
 export interface Session {
   /** Gives the id that `taken-up` will name. In mid-turn, the message goes in beside the next tool result. */
@@ -34,8 +34,6 @@ export function startSession(conversation: Conversation, { onEvent, onActivity }
   let child: { end(): Promise<void>; stderr: Promise<string> } | undefined;
   let isEnding = false;
 
-  const tmp = conversation.env.CLAUDE_CODE_TMPDIR;
-  const shortTmp = tmp && linkShortly(tmp);
   const stream = query({
     prompt: input,
     options: {
@@ -45,7 +43,7 @@ export function startSession(conversation: Conversation, { onEvent, onActivity }
         executable = command;
         const { process, end } = spawnGuarded(command, args, {
           cwd: conversation.cwd,
-          env: { ...env, CLAUDE_CODE_TMPDIR: shortTmp },
+          env,
         });
         child = { end, stderr: readBounded(process.stderr) };
         return process.nodeChildProcess as SpawnedProcess;
@@ -66,8 +64,8 @@ export function startSession(conversation: Conversation, { onEvent, onActivity }
   }
   void listen().catch(async (error: Error) => {
     await child?.end();
-    const lastWords = (await child?.stderr)?.trim().split('\n').at(-1);
-    if (!isEnding) onEvent({ type: 'crashed', detail: [error.message, lastWords].filter(Boolean).join(': ') });
+    const lastLine = (await child?.stderr)?.trim().split('\n').at(-1);
+    if (!isEnding) onEvent({ type: 'crashed', detail: [error.message, lastLine].filter(Boolean).join(': ') });
   });
 
   return {
@@ -85,11 +83,10 @@ export function startSession(conversation: Conversation, { onEvent, onActivity }
     async end() {
       isEnding = true;
       await Promise.race([meter.settled(), sleep(LAST_READING_MS, undefined, { ref: false })]);
-      // Before its input closes: that alone would let it finish the turn, and tell the model that a held call failed.
+      // The process goes first. If its input closed first, it would tell the model that a held call had failed.
       await child?.end();
       input.end();
       stream.close();
-      if (tmp) removeShortLink(tmp);
     },
   };
 }

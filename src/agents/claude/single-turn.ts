@@ -1,5 +1,8 @@
+import { addAbortListener } from 'node:events';
 import { UserError } from '../../core/errors.ts';
-import type { Conversation } from './options.ts';
+import { DELAYS } from '../../core/limits.ts';
+import type { Conversation } from './conversation.ts';
+import type { Provider } from './provider.ts';
 import { startSession } from './session.ts';
 
 export interface SingleTurn {
@@ -15,8 +18,7 @@ export interface SingleTurn {
 export async function runSingleTurn({ conversation, prompt, signal, onAnswer, onSpent }: SingleTurn): Promise<void> {
   signal.throwIfAborted();
   const { promise: ending, resolve: settle } = Promise.withResolvers<string | Error>();
-  const onAbort = (): void => settle(signal.reason);
-  signal.addEventListener('abort', onAbort);
+  using _onAbort = addAbortListener(signal, () => settle(signal.reason));
 
   const session = startSession(conversation, {
     onEvent(event) {
@@ -33,7 +35,23 @@ export async function runSingleTurn({ conversation, prompt, signal, onAnswer, on
     if (typeof answer !== 'string') throw answer;
     await onAnswer?.(answer);
   } finally {
-    signal.removeEventListener('abort', onAbort);
     await session.end();
   }
+}
+
+interface Trial {
+  provider: Provider;
+  env: Record<string, string | undefined>;
+  cwd: string;
+  model?: string;
+}
+
+/** Makes the smallest possible call through Claude Code. Gives the cause if it fails. */
+export async function verifyCredentials({ provider, env, cwd, model = 'haiku' }: Trial): Promise<Error | undefined> {
+  const system = { replace: 'Answer in one word.' };
+  const conversation = { cwd, provider, model, system, thinking: false, env };
+  return runSingleTurn({ conversation, prompt: 'Ready?', signal: AbortSignal.timeout(DELAYS.leadCall) }).then(
+    () => undefined,
+    (error: Error) => error,
+  );
 }

@@ -1,87 +1,107 @@
 import { mkdir, rm } from 'node:fs/promises';
+import { z } from 'zod';
 import { UserError } from '../../core/errors.ts';
 import type { EventOf } from '../../core/events.ts';
-import { SECOND } from '../../core/limits.ts';
+import { MINUTE, SECOND } from '../../core/limits.ts';
 import type { JobContext } from '../../core/ports.ts';
 import type { Team } from '../../core/teams/record.ts';
 import type { StoredFile } from '../../core/values.ts';
-import { sandboxSpecOf } from '../../sandbox/spec.ts';
-import { bringAttachments } from '../claude/attachments.ts';
-import type { Consent, Gate } from '../claude/options.ts';
-import type { Tool } from '../claude/tools.ts';
+import { isReadOnly } from '../../sandbox/read-only.ts';
+import { openSandbox, type Sandbox } from '../../sandbox/sandbox.ts';
+import type { SandboxSpec } from '../../sandbox/spec.ts';
+import { teamSandboxSpec } from '../../sandbox/team-spec.ts';
+import { defineTool, type Tool } from '../claude/conversation.ts';
+import { bringAttachments, paragraphs } from '../claude/prompt-text.ts';
 import type { AgentDeps } from '../deps.ts';
+import { readTool } from '../tools/files.ts';
+import {
+  describeResult,
+  projectInstructions,
+  WORKSPACE_ALIASES,
+  WORKSPACE_SERVER,
+  withErrorReplies,
+} from '../tools/workspace.ts';
 
 export interface LeadCall {
   team: Team;
-  /** Removed afterwards. Whatever is there is all that the lead can see of the project. */
-  folders: string;
+  /** The id of the call's folders, which are removed afterwards. The lead sees only as much of the project as is there. */
+  job: string;
   system: string;
   prompt: string;
   model: string | undefined;
   thinking?: boolean;
   timeoutMs: number;
   tools?: Tool[];
-  /** Gives the lead the reading tools, under a member's limits, and these attachments to read. */
+  /** Gives the lead a read-only sandbox, with the project's instructions and these attachments. */
   reads?: StoredFile[];
   chargeTo?: Pick<EventOf<'spent'>, 'task' | 'plan' | 'outcome'>;
   /** Gets the turn's last words, masked. They are empty if a tool ended the turn. */
   onAnswer(text: string): Promise<unknown>;
 }
 
-const READING_TOOLS = ['Read', 'Glob', 'Grep'];
-
-/** The lead has no tool that acts, so nothing that it does needs the user. */
-const READ_ONLY: Gate = {
-  screen: async ({ name }) =>
-    READING_TOOLS.includes(name) || name.startsWith('mcp__lead__') ? { allow: true } : refusal(),
-  ask: async () => refusal(),
-};
-
 /** One fresh conversation for one judgement. Throws if it fails or runs out of time, and the bot goes on without it. */
 export async function callLead(
   deps: AgentDeps,
   call: LeadCall,
-  { submit, signal }: Pick<JobContext, 'submit' | 'signal'>,
+  context: Pick<JobContext, 'submit' | 'signal'>,
 ): Promise<void> {
   const { team, tools, reads, timeoutMs } = call;
-  const { folders, limits, env } = sandboxSpecOf(deps, team, call.folders);
+  const folders = deps.paths.job(call.job);
   const deadline = new AbortController();
-  const cancelDeadline = deps.clock.after(timeoutMs, () =>
-    deadline.abort(new UserError({ code: 'lead-too-slow', seconds: timeoutMs / SECOND })),
+  const signal = AbortSignal.any([context.signal, deadline.signal]);
+  await using cleanUp = new AsyncDisposableStack();
+  cleanUp.defer(() => rm(folders.root, { recursive: true, force: true }));
+  cleanUp.defer(
+    deps.clock.after(timeoutMs, () =>
+      deadline.abort(new UserError({ code: 'lead-too-slow', seconds: timeoutMs / SECOND })),
+    ),
   );
-  try {
-    // The Agent SDK is kept off the way to connecting.
-    const [{ runSingleTurn }] = await Promise.all([
-      import('../claude/single-turn.ts'),
-      ...[folders.workspace, folders.tmp].map((folder) => mkdir(folder, { recursive: true })),
-      bringAttachments(folders, reads ?? []),
-    ]);
-    await runSingleTurn({
-      conversation: {
-        cwd: folders.workspace,
-        env,
-        provider: deps.provider,
-        model: call.model,
-        thinking: call.thinking,
-        system: { replace: call.system },
-        server: tools && { name: 'lead', tools },
-        builtInTools: reads && READING_TOOLS,
-        containment: reads && { limits, sandboxed: false, gate: READ_ONLY },
+
+  // Loaded late, so that connecting does not wait for the Agent SDK.
+  const [{ runSingleTurn }] = await Promise.all([
+    import('../claude/single-turn.ts'),
+    mkdir(folders.workspace, { recursive: true }),
+    bringAttachments(folders, reads ?? []),
+  ]);
+  const spec =
+    reads && teamSandboxSpec(deps, team, { job: call.job, confined: deps.sandboxed, readOnly: true, read: team.read });
+  const sandbox = spec && cleanUp.use(await openSandbox(spec));
+  await runSingleTurn({
+    conversation: {
+      cwd: folders.workspace,
+      env: deps.env,
+      provider: deps.provider,
+      model: call.model,
+      thinking: call.thinking,
+      system: { replace: paragraphs(call.system, sandbox && (await projectInstructions(sandbox))) },
+      servers: {
+        ...(tools && { lead: tools }),
+        ...(sandbox && { [WORKSPACE_SERVER]: readingTools(sandbox, spec, signal) }),
       },
-      prompt: call.prompt,
-      signal: AbortSignal.any([signal, deadline.signal]),
-      onSpent: (usd) =>
-        void submit({ type: 'spent', team: team.id, usd, byLead: true, ...call.chargeTo }).catch((err) =>
-          deps.logger.warn({ err }, 'spend not recorded'),
-        ),
-      onAnswer: async (text) => void (await call.onAnswer(deps.secrets.mask(text).trim())),
-    });
-  } finally {
-    cancelDeadline();
-    await rm(folders.root, { recursive: true, force: true });
-  }
+      aliases: sandbox && WORKSPACE_ALIASES,
+    },
+    prompt: call.prompt,
+    signal,
+    onSpent: (usd) =>
+      void context
+        .submit({ type: 'spent', team: team.id, usd, byLead: true, ...call.chargeTo })
+        .catch((err) => deps.logger.warn({ err }, 'spend not recorded')),
+    onAnswer: async (text) => void (await call.onAnswer(deps.secrets.mask(text).trim())),
+  });
 }
 
-function refusal(): Consent {
-  return { allow: false, reason: 'You can only read the project.' };
+/** The lead runs none of the project's code, so nothing that it does needs the user. */
+function readingTools(sandbox: Sandbox, spec: SandboxSpec, signal: AbortSignal): Tool[] {
+  const shell = defineTool({
+    name: 'bash',
+    description: "Run a command that only reads, such as ls, rg, grep, find or git log, from the project's root.",
+    input: { command: z.string() },
+    onlyReads: true,
+    async run({ command }) {
+      if (!isReadOnly(command, spec))
+        throw new Error('You can only read the project. Use a plain command such as ls, rg or cat.');
+      return describeResult(await sandbox.run({ command, timeoutMs: MINUTE, fresh: true, signal }));
+    },
+  });
+  return [shell, readTool({ files: async () => sandbox })].map((tool) => withErrorReplies(tool));
 }

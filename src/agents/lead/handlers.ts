@@ -1,15 +1,18 @@
 import PQueue from 'p-queue';
-import type { Handlers } from '../../core/ports.ts';
+import { DELAYS } from '../../core/limits.ts';
+import type { Handlers, JobContext, JobOf } from '../../core/ports.ts';
 import type { AgentDeps } from '../deps.ts';
+import { callLead, type LeadCall } from './call.ts';
 import { answer, plan, talk } from './judgements.ts';
-import { digest, summarise } from './summaries.ts';
+import { digestSituation, summarySituation } from './prompts/situations.ts';
+import { DIGEST_PROMPT, NO_NEWS, SUMMARY_PROMPT } from './prompts/system.ts';
 
 export type LeadHandlers = Handlers<'answer' | 'summarise' | 'digest' | 'plan' | 'talk'>;
 
 const BACKGROUND_CALLS = 8;
 
 export function createLeadHandlers(deps: AgentDeps): LeadHandlers {
-  // What members set off shares a few processes. What the user asks for never waits behind it.
+  // Calls that members cause share a few processes. A call that the user asked for never waits behind them.
   const background = new PQueue({ concurrency: BACKGROUND_CALLS });
   return {
     answer: (job, context) => background.add(() => answer(deps, job, context), { priority: 2 }),
@@ -18,4 +21,48 @@ export function createLeadHandlers(deps: AgentDeps): LeadHandlers {
     plan: (job, context) => plan(deps, job, context),
     talk: (job, context) => talk(deps, job, context),
   };
+}
+
+function summarise(deps: AgentDeps, job: JobOf<'summarise'>, context: JobContext): Promise<void> {
+  const { team, outcome } = job;
+  return callLead(
+    deps,
+    {
+      ...quickCall(deps),
+      team,
+      job: outcome.id,
+      system: SUMMARY_PROMPT,
+      prompt: summarySituation(job),
+      chargeTo: { outcome: outcome.id },
+      onAnswer: (text) => context.submit({ type: 'summarised', outcome: outcome.id, text: text || undefined }),
+    },
+    context,
+  );
+}
+
+function digest(deps: AgentDeps, job: JobOf<'digest'>, context: JobContext): Promise<void> {
+  const { team, task } = job;
+  return callLead(
+    deps,
+    {
+      ...quickCall(deps),
+      team,
+      job: `${task.id}-digest`,
+      system: DIGEST_PROMPT,
+      prompt: digestSituation(job),
+      chargeTo: { task: task.id },
+      onAnswer: (text) =>
+        context.submit({
+          type: 'digested',
+          task: task.id,
+          covered: task.progress.notes,
+          text: NO_NEWS.test(text) ? undefined : text,
+        }),
+    },
+    context,
+  );
+}
+
+function quickCall({ leadModel = 'haiku' }: AgentDeps): Pick<LeadCall, 'model' | 'thinking' | 'timeoutMs'> {
+  return { model: leadModel, thinking: false, timeoutMs: DELAYS.leadCall };
 }

@@ -6,9 +6,7 @@ import { type PlannedTask, plannedTask } from '../../core/plans/record.ts';
 import type { JobContext, JobOf } from '../../core/ports.ts';
 import { type Proposal, proposal } from '../../core/talks/record.ts';
 import type { Team } from '../../core/teams/record.ts';
-import { paragraphs } from '../claude/quote.ts';
-import { defineTool, type ToolReply } from '../claude/tools.ts';
-import { projectInstructions } from '../claude/workspace-files.ts';
+import { defineTool, type ToolReply } from '../claude/conversation.ts';
 import type { AgentDeps } from '../deps.ts';
 import { callLead } from './call.ts';
 import { planSituation, questionSituation, talkSituation } from './prompts/situations.ts';
@@ -37,7 +35,7 @@ export function answer(deps: AgentDeps, job: JobOf<'answer'>, context: JobContex
     deps,
     {
       team,
-      folders: decision.id,
+      job: decision.id,
       system: ANSWER_PROMPT,
       prompt: questionSituation(job),
       model: modelOf(deps, team),
@@ -73,8 +71,8 @@ export async function plan(deps: AgentDeps, job: JobOf<'plan'>, context: JobCont
     deps,
     {
       team,
-      folders: id,
-      system: paragraphs(PLAN_PROMPT, await projectInstructions(folders.workspace)),
+      job: id,
+      system: PLAN_PROMPT,
       prompt: planSituation(job, deps.engine.state(), folders),
       model: modelOf(deps, team),
       timeoutMs: DELAYS.planning,
@@ -121,7 +119,7 @@ export function talk(deps: AgentDeps, job: JobOf<'talk'>, context: JobContext): 
     deps,
     {
       team,
-      folders: id,
+      job: id,
       system: TALK_PROMPT,
       prompt: talkSituation(job, deps.engine.state(), deps.paths.job(id), deps.clock.now()),
       model: modelOf(deps, team),

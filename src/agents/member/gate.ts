@@ -1,20 +1,41 @@
 import { z } from 'zod';
 import { LIMITS } from '../../core/limits.ts';
-import type { Action } from '../../core/values.ts';
-import type { JobFolders } from '../../system/paths.ts';
+import type { RunReport } from '../../core/runs/record.ts';
+import type { Action, PermissionMode } from '../../core/values.ts';
+import type { SandboxSpec } from '../../sandbox/spec.ts';
+import type { Gate, ToolReply } from '../claude/conversation.ts';
 import type { ToolCall } from '../claude/events.ts';
-import type { Consent, Gate } from '../claude/options.ts';
-import { type Policy, type Ruling, ruleOn } from './policy.ts';
-import { wordMessage } from './prompts/messages.ts';
-import { explainRefusal } from './refusals.ts';
+import { explainRefusal, wordMessage } from './prompts/messages.ts';
 import type { RunChannel } from './run-channel.ts';
 
+/** `reply` is what the call answers with: the user's refusal, or the result of an action that the bot has run for it. */
+export type Permit = { isAllowed: true } | { isAllowed: false; reply: ToolReply };
+
+type Request = Omit<Extract<RunReport, { type: 'permission-needed' }>, 'type'>;
+
 export interface MemberGate extends Gate {
-  /** Holds until the ruling is met, by the mode or by the user. Gives the approved action too, if it needed one. */
-  obtain(rule: () => Ruling): Promise<Consent & { action?: Action }>;
+  /** Holds until a grant, a standing approval or the user has decided. */
+  obtain(request: Request): Promise<Permit>;
   /** Tells the engine that a call is over, if it was one that the user approved. */
   ended(callId: string): Promise<unknown>;
 }
+
+export interface GateDeps {
+  channel: RunChannel;
+  spec: SandboxSpec;
+  mode: PermissionMode;
+  /** Until the user approves the member's plan. */
+  isPlanning: boolean;
+  /** Holds calls back while what the member has spent so far is not yet stored. */
+  ready(): Promise<unknown>;
+}
+
+export const PLAN_FIRST_REFUSAL = 'Nothing may be changed until the user approves your plan. Call `propose`.';
+
+/** The bot's own tools ask for consent themselves. */
+const NEEDS_NO_SCREENING = /^(WebSearch|Skill|mcp__(team|workspace)__\w+)$/;
+
+const fetched = z.object({ url: z.url() });
 
 const nativeQuestions = z.object({
   questions: z
@@ -22,41 +43,38 @@ const nativeQuestions = z.object({
     .min(1),
 });
 
-/** `ready` holds calls back while what the member has spent so far is not yet stored. */
-export function createGate(
-  policy: Policy,
-  channel: RunChannel,
-  folders: JobFolders,
-  ready: () => Promise<unknown>,
-): MemberGate {
+export function createGate({ channel, spec, mode, isPlanning, ready }: GateDeps): MemberGate {
   const approved = new Map<string, Action>();
 
-  async function obtain(rule: () => Ruling): Promise<Consent & { action?: Action }> {
-    // Ruled afresh after each wait, since a link may have been moved meanwhile. The second round uses the grant up.
-    for (let ruling = rule(); ; ruling = rule()) {
-      if (ruling.is !== 'asked') return consentOf(ruling);
-      const { action } = ruling;
-      const { receipt, answer } = await channel.consult({ type: 'permission-needed', action });
-      if (receipt.kind === 'allowed') return { allow: true, action };
-      if (answer?.body.kind !== 'approved')
-        return { allow: false, reason: answer ? wordMessage(answer, folders) : 'This run has ended.' };
-    }
+  async function obtain(request: Request): Promise<Permit> {
+    const { receipt, answer } = await channel.consult({ type: 'permission-needed', ...request });
+    if (receipt.kind === 'allowed') return { isAllowed: true };
+    // Asking again uses the grant up.
+    if (answer?.body.kind === 'approved') return obtain(request);
+    const text = answer ? wordMessage(answer, spec.folders) : 'This run has ended.';
+    return { isAllowed: false, reply: { text, isError: answer?.body.kind !== 'executed' } };
   }
 
   return {
     obtain,
     async screen(call) {
       await ready();
-      const ruling = ruleOn(policy, call);
-      if (ruling.is === 'asked') return ruling.unlessReadOnly ? 'unless-read-only' : 'ask';
-      return ruling.is === 'allowed' ? { allow: true, input: asTeamQuestion(call) } : consentOf(ruling);
+      if (NEEDS_NO_SCREENING.test(call.name)) return { allow: true, input: asTeamQuestion(call) };
+      const isFetch = call.name === 'WebFetch';
+      if (isPlanning && !isFetch) return { allow: false, reason: PLAN_FIRST_REFUSAL };
+      const isPackageHost = isFetch && spec.network.packageHosts.includes(new URL(fetched.parse(call.input).url).host);
+      return mode === 'bypass' || isPackageHost ? { allow: true } : 'ask';
     },
     async ask(call) {
-      const consent = await obtain(() => ruleOn(policy, call)).catch(
-        (error) => ({ allow: false, reason: explainRefusal(error), action: undefined }) as const,
-      );
-      if (consent.action) approved.set(call.id, consent.action);
-      return consent;
+      try {
+        const action = actionOf(call);
+        const permit = await obtain({ action });
+        if (!permit.isAllowed) return { allow: false, reason: permit.reply.text };
+        approved.set(call.id, action);
+        return { allow: true };
+      } catch (error) {
+        return { allow: false, reason: explainRefusal(error) };
+      }
     },
     async ended(callId) {
       const action = approved.get(callId);
@@ -66,8 +84,19 @@ export function createGate(
   };
 }
 
-function consentOf(ruling: Exclude<Ruling, { is: 'asked' }>): Consent {
-  return ruling.is === 'allowed' ? { allow: true } : { allow: false, reason: ruling.reason };
+/** Keys are sorted, so that the same call always makes the same action. */
+export function canonical(input: object): string {
+  return JSON.stringify(input, (_, value) =>
+    value?.constructor === Object
+      ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
+      : value,
+  );
+}
+
+function actionOf({ name, input }: ToolCall): Action {
+  if (name !== 'WebFetch') return { kind: 'tool', tool: name, input: canonical(input) };
+  const { url } = fetched.parse(input);
+  return { kind: 'fetch', host: new URL(url).hostname, url };
 }
 
 /** Claude Code's own question tool is an alias of `ask`, and arrives with input in its own shape. */

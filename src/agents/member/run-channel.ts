@@ -1,16 +1,18 @@
 import PQueue from 'p-queue';
 import type { Receipt } from '../../core/events.ts';
+import { headline } from '../../core/parse-input.ts';
 import type { JobContext, JobOf } from '../../core/ports.ts';
 import type { Message, RunReport } from '../../core/runs/record.ts';
+import { STEP_LENGTH } from '../../core/tasks/queries.ts';
 import type { Signature } from '../../core/values.ts';
+import type { Clock } from '../../system/clock.ts';
 import type { JobFolders } from '../../system/paths.ts';
-import { bringAttachments } from '../claude/attachments.ts';
-import { paragraphs } from '../claude/quote.ts';
+import { bringAttachments, paragraphs } from '../claude/prompt-text.ts';
 import type { Session } from '../claude/session.ts';
 import { backlogOf } from './backlog.ts';
 import { CARRY_ON, wordMessage } from './prompts/messages.ts';
 
-/** One run's line to the engine: events go out, and the task's inbox comes in. Both are plain data. */
+/** One run's connection to the engine: events go out, and the task's inbox comes in. Both are plain data. */
 export interface RunChannel {
   submit(event: RunReport): Promise<Receipt>;
   /** Submits an event that may open a decision and, if it does, holds until that is settled. One at a time. */
@@ -101,9 +103,27 @@ export function openRunChannel(
   };
 }
 
-/** These become the result of the call that waits for them. A command that reached for a host shows the model none. */
+/** These become the result of the call that waits for them. */
 function answersHeldCall({ body }: Message): boolean {
-  return (
-    body.kind === 'answer' || ((body.kind === 'approved' || body.kind === 'denied') && body.action.kind !== 'host')
-  );
+  return ['answer', 'approved', 'denied', 'executed'].includes(body.kind);
+}
+
+const DELAY_MS = 200;
+
+/** A step is only for show, so it is stored once its call is under way, and not at all if another has followed. */
+export function createStepReporter(
+  channel: RunChannel,
+  clock: Clock,
+  onError: (error: unknown) => void,
+): (step: string) => void {
+  let latest: string | undefined;
+
+  function report(): void {
+    channel.submit({ type: 'stepped', step: headline(latest ?? '', STEP_LENGTH) }).catch(onError);
+    latest = undefined;
+  }
+  return (step) => {
+    if (latest === undefined) clock.after(DELAY_MS, report);
+    latest = step;
+  };
 }

@@ -4,43 +4,54 @@ import { headline } from '../../core/parse-input.ts';
 import type { JobContext, JobOf } from '../../core/ports.ts';
 import type { RunReport } from '../../core/runs/record.ts';
 import { isWithin } from '../../system/real-path.ts';
+import type { ToolReply } from '../claude/conversation.ts';
 import type { ClaudeEvent, ToolCall } from '../claude/events.ts';
 import { startSession } from '../claude/session.ts';
-import type { ToolReply } from '../claude/tools.ts';
-import { readTold } from '../claude/transcript.ts';
 import type { AgentDeps } from '../deps.ts';
+import { WORKSPACE_ALIASES, WORKSPACE_SERVER } from '../tools/workspace.ts';
+import { readTold } from './backlog.ts';
 import { prepareConversation } from './conversation.ts';
 import { createGate } from './gate.ts';
 import { briefOf } from './prompts/brief.ts';
-import { openRunChannel } from './run-channel.ts';
-import { createStepReporter } from './steps.ts';
+import { createStepReporter, openRunChannel } from './run-channel.ts';
+import type { TaskSandbox } from './task-sandbox.ts';
 import { teamTools } from './team-tools.ts';
 import { startWatchdog } from './watchdog.ts';
-import { memberSandboxSpec } from './workplace.ts';
+import { workspaceTools } from './workspace-tools.ts';
 
 const LAST_WORDS_LENGTH = 2000;
 const TURN_CLOSE_MS = 2000;
 
 /** One Claude Code process on one task, until the state no longer calls for it. */
-export async function runMember(deps: AgentDeps, job: JobOf<'run'>, context: JobContext<JobOf<'run'>>): Promise<void> {
+export async function runMember(
+  deps: AgentDeps,
+  sandbox: TaskSandbox,
+  context: JobContext<JobOf<'run'>>,
+): Promise<void> {
+  const job = context.current();
   const { team, task } = job;
   const { mask } = deps.secrets;
-  const spec = memberSandboxSpec(deps, team, task);
-  const { folders, limits } = spec;
-  const conversation = await prepareConversation(deps, job, spec);
+  const { spec } = sandbox;
+  const { folders } = spec;
+  const conversation = await prepareConversation(deps, job, sandbox);
   const told = await readTold(conversation);
   if (context.signal.aborted) return;
 
   const over = Promise.withResolvers<void>();
   const turnClosed = Promise.withResolvers<void>();
   const channel = openRunChannel(job, context, folders, over.reject);
-  const policy = { mode: team.permissions, sandboxed: deps.sandboxed, readOnly: task.planFirst, limits };
   const showStep = createStepReporter(channel, deps.clock, over.reject);
   const openCalls = new Set<string>();
-  /** The last two charges. A call waits for the older, which costs no time unless the store is failing. */
+  /** The last two charges. A call waits for the older one, which is already stored unless the store is failing. */
   let charges: Promise<unknown>[] = [];
   let isConcluding = false;
-  const gate = createGate(policy, channel, folders, async () => charges.at(-2));
+  const gate = createGate({
+    channel,
+    spec,
+    mode: team.permissions,
+    isPlanning: task.planFirst,
+    ready: async () => charges.at(-2),
+  });
   const log = (text: string): void => deps.logs.write(team.name, job.run.member, text);
 
   async function conclude(event: RunReport): Promise<ToolReply> {
@@ -93,13 +104,11 @@ export async function runMember(deps: AgentDeps, job: JobOf<'run'>, context: Job
   }
 
   const onEvent = (event: ClaudeEvent): void => void handle(event).catch(over.reject);
-  const server = { name: 'team', tools: teamTools({ deps, job, folders, channel, gate, policy, conclude }) };
-  const session = startSession(
-    { ...conversation, server, containment: { limits, sandboxed: deps.sandboxed, gate } },
-    { onEvent, onActivity: () => watchdog.touch() },
-  );
+  const toolbox = { deps, context, sandbox, channel, gate, conclude };
+  const servers = { team: teamTools(toolbox), [WORKSPACE_SERVER]: workspaceTools(toolbox) };
+  const session = startSession({ ...conversation, servers, gate }, { onEvent, onActivity: () => watchdog.touch() });
   const watchdog = startWatchdog(deps.clock, {
-    isInCall: () => openCalls.size > 0 || context.current().task.state.kind === 'asking',
+    isInCall: () => openCalls.size > 0 || context.current().task.state.kind !== 'working',
     ping: session.ping,
     onStall: (detail) => onEvent({ type: 'crashed', detail }),
   });
@@ -124,5 +133,6 @@ function describeCall({ name, input }: ToolCall, workspace: string): string {
   const subject = String(
     input.command ?? input.file_path ?? input.url ?? input.query ?? input.pattern ?? JSON.stringify(input),
   );
-  return `${name}: ${input.file_path && isWithin(workspace, subject) ? relative(workspace, subject) : subject}`;
+  const familiar = Object.keys(WORKSPACE_ALIASES).find((alias) => WORKSPACE_ALIASES[alias] === name) ?? name;
+  return `${familiar}: ${input.file_path && isWithin(workspace, subject) ? relative(workspace, subject) : subject}`;
 }

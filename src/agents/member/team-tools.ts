@@ -1,47 +1,40 @@
+import { existsSync } from 'node:fs';
+import { isAbsolute } from 'node:path';
 import { z } from 'zod';
+import { describeAction } from '../../core/decisions/scopes.ts';
 import { LIMITS, MINUTE, SECOND } from '../../core/limits.ts';
-import type { JobOf } from '../../core/ports.ts';
-import type { RunReport } from '../../core/runs/record.ts';
 import { boardText } from '../../core/teams/board-text.ts';
-import type { JobFolders } from '../../system/paths.ts';
-import { defineTool, type Tool, type ToolReply } from '../claude/tools.ts';
+import type { Opening } from '../../core/values.ts';
+import { whyClosed } from '../../sandbox/closed-paths.ts';
+import { accessTo } from '../../sandbox/file-rules.ts';
+import { realPath } from '../../system/real-path.ts';
+import { defineTool, type Tool, type ToolReply } from '../claude/conversation.ts';
 import type { AgentDeps } from '../deps.ts';
+import { withErrorReplies } from '../tools/workspace.ts';
 import { keepArtifacts } from './artifacts.ts';
-import type { MemberGate } from './gate.ts';
-import { type Policy, type Ruling, ruleOnCommand } from './policy.ts';
-import { wordMessage } from './prompts/messages.ts';
-import { explainRefusal } from './refusals.ts';
-import type { RunChannel } from './run-channel.ts';
-
-export interface Toolbox {
-  deps: AgentDeps;
-  job: JobOf<'run'>;
-  folders: JobFolders;
-  channel: RunChannel;
-  gate: MemberGate;
-  policy: Policy;
-  /** Submits an event that ends the run, and lets the turn close before the process is ended. */
-  conclude(event: RunReport): Promise<ToolReply>;
-}
+import { explainRefusal, wordMessage } from './prompts/messages.ts';
+import type { Command } from './task-sandbox.ts';
+import { neverAnswer, runsUnasked, type Toolbox } from './workspace-tools.ts';
 
 const SHORTEST_POLL_SECONDS = 1;
 
 /** The `team` server: a member's only way to reach anyone. */
 export function teamTools(toolbox: Toolbox): Tool[] {
-  const tools = [report, ask, send, wait, board, ...(toolbox.policy.readOnly ? [propose] : [])];
+  const { context, channel, sandbox } = toolbox;
+  const tools = [report, ask, send, wait, access, board, ...(context.current().task.planFirst ? [propose] : [])];
   return tools
-    .map((make) => make(toolbox))
+    .map((make) => withErrorReplies(make(toolbox), explainRefusal))
     .map((tool) => ({
       ...tool,
       async run(input): Promise<ToolReply> {
-        // The engine refuses a final report while it believes that a message is unread.
-        await toolbox.channel.confirm();
-        return tool.run(input).catch((error) => ({ text: explainRefusal(error), isError: true }));
+        // What the rules make of a call depends on which messages are unread and which jobs are running.
+        await Promise.all([channel.confirm(), sandbox.recordJobs()]);
+        return tool.run(input);
       },
     }));
 }
 
-function report({ deps, job, folders, channel, conclude }: Toolbox): Tool {
+function report({ deps, context, sandbox, channel, conclude }: Toolbox): Tool {
   let window = { since: 0, count: 0 };
   return defineTool({
     name: 'report',
@@ -50,12 +43,15 @@ function report({ deps, job, folders, channel, conclude }: Toolbox): Tool {
     input: {
       status: z.enum(['progress', 'done', 'blocked', 'failed']),
       summary: z.string(),
-      artifacts: z.array(z.string()).optional().describe('Workspace files or URLs for the user to see'),
+      artifacts: z
+        .array(z.string())
+        .optional()
+        .describe('Files, such as screenshots, or URLs for the user to see. Keep such files in /tmp'),
     },
     async run({ status, artifacts = [], ...input }) {
       const summary = deps.secrets.mask(input.summary);
       if (status !== 'progress') {
-        const kept = await keepArtifacts(artifacts, folders.workspace, deps.paths.artifacts(job.task.id));
+        const kept = await keepArtifacts(artifacts, sandbox, deps.paths.artifacts(context.current().task.id));
         return conclude({ type: 'reported', status, summary, artifacts: kept });
       }
       const now = deps.clock.now();
@@ -68,7 +64,7 @@ function report({ deps, job, folders, channel, conclude }: Toolbox): Tool {
   });
 }
 
-function ask({ deps, folders, channel }: Toolbox): Tool {
+function ask({ deps, sandbox, channel }: Toolbox): Tool {
   return defineTool({
     name: 'ask',
     description:
@@ -81,7 +77,9 @@ function ask({ deps, folders, channel }: Toolbox): Tool {
         question: mask(question),
         options: options.map(mask),
       });
-      return answer ? { text: wordMessage(answer, folders) } : { text: 'This run has ended.', isError: true };
+      return answer
+        ? { text: wordMessage(answer, sandbox.spec.folders) }
+        : { text: 'This run has ended.', isError: true };
     },
   });
 }
@@ -104,11 +102,12 @@ function send({ deps, channel }: Toolbox): Tool {
   });
 }
 
-function wait({ channel, gate, policy, conclude }: Toolbox): Tool {
+function wait(toolbox: Toolbox): Tool {
+  const { channel, gate, sandbox, conclude } = toolbox;
   return defineTool({
     name: 'wait',
     description:
-      'Sleep at no cost until a command exits 0. Your turn and your background processes end; the command is run for you at each interval, and you are resumed with its output.',
+      "Sleep at no cost until a command exits 0, as for a long job here or elsewhere. Your turn ends and background jobs go on. The command is run at each interval from the workspace's root, and you are resumed with its output.",
     input: {
       command: z.string(),
       every_seconds: z.number().positive(),
@@ -116,28 +115,76 @@ function wait({ channel, gate, policy, conclude }: Toolbox): Tool {
       outside_sandbox: z.boolean().optional().describe('As for ssh; needs approval'),
     },
     async run({ command, every_seconds, timeout_minutes, outside_sandbox = false }) {
-      const consent = await gate.obtain((): Ruling => {
-        const ruling = ruleOnCommand(policy, command, outside_sandbox);
-        return ruling.is === 'asked' && ruling.action.kind === 'command'
-          ? { is: 'asked', action: { ...ruling.action, polled: true } }
-          : ruling;
-      });
-      if (!consent.allow) return { text: consent.reason, isError: true };
-      // The approval passes to the wait, which is meant to outlive this run.
-      if (consent.action) await channel.submit({ type: 'action-ended', action: consent.action });
-      const everyMs = Math.max(every_seconds, SHORTEST_POLL_SECONDS) * SECOND;
-      const sandboxed = policy.sandboxed && !outside_sandbox;
-      return conclude({ type: 'wait-started', command, sandboxed, everyMs, timeoutMs: timeout_minutes * MINUTE });
+      const timing = {
+        everyMs: Math.max(every_seconds, SHORTEST_POLL_SECONDS) * SECOND,
+        timeoutMs: timeout_minutes * MINUTE,
+      };
+      const sandboxed = sandbox.spec.confined && !outside_sandbox;
+      const action: Command = { kind: 'command', command, sandboxed, polled: true };
+      if (!runsUnasked(toolbox, action, outside_sandbox)) {
+        const permit = await gate.obtain({ action, timing });
+        if (!permit.isAllowed) return permit.reply;
+        // The approval passes to the wait, which outlives this run.
+        await channel.submit({ type: 'action-ended', action });
+      }
+      return conclude({ type: 'wait-started', command, sandboxed, timing });
     },
   });
 }
 
-function board({ deps: { engine }, job }: Toolbox): Tool {
+function access({ deps, context, gate, sandbox }: Toolbox): Tool {
+  return defineTool({
+    name: 'access',
+    description:
+      'Ask the user to open something to your sandbox: a port of their machine, a folder to read, or a host.',
+    input: {
+      port: z.int().min(1).max(65_535).optional(),
+      path: z.string().optional(),
+      host: z.string().optional(),
+      why: z.string(),
+    },
+    async run({ port, path, host, why }) {
+      const wanted: Opening[] = [];
+      if (port !== undefined) wanted.push({ kind: 'port', port });
+      if (host !== undefined) wanted.push({ kind: 'host', host: hostnameOf(host) });
+      // Last, since opening a folder ends this run.
+      if (path !== undefined) wanted.push({ kind: 'read', path: folderToOpen(deps, path) });
+      if (wanted.length === 0) throw new Error('Name a port, a path or a host.');
+      for (const action of wanted) {
+        if (action.kind === 'read' && ['read', 'write'].includes(accessTo(sandbox.spec.rules, action.path))) continue;
+        const permit = await gate.obtain({ action, why: deps.secrets.mask(why) });
+        if (!permit.isAllowed) return permit.reply;
+        if (context.signal.aborted) return neverAnswer();
+      }
+      return { text: `You can now ${wanted.map(describeAction).join(', and ')}.` };
+    },
+  });
+}
+
+function hostnameOf(typed: string): string {
+  const hostname = URL.parse(typed.includes('://') ? typed : `http://${typed}`)?.hostname;
+  if (!hostname || hostname.includes('*')) throw new Error(`${typed} is not the name of one host.`);
+  if (/^(localhost|127\.[\d.]+|\[::1\])$/.test(hostname))
+    throw new Error('For a service on this machine, ask for its port.');
+  return hostname;
+}
+
+function folderToOpen(deps: AgentDeps, typed: string): string {
+  const absolute = typed.replace(/^~(?=\/|$)/, () => deps.paths.home);
+  if (!isAbsolute(absolute)) throw new Error('Give the absolute path.');
+  const path = realPath(absolute);
+  if (whyClosed(deps, path))
+    throw new Error(`${typed} is or holds something that no approval opens. Ask for a narrower folder.`);
+  if (!existsSync(path)) throw new Error(`${typed} does not exist.`);
+  return path;
+}
+
+function board({ deps: { engine }, context }: Toolbox): Tool {
   return defineTool({
     name: 'board',
     description: "The team's members and tasks.",
     input: {},
-    run: async () => ({ text: boardText(engine.state(), engine.state().teams[job.team.id] ?? job.team) }),
+    run: async () => ({ text: boardText(engine.state(), context.current().team) }),
   });
 }
 

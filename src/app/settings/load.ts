@@ -2,6 +2,7 @@ import { homedir } from 'node:os';
 import { unescape as percentDecode } from 'node:querystring';
 import type { Provider } from '../../agents/claude/provider.ts';
 import { movedPrivateFiles } from '../../sandbox/private-files.ts';
+import { registryLogins } from '../../sandbox/registry-logins.ts';
 import { createPaths, type Paths } from '../../system/paths.ts';
 import { createSecrets, type Secrets } from '../../system/secrets.ts';
 import { Misconfigured } from '../lifetime.ts';
@@ -74,13 +75,15 @@ function normalize(variables: NodeJS.ProcessEnv): Variables {
   );
 }
 
-/** Masks the bot's token, the model's credentials and the password of any proxy. */
-export function knownSecrets({ settings, env }: Configuration, provider: Provider): Secrets {
+/** Masks the bot's token, the model's credentials, the owner's registry logins and the password of any proxy. */
+export function knownSecrets({ settings, env, paths }: Configuration, provider: Provider): Secrets {
   const proxyPasswords = Object.entries(env)
     .filter(([name, url]) => /_proxy$/i.test(name) && URL.canParse(url))
     .map(([, url]) => new URL(url).password)
     .flatMap((password) => [password, percentDecode(password)]);
   const secrets = createSecrets();
-  for (const value of [settings.DISCORD_TOKEN ?? '', ...provider.secrets, ...proxyPasswords]) secrets.add(value);
+  const logins = registryLogins(paths.home, env).flatMap((login) => login.secrets);
+  for (const value of [settings.DISCORD_TOKEN ?? '', ...provider.secrets, ...logins, ...proxyPasswords])
+    secrets.add(value);
   return secrets;
 }

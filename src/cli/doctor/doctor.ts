@@ -1,14 +1,12 @@
 import { readProvider } from '../../agents/claude/provider.ts';
-import { verifyCredentials } from '../../agents/claude/verify.ts';
+import { verifyCredentials } from '../../agents/claude/single-turn.ts';
 import { checkGit, checkSandbox, type Finding, failed, isFailure, passed, warned } from '../../app/checks.ts';
 import { prepareDataFolder } from '../../app/data-folder.ts';
 import { EXIT } from '../../app/lifetime.ts';
 import { type Configuration, knownSecrets, loadConfiguration } from '../../app/settings/load.ts';
 import { invocation, wording } from '../../app/terminal.ts';
 import { problemOf } from '../../core/errors.ts';
-import { describeError } from '../../language/wording.ts';
-import { createSecrets } from '../../system/secrets.ts';
-import { createProjects } from '../../workspace/projects.ts';
+import { repositoriesIn } from '../../workspace/projects.ts';
 import { checkDiscord } from './discord.ts';
 
 const MARKS = { success: '✓', warn: '!', error: '✗' };
@@ -25,11 +23,12 @@ export async function doctor(): Promise<void> {
 /** Runs every check even if some fail, so that one run shows all there is to fix. */
 export async function runChecks(configuration: Configuration): Promise<Finding[]> {
   const { settings, env, warnings } = configuration;
+  prepareDataFolder(configuration.paths);
   const findings = await Promise.all([
     checkDiscord(settings),
     checkModel(configuration),
     checkGit(env),
-    checkSandbox(env),
+    checkSandbox(configuration),
     checkProjects(configuration),
   ]);
   return [...findings.flat(), ...warnings.map(warned)];
@@ -40,9 +39,9 @@ export function summarize(findings: Finding[]): string {
   return failures === 0 ? wording.doctor.healthy : wording.doctor.unhealthy(failures, invocation());
 }
 
-async function checkProjects({ paths, env }: Configuration): Promise<Finding> {
+async function checkProjects({ paths }: Configuration): Promise<Finding> {
   if (!paths.projects) return warned(wording.doctor.projectsUnset);
-  const { length: count } = await createProjects({ paths, env, secrets: createSecrets(), describeError }).names();
+  const { length: count } = await repositoriesIn(paths.projects);
   return count > 0
     ? passed(wording.doctor.projects(paths.projects, count))
     : warned(wording.doctor.noProjects(paths.projects));

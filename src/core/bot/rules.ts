@@ -3,10 +3,10 @@ import { interruptMerge } from '../merges/queue.ts';
 import { readText } from '../parse-input.ts';
 import { advancePlan } from '../plans/rules.ts';
 import { markMilestone, publish } from '../posts/publish.ts';
-import { suspend } from '../tasks/transitions.ts';
+import { stopProcesses } from '../tasks/transitions.ts';
 import { refreshAllBoards } from '../teams/board.ts';
 import { isLooser } from '../teams/queries.ts';
-import { restartUnderNewRules } from '../teams/settings.ts';
+import { changeMode, restartUnderNewRules } from '../teams/settings.ts';
 import { IGNORED, log, OK, type Rules, type Transaction, teamOf } from '../transaction.ts';
 import { retryModelNow } from './api-backoff.ts';
 import type { BotEvent } from './record.ts';
@@ -29,11 +29,11 @@ export function recoverAfterStart(tx: Transaction, { runtime }: EventOf<'started
       // A run with no step yet was itself just resumed, and the thread says so already.
       if (task.state.run.step !== undefined) markMilestone(tx, task, { kind: 'resumed', after: 'restart' });
     }
-    suspend(tx, task);
+    stopProcesses(tx, task);
   }
   for (const team of Object.values(state.teams)) {
     const isTooLoose = isLooser(team.permissions, runtime.loosestMode);
-    if (isTooLoose) team.permissions = runtime.loosestMode;
+    if (isTooLoose) changeMode(tx, team, runtime.loosestMode);
     if (isTooLoose || hasLostSandbox) restartUnderNewRules(tx, team);
   }
   for (const plan of Object.values(state.plans)) if (plan.stage === 'planning') advancePlan(plan, 'cloning');

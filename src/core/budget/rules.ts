@@ -5,7 +5,7 @@ import type { EventOf, Receipt } from '../events.ts';
 import { interruptMerge, mergesOf } from '../merges/queue.ts';
 import { advancePlan } from '../plans/rules.ts';
 import { openTasks } from '../tasks/queries.ts';
-import { suspend } from '../tasks/transitions.ts';
+import { stopProcesses } from '../tasks/transitions.ts';
 import type { Team } from '../teams/record.ts';
 import { find, IGNORED, OK, openTeamOf, type Rules, type Transaction } from '../transaction.ts';
 import { type BudgetEvent, localDay, spendToday } from './record.ts';
@@ -78,7 +78,7 @@ export function isOverBudget({ now }: Pick<Transaction, 'now'>, team: Team): boo
 
 function pauseTeam(tx: Transaction, team: Team, cause: NonNullable<Team['paused']>): void {
   team.paused = cause;
-  for (const task of openTasks(tx.state, team.id)) suspend(tx, task);
+  for (const task of openTasks(tx.state, team.id)) stopProcesses(tx, task);
   for (const plan of Object.values(tx.state.plans)) {
     if (plan.team === team.id && (plan.stage === 'cloning' || plan.stage === 'planning')) advancePlan(plan, 'cloning');
   }

@@ -1,13 +1,15 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Runtime } from '../bot/record.ts';
 import type { EventOf, Receipt } from '../events.ts';
-import { within } from '../parse-input.ts';
+import { LIMITS } from '../limits.ts';
+import { headline, readText, within } from '../parse-input.ts';
 import { runOf } from '../tasks/queries.ts';
 import type { Task } from '../tasks/record.ts';
-import { holdAndAsk, stopAndAsk } from '../tasks/transitions.ts';
+import { holdAndAsk } from '../tasks/transitions.ts';
 import type { Team } from '../teams/record.ts';
-import { asStored, IGNORED, log, newId, OK, type Transaction, teamOf } from '../transaction.ts';
-import type { Action, Scope, User } from '../values.ts';
+import { ALLOWED, asStored, IGNORED, log, OK, type Transaction, teamOf } from '../transaction.ts';
+import type { Action, Scope } from '../values.ts';
+import { isOpen, isOpening, openToTask } from './access.ts';
 import type { Topic } from './record.ts';
 import { covers, describeAction, scopeOf } from './scopes.ts';
 
@@ -17,54 +19,43 @@ export function permissionFor(action: Action, purpose: Permission['purpose']): P
   return { kind: 'permission', action, scope: scopeOf(action), purpose };
 }
 
-export function requestPermission(tx: Transaction, task: Task, { action }: EventOf<'permission-needed'>): Receipt {
+export function requestPermission(tx: Transaction, task: Task, event: EventOf<'permission-needed'>): Receipt {
+  const { action, timing } = event;
   within('actionLength', JSON.stringify(action).length);
   const run = runOf(task);
   if (!run) return IGNORED;
-  // The grant is used up in the same commit that lets the action start.
-  if (take(task.grants.actions, action)) {
+  const team = teamOf(tx, task);
+  if (isOpening(action)) {
+    if (team.permissions === 'bypass' || isOpen(team, task.grants, action)) {
+      openToTask(tx, task, action);
+      return ALLOWED;
+    }
+  } else if (take(task.grants.actions, action)) {
+    // The grant is used up in the same commit that lets the action start.
     run.inFlight.push(action);
-    task.conversation.inbox = task.conversation.inbox.filter(
+    const { conversation } = task;
+    conversation.inbox = conversation.inbox.filter(
       ({ body }) => !(body.kind === 'approved' && isSame(body.action, action)),
     );
-    return { kind: 'allowed' };
-  }
-  if (action.kind === 'host' && task.grants.hosts.includes(action.host)) return { kind: 'allowed' };
-  if (isStanding(teamOf(tx, task), action)) {
+    return ALLOWED;
+  } else if (isStanding(team, action) || (action.kind === 'fetch' && task.grants.hosts.includes(action.host))) {
     log(tx, task, `allowed by a standing approval: ${describeAction(action)}`);
     // These act beyond the workspace, so the user is told if one is cut off.
     if (action.kind === 'tool' || (action.kind === 'command' && !action.sandboxed)) run.inFlight.push(action);
-    return { kind: 'allowed' };
+    return ALLOWED;
   }
   if (task.state.kind !== 'working') return IGNORED;
+  // Checked now, so that the user's tap cannot be refused for it.
+  if (timing && action.kind === 'command') readText(action.command);
   log(tx, task, `asks permission: ${describeAction(action)}`);
-  return holdAndAsk(tx, task, permissionFor(action, action.kind === 'command' && action.polled ? 'wait' : 'member'));
+  const why = event.why && headline(event.why, LIMITS.noteLength);
+  const endsJobs = (action.kind === 'read' && task.sandbox.jobs.length > 0) || undefined;
+  return holdAndAsk(tx, task, { ...permissionFor(action, timing ? 'wait' : 'member'), why, timing, endsJobs });
 }
 
-export function askHostForSetup(tx: Transaction, task: Task, { host }: EventOf<'setup-needs-host'>): Receipt {
-  const next = 'next' in task.state ? task.state.next : undefined;
-  return stopAndAsk(tx, task, permissionFor({ kind: 'host', host }, 'setup'), { next });
-}
-
-export function endAction(_turn: Transaction, task: Task, { action }: EventOf<'action-ended'>): Receipt {
+export function endAction(_tx: Transaction, task: Task, { action }: EventOf<'action-ended'>): Receipt {
   take(runOf(task)?.inFlight ?? [], action);
   return OK;
-}
-
-/** A command opens many connections, so a host is approved for the rest of the task; anything else, for one use. */
-export function grant(task: Task, action: Action): void {
-  if (action.kind === 'host') task.grants.hosts.push(action.host);
-  else task.grants.actions.push(action);
-}
-
-export function allowAlways(tx: Transaction, team: Team, scope: Scope, by: User): void {
-  if (team.approvals.some((approval) => isSame(approval.scope, scope))) return;
-  within('standingApprovals', team.approvals.length + 1);
-  team.approvals.push({ id: newId(tx, 'a'), scope, by });
-}
-
-export function allowedHosts(team: Team, { hosts }: { hosts: string[] }): string[] {
-  return [...hosts, ...team.approvals.flatMap(({ scope }) => (scope.kind === 'host' ? scope.host : []))];
 }
 
 /** Outside the sandbox `setup` waits for the check's consent, so the card shows both. */
@@ -89,7 +80,7 @@ function take(actions: Action[], action: Action): boolean {
 }
 
 /** Compares as stored, since a field that is unset and one that is missing are the same. */
-function isSame<T extends Action | Scope>(a: T, b: T): boolean {
+export function isSame<T extends Action | Scope>(a: T, b: T): boolean {
   return isDeepStrictEqual(asStored(a), asStored(b));
 }
 

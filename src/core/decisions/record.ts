@@ -1,7 +1,18 @@
 import { z } from 'zod';
 import { plannedTask } from '../plans/record.ts';
+import { pollTiming } from '../runs/record.ts';
 import { proposal } from '../talks/record.ts';
-import { action, artifact, type FromUser, scope, storedFile, user, type Words } from '../values.ts';
+import {
+  action,
+  artifact,
+  type FromUser,
+  type StoredFile,
+  scope,
+  storedFile,
+  type User,
+  user,
+  type Words,
+} from '../values.ts';
 
 const blockCause = z.enum([
   /** The member said so. */
@@ -33,6 +44,11 @@ export const topic = z.discriminatedUnion('kind', [
     /** Who would run it: the member, or the bot as a task's setup or check, a `wait`, or the check of a merge. */
     purpose: z.enum(['member', 'setup', 'check', 'wait', 'merge']),
     merge: z.string().optional(),
+    /** The member's reason for wanting a host, a port or a folder. */
+    why: z.string().optional(),
+    timing: pollTiming.optional(),
+    /** Opening the folder needs a new sandbox, which ends the task's background jobs. */
+    endsJobs: z.literal(true).optional(),
   }),
   z.object({ kind: z.literal('question'), question: z.string(), options: z.array(z.string()) }),
   z.object({ kind: z.literal('plan-first'), plan: z.string() }),
@@ -106,3 +122,12 @@ export type DecisionEvent =
   | { type: 'remind'; decision: string }
   /** With no `text`, the lead could not or would not answer, and the user is asked. */
   | { type: 'lead-answered'; decision: string; text?: string };
+
+/** A choice that the user made on an open decision. */
+export interface Tap {
+  decision: Decision;
+  choice: Choice;
+  by: User;
+  text: string;
+  files: StoredFile[];
+}

@@ -3,36 +3,24 @@ import { retryModelNow } from '../bot/api-backoff.ts';
 import { pause, raiseBudget, resume } from '../budget/rules.ts';
 import { refuse } from '../errors.ts';
 import type { EventOf, Receipt } from '../events.ts';
-import { advanceMerge } from '../merges/queue.ts';
-import { refuseMerge } from '../merges/rules.ts';
 import { readWords } from '../parse-input.ts';
 import { dropProposedPlans, replan, requestPlan, startPlan } from '../plans/rules.ts';
-import { hasUnread } from '../runs/mail.ts';
 import { takeLeadAnswer, takeUserAnswer } from '../runs/questions.ts';
 import type { Proposal } from '../talks/record.ts';
 import { talkToLead } from '../talks/rules.ts';
 import { addTask, numberedTask } from '../tasks/assign.ts';
 import { cancelTask, isLanding } from '../tasks/endings.ts';
-import { openTasks, pollOf } from '../tasks/queries.ts';
+import { openTasks } from '../tasks/queries.ts';
 import type { Task } from '../tasks/record.ts';
 import { attach, cancel, relay, retry } from '../tasks/steering.ts';
-import { block, continueRun, moveTo, requeue, tell } from '../tasks/transitions.ts';
+import { endSandbox, requeue, tell } from '../tasks/transitions.ts';
 import { deleteTeam } from '../teams/closing.ts';
 import type { Team } from '../teams/record.ts';
 import { find, log, OK, type Rules, type Transaction, teamOf } from '../transaction.ts';
 import type { StoredFile, User } from '../values.ts';
+import { decidePermission } from './decide-permission.ts';
 import { closeDecision, remind } from './lifecycle.ts';
-import { allowAlways, grant, type Permission } from './permissions.ts';
-import { CHOICES, type Choice, type Decision, type DecisionEvent } from './record.ts';
-import { describeAction } from './scopes.ts';
-
-interface Tap {
-  decision: Decision;
-  choice: Choice;
-  by: User;
-  text: string;
-  files: StoredFile[];
-}
+import { CHOICES, type Choice, type Decision, type DecisionEvent, type Tap } from './record.ts';
 
 export const DECISION_RULES: Rules<DecisionEvent> = {
   decide,
@@ -82,53 +70,12 @@ function decideForTask(tx: Transaction, task: Task, tap: Tap): Receipt | undefin
     task.planFirst = choice !== 'approve';
     log(tx, task, task.planFirst ? `${by.name} sent the plan back: ${text}` : `${by.name} approved the plan`);
     tell(tx, task, task.planFirst ? { kind: 'plan-declined', note: text } : { kind: 'plan-approved' });
+    // The sandbox was opened with the workspace read-only.
+    if (!task.planFirst) endSandbox(tx, task);
     requeue(tx, task);
   }
   attach(tx, task, files);
   return undefined;
-}
-
-function decidePermission(tx: Transaction, task: Task, permission: Permission, tap: Tap): void {
-  const { decision, choice, by, text, files } = tap;
-  const { action, scope, purpose } = permission;
-  const isApproved = choice === 'approve' || choice === 'always';
-  const verb = choice === 'always' ? 'always allowed' : isApproved ? 'approved' : 'denied';
-  log(tx, task, `${by.name} (${by.id}) ${verb}: ${describeAction(action)}${text && `; note: ${text}`}`);
-  if (choice === 'always') allowAlways(tx, teamOf(tx, task), scope, by);
-
-  const merge = tx.state.merges[permission.merge ?? ''];
-  if (merge) {
-    merge.consent = isApproved;
-    if (isApproved) advanceMerge(merge, 'combining');
-    else refuseMerge(tx, merge, { kind: 'check-denied' });
-    if (choice === 'reply') relay(tx, task, by, text, files);
-    return;
-  }
-  attach(tx, task, files);
-  const poll = pollOf(task);
-  if (purpose === 'setup') {
-    if (text) tell(tx, task, { kind: 'user', text, files: [] });
-    if (isApproved) grant(task, action);
-    if (isApproved) requeue(tx, task, 'next' in task.state ? task.state.next : 'work');
-    else block(tx, task, 'setup-denied', action.kind === 'host' ? action.host : '');
-  } else if (purpose === 'check') {
-    // A note is for the member, who then has more to do before anything is checked.
-    if (text) tell(tx, task, { kind: 'user', text, files: [] });
-    if (choice === 'reply') requeue(tx, task);
-    else requeue(tx, task, 'check', isApproved ? 'given' : 'refused');
-  } else if (isApproved && poll && !hasUnread(task)) {
-    grant(task, action);
-    moveTo(tx, task, { kind: 'polling', poll });
-  } else {
-    if (isApproved) grant(task, action);
-    tell(
-      tx,
-      task,
-      isApproved ? { kind: 'approved', action } : { kind: 'denied', action, note: text || undefined },
-      decision.id,
-    );
-    continueRun(tx, task);
-  }
 }
 
 function decideForTeam(

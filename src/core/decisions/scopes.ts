@@ -4,7 +4,7 @@ import type { Action, Scope } from '../values.ts';
 
 /** Programs whose arguments are themselves a program, so that no prefix of them is a meaningful limit. */
 const RUNS_ITS_ARGUMENTS =
-  /^((ba|z|da|k|fi)?sh|env|sudo|doas|su|xargs|eval|exec|source|\.|command|builtin|time|timeout|nohup|nice|setsid|poll|find|awk|sed|node|deno|perl|ruby|php|python[\d.]*)$/;
+  /^((ba|z|da|k|fi)?sh|env|sudo|doas|su|xargs|eval|exec|source|\.|command|builtin|time|timeout|nohup|nice|setsid|watch|find|awk|sed|node|deno|perl|ruby|php|python[\d.]*)$/;
 /** After these, it is the third word that says what will run. */
 const GENERIC_SUBCOMMAND = /^(run|run-script|exec|x|dlx)$/;
 const PLAIN_WORD = /^[\p{L}\p{N}_./@][\p{L}\p{N}_./@:+-]*$/u;
@@ -21,6 +21,9 @@ export function scopeOf(action: Action): Scope {
     case 'host':
     case 'fetch':
       return { kind: 'host', host: action.host };
+    case 'port':
+    case 'read':
+      return { ...action };
     case 'write':
       return { kind: 'write', path: action.path };
     case 'tool':
@@ -45,6 +48,10 @@ export function describeAction(action: Action): string {
       return action.sandboxed ? action.command : `${action.command} (outside the sandbox)`;
     case 'host':
       return `connect to ${action.host}`;
+    case 'port':
+      return `connect to port ${action.port} of this machine`;
+    case 'read':
+      return `read ${action.path}`;
     case 'fetch':
       return `fetch ${action.url}`;
     case 'write':

@@ -7,7 +7,7 @@ import type { Merge } from './record.ts';
 
 export type MergeJob = JobBase & { team: Team; merge: Merge } /**
  * Combines the merge's commit with the tip of its target, and checks the result if it is new or a `recheck` is due.
- * Submits `combined`, `merge-conflicted`, `merge-check-failed` or `merge-needs-consent`.
+ * Submits `combined`, `merge-conflicted`, `merge-check-failed`, `merge-needs-consent` or `merge-needs-host`.
  */ & (
     | { kind: 'combine'; confinement: Confinement }
     /** Fast-forwards the target to the candidate. Submits `landed`, `tip-moved` or `merge-refused`. */

@@ -1,9 +1,10 @@
+import { noAccess } from '../decisions/access.ts';
 import { checkAction } from '../decisions/permissions.ts';
 import { refuse } from '../errors.ts';
 import type { Outcome } from '../outcomes/record.ts';
 import { reportCutOff } from '../tasks/transitions.ts';
 import type { Team } from '../teams/record.ts';
-import { find, newId, type Transaction, teamOf } from '../transaction.ts';
+import { asStored, find, newId, type Transaction, teamOf } from '../transaction.ts';
 import type { User } from '../values.ts';
 import type { Merge } from './record.ts';
 
@@ -11,8 +12,8 @@ type Request = Pick<Merge, 'team' | 'task' | 'outcome' | 'title' | 'commit' | 'v
 
 export function queueMerge(tx: Transaction, request: Request, recheck = false): void {
   const id = newId(tx, 'g');
-  const hosts = [...(find(tx, 'tasks', request.task)?.grants.hosts ?? [])];
-  tx.state.merges[id] = { ...request, id, recheck, hosts, stage: 'queued', attempt: 0, consent: false };
+  const { actions: _, ...access } = asStored(find(tx, 'tasks', request.task)?.grants ?? { ...noAccess(), actions: [] });
+  tx.state.merges[id] = { ...request, id, recheck, access, stage: 'queued', attempt: 0, consent: false };
 }
 
 /** Approves the commit that the outcome shows, whatever its branch has come to hold since. */
@@ -22,8 +23,7 @@ export function mergeOutcome(tx: Transaction, outcome: Outcome, by: User): void 
   outcome.merge = { status: 'merging', by };
   const verdict = check?.verdict ?? 'unchecked';
   const current = teamOf(tx, outcome);
-  // With a `setup`, a fresh clone can show that the commit passes without the member's ignored files.
-  const recheck = current.check !== check?.command || (!!current.setup && tx.state.bot.main.runtime.sandbox);
+  const recheck = current.check !== check?.command;
   queueMerge(tx, { team, task, outcome: id, title, commit: work.commit, verdict, into: work.base }, recheck);
 }
 

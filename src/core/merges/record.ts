@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { type Changes, type CheckFailure, changes, type Verdict, verdict } from '../values.ts';
+import { access, type Changes, type CheckFailure, changes, type Verdict, verdict } from '../values.ts';
 
 /** Why a merge was refused with nothing changed. The user can put it right and tap again. */
 export const mergeObstacle = z.discriminatedUnion('kind', [
@@ -23,8 +23,8 @@ export const merge = z.object({
   verdict,
   /** Check it even if it needs no combining. */
   recheck: z.boolean(),
-  /** Approved for its task, so its check may need them too. */
-  hosts: z.array(z.string()),
+  /** Approved for its task, since its check may need the same. */
+  access,
   into: z.string(),
   title: z.string(),
   stage: z.enum(['queued', 'combining', 'asking', 'landing']),
@@ -44,6 +44,8 @@ export type MergeEvent = { merge: string; attempt: number } & (
   | ({ type: 'merge-check-failed' } & CheckFailure)
   /** A check is due, and cannot be sandboxed. */
   | { type: 'merge-needs-consent' }
+  /** The check failed, after the sandbox had kept it from this host. */
+  | { type: 'merge-needs-host'; host: string }
   | { type: 'landed' }
   /** The branch moved while the candidate was being checked. */
   | { type: 'tip-moved' }

@@ -12,6 +12,7 @@ import { isFinished, type Task } from '../tasks/record.ts';
 import { block, requeue, suspend, tell } from '../tasks/transitions.ts';
 import { sendBack } from '../tasks/workspace.ts';
 import { find, IGNORED, log, OK, type Rules, type Transaction, teamOf } from '../transaction.ts';
+import type { Action } from '../values.ts';
 import { advanceMerge, interruptMerge } from './queue.ts';
 import type { Merge, MergeEvent, MergeObstacle } from './record.ts';
 
@@ -21,7 +22,8 @@ export const MERGE_RULES: Rules<MergeEvent> = {
     advanceMerge(merge, 'landing');
   }),
   'tip-moved': ifCurrent((_tx, merge) => advanceMerge(merge, 'combining')),
-  'merge-needs-consent': ifCurrent(askConsent),
+  'merge-needs-consent': ifCurrent((tx, merge, task) => askPermission(tx, merge, task, checkAction(teamOf(tx, merge)))),
+  'merge-needs-host': ifCurrent((tx, merge, task, { host }) => askPermission(tx, merge, task, { kind: 'host', host })),
   landed: ifCurrent(finishMerge),
   'merge-refused': ifCurrent((tx, merge, _task, { obstacle }) => {
     // The job may have failed half-way through a check that the user allowed.
@@ -55,10 +57,10 @@ export function refuseMerge(tx: Transaction, merge: Merge, obstacle: MergeObstac
   publish(tx, teamOf(tx, merge), view, { task, userId, notify: 'decision' });
 }
 
-function askConsent(tx: Transaction, merge: Merge, task: Task): void {
+function askPermission(tx: Transaction, merge: Merge, task: Task, action: Action): void {
   const team = teamOf(tx, merge);
   advanceMerge(merge, 'asking');
-  const topic = { ...permissionFor(checkAction(team), 'merge'), merge: merge.id };
+  const topic = { ...permissionFor(action, 'merge'), merge: merge.id };
   const decision = openDecision(tx, team, topic, task.askedBy, task);
   if (!merge.outcome && task.state.kind === 'merging') task.state.decision = decision.id;
 }

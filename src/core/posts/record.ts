@@ -59,6 +59,8 @@ const view = z.discriminatedUnion('kind', [
     /** Unfinished predecessors. */
     after: z.array(z.number()),
     step: z.string().optional(),
+    /** The commands that run in the background. */
+    jobs: z.array(z.string()),
     progress: z.string().optional(),
     startedAt: z.number().optional(),
     endedAt: z.number().optional(),

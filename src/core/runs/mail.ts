@@ -27,7 +27,7 @@ export function sendToTeammate(tx: Transaction, task: Task, event: EventOf<'sent
   return { kind: 'sent', to: recipient.name, delivery: busyWith ? 'next-step' : 'next-brief' };
 }
 
-export function markDelivered(_turn: Transaction, task: Task, { messages }: EventOf<'delivered'>): Receipt {
+export function markDelivered(_tx: Transaction, task: Task, { messages }: EventOf<'delivered'>): Receipt {
   for (const message of task.conversation.inbox) {
     if (messages.includes(message.id) && isKeptInHistory(message))
       keepNewest(task.conversation.history, message, HISTORY_LENGTH);

@@ -1,3 +1,4 @@
+import { hostToAsk } from '../decisions/access.ts';
 import { permissionFor } from '../decisions/permissions.ts';
 import type { EventOf, Receipt } from '../events.ts';
 import { MINUTE } from '../limits.ts';
@@ -5,19 +6,21 @@ import { readText, within } from '../parse-input.ts';
 import { pollOf } from '../tasks/queries.ts';
 import type { Task } from '../tasks/record.ts';
 import { moveTo, stopAndAsk, tell } from '../tasks/transitions.ts';
-import { IGNORED, log, OK, type Transaction } from '../transaction.ts';
+import { IGNORED, log, OK, type Transaction, teamOf } from '../transaction.ts';
 import { hasUnread } from './mail.ts';
 
-export function startPolling(tx: Transaction, task: Task, event: EventOf<'wait-started'>): Receipt {
-  const { sandboxed, everyMs, timeoutMs } = event;
+export function startPolling(
+  tx: Transaction,
+  task: Task,
+  event: Pick<EventOf<'wait-started'>, 'command' | 'sandboxed' | 'timing'>,
+): Receipt {
+  const { sandboxed, timing } = event;
   const command = readText(event.command);
-  within('waitMinutes', timeoutMs / MINUTE);
+  within('waitMinutes', timing.timeoutMs / MINUTE);
   if (hasUnread(task)) return { kind: 'unread' };
   log(tx, task, `waiting for: ${command}`);
-  moveTo(tx, task, {
-    kind: 'polling',
-    poll: { command, sandboxed, everyMs, nextAt: tx.now, until: tx.now + timeoutMs },
-  });
+  const poll = { command, sandboxed, everyMs: timing.everyMs, nextAt: tx.now, until: tx.now + timing.timeoutMs };
+  moveTo(tx, task, { kind: 'polling', poll });
   task.retryCounts.silences = 0;
   return OK;
 }
@@ -25,17 +28,18 @@ export function startPolling(tx: Transaction, task: Task, event: EventOf<'wait-s
 export function recordPoll(
   tx: Transaction,
   task: Task,
-  { succeeded, output, blockedHost }: EventOf<'polled'>,
+  { succeeded, output, blockedHosts }: EventOf<'polled'>,
 ): Receipt {
   const poll = pollOf(task);
   if (!poll) return IGNORED;
+  const host = hostToAsk(teamOf(tx, task), task.grants, { output, blockedHosts });
   if (succeeded || tx.now >= poll.until) {
     log(tx, task, succeeded ? 'the wait is over' : 'the wait timed out');
     tell(tx, task, { kind: 'wait-ended', command: poll.command, timedOut: !succeeded, output });
     moveTo(tx, task, { kind: 'queued', next: 'work' });
-  } else if (blockedHost && !task.grants.hosts.includes(blockedHost)) {
+  } else if (host) {
     // Otherwise it would fail unseen for hours.
-    stopAndAsk(tx, task, permissionFor({ kind: 'host', host: blockedHost }, 'wait'), { poll });
+    stopAndAsk(tx, task, permissionFor({ kind: 'host', host }, 'wait'), { poll });
   } else {
     moveTo(tx, task, { kind: 'polling', poll: { ...poll, nextAt: Math.min(tx.now + poll.everyMs, poll.until) } });
   }

@@ -7,6 +7,8 @@ const body = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('teammate'), from: z.string(), text: z.string() }),
   z.object({ kind: z.literal('answer'), question: z.string(), text: z.string(), byLead: z.boolean() }),
   z.object({ kind: z.literal('approved'), action }),
+  z.object({ kind: z.literal('executed'), action, output: z.string() }),
+  z.object({ kind: z.literal('jobs-cut-off'), commands: z.array(z.string()) }),
   z.object({ kind: z.literal('denied'), action, note: z.string().optional() }),
   z.object({ kind: z.literal('plan-approved') }),
   z.object({ kind: z.literal('plan-declined'), note: z.string() }),
@@ -47,6 +49,18 @@ export const run = z.object({
 });
 export type Run = z.infer<typeof run>;
 
+/** Where a task's commands run. It outlasts a run for as long as it has background jobs. */
+export const sandbox = z.object({
+  /** Counts the times that the sandbox was ended. */
+  generation: z.number(),
+  /** The commands that left something running. */
+  jobs: z.array(z.string()),
+});
+
+/** How often, and for how long, a `wait` polls. */
+export const pollTiming = z.object({ everyMs: z.number(), timeoutMs: z.number() });
+export type PollTiming = z.infer<typeof pollTiming>;
+
 /** A member's `wait`: a command that the bot repeats until it succeeds. */
 export const poll = z.object({
   command: z.string(),
@@ -66,13 +80,13 @@ export type RunReport =
   | { type: 'stepped'; step: string }
   | { type: 'reported'; status: ReportStatus; summary: string; artifacts: Artifact[] }
   /** Answered `allowed` if a grant or a standing approval covers the action, else `asking`. */
-  | { type: 'permission-needed'; action: Action }
+  | { type: 'permission-needed'; action: Action; why?: string; timing?: PollTiming }
   | { type: 'action-ended'; action: Action }
   | { type: 'questioned'; question: string; options: string[] }
   | { type: 'plan-proposed'; plan: string }
   | { type: 'sent'; to: string; text: string }
-  | { type: 'wait-started'; command: string; sandboxed: boolean; everyMs: number; timeoutMs: number }
-  | { type: 'polled'; succeeded: boolean; output: string; blockedHost?: string }
+  | { type: 'wait-started'; command: string; sandboxed: boolean; timing: PollTiming }
+  | { type: 'polled'; succeeded: boolean; output: string; blockedHosts: string[] }
   /** The member's turn ended with no report. */
   | { type: 'stopped'; lastWords: string }
   | { type: 'crashed'; detail: string }
@@ -84,5 +98,10 @@ export type RunReport =
 
 export type RunEvent =
   | (Signature & RunReport)
+  /** What runs in the background now. `isLost`: the sandbox died, with all that was in it. */
+  | { type: 'jobs-changed'; task: string; generation: number; jobs: string[]; isLost?: true }
+  /** Answered `allowed` only once, which is what keeps an approved action from starting twice. */
+  | { type: 'execution-starting'; task: string; execution: string }
+  | { type: 'execution-ended'; task: string; execution: string; output: string }
   /** The lead has read the progress notes in `covered`. With no `text`, they held no news or its call failed. */
   | { type: 'digested'; task: string; covered: string[]; text?: string };

@@ -3,22 +3,27 @@ import { backOff, DELAYS, LIMITS } from '../limits.ts';
 import { headline, readText } from '../parse-input.ts';
 import { markMilestone } from '../posts/publish.ts';
 import { cancelTask, shortReportOf } from '../tasks/endings.ts';
-import { runOf } from '../tasks/queries.ts';
+import { runOf, STEP_LENGTH } from '../tasks/queries.ts';
 import { isFinished, type Task } from '../tasks/record.ts';
-import { block, moveTo, requeue, stopAndAsk, suspend, tell } from '../tasks/transitions.ts';
+import { block, doubtClone, moveTo, requeue, stopAndAsk, stopProcesses, suspend, tell } from '../tasks/transitions.ts';
 import { IGNORED, keepNewest, log, OK, type Rules, type Transaction, teamOf } from '../transaction.ts';
 import type { Signature } from '../values.ts';
+import { endExecution, startExecution } from './executions.ts';
 import { hasUnread } from './mail.ts';
 import type { RunEvent } from './record.ts';
 
+const JOBS_LISTED = 50;
 const NOTES = 20;
 const NOTE_LENGTH = 300;
 
 export const RUN_RULES: Rules<Exclude<RunEvent, Signature>> = {
+  'jobs-changed': recordJobs,
+  'execution-starting': startExecution,
+  'execution-ended': endExecution,
   digested: recordDigest,
 };
 
-export function recordSession(_turn: Transaction, task: Task, { session }: EventOf<'opened'>): Receipt {
+export function recordSession(_tx: Transaction, task: Task, { session }: EventOf<'opened'>): Receipt {
   task.conversation.session = session;
   return OK;
 }
@@ -64,7 +69,7 @@ export function handleSilence(tx: Transaction, task: Task, { lastWords }: EventO
 
 export function recoverFromCrash(tx: Transaction, task: Task, { detail }: { detail: string }): Receipt {
   log(tx, task, `error: ${detail}`);
-  task.git.clone = 'unready';
+  doubtClone(task);
   if (task.retryCounts.crashes >= LIMITS.crashes) {
     block(tx, task, 'crashed', detail);
     return OK;
@@ -110,5 +115,13 @@ export function recordDigest(tx: Transaction, { task: id, covered, text }: Event
   task.progress.notes = task.progress.notes.filter((note) => !covered.includes(note));
   task.progress.digestedAt = tx.now;
   if (text) markMilestone(tx, task, { kind: 'digest', text });
+  return OK;
+}
+
+function recordJobs(tx: Transaction, { task: id, generation, jobs, isLost }: EventOf<'jobs-changed'>): Receipt {
+  const task = tx.state.tasks[id];
+  if (task?.sandbox.generation !== generation) return IGNORED;
+  if (isLost) stopProcesses(tx, task);
+  else task.sandbox.jobs = jobs.slice(0, JOBS_LISTED).map((command) => headline(command, STEP_LENGTH));
   return OK;
 }

@@ -1,3 +1,4 @@
+import { noAccess } from '../decisions/access.ts';
 import { refuse } from '../errors.ts';
 import type { EventOf, Receipt } from '../events.ts';
 import { headline, readText, within } from '../parse-input.ts';
@@ -51,7 +52,8 @@ export function addTask(tx: Transaction, team: Team, { after = [], ...order }: O
       mergeInto: order.mergeInto ?? (team.project ? undefined : team.base),
       includes: [number],
     },
-    grants: { actions: [], hosts: [] },
+    sandbox: { generation: 0, jobs: [] },
+    grants: { ...noAccess(), actions: [] },
     progress: { notes: [], digestedAt: tx.now },
     usd: 0,
     retryCounts: noRetries(),

@@ -17,6 +17,7 @@ function taskCardOf(task: Task): ViewOf<'task'> {
     state: task.state.kind,
     after: task.after.filter(({ status }) => status === 'pending').map(({ number }) => number),
     step: stepOf(task),
+    jobs: task.sandbox.jobs,
     progress: task.progress.latest,
     startedAt: task.startedAt,
     endedAt: endOf(task),

@@ -7,7 +7,7 @@ import { find, keepNewest, log, type Transaction, teamOf } from '../transaction.
 import { asPredecessor, updateDependants } from './predecessors.ts';
 import { openTasks } from './queries.ts';
 import type { Task } from './record.ts';
-import { moveTo, noRetries, requeue } from './transitions.ts';
+import { moveTo, requeue, resetLimits } from './transitions.ts';
 
 const RECENT_TASKS = 15;
 const SHORT_REPORT_LENGTH = 400;
@@ -26,11 +26,13 @@ export function endTask(tx: Transaction, task: Task, state: 'done' | 'cancelled'
   moveTo(tx, task, { kind: state, endedAt: tx.now });
   task.grants.actions = [];
 
-  // What the user wrote stays for a retry, and a teammate's note follows the member; the rest is dropped.
+  // A teammate's note follows the member. What a reopened task would need to hear stays, and the rest is dropped.
   const member = named(team.members, task.member ?? '');
   for (const message of task.conversation.inbox)
     if (member && message.body.kind === 'teammate') member.mail.push(message);
-  task.conversation.inbox = task.conversation.inbox.filter(isFromUser);
+  task.conversation.inbox = task.conversation.inbox.filter(
+    (message) => isFromUser(message) || message.body.kind === 'jobs-cut-off',
+  );
 
   if (state === 'done') team.doneCount++;
   const result = state === 'done' ? task.result : undefined;
@@ -76,7 +78,7 @@ export function reopen(tx: Transaction, task: Task): void {
   }
   // The clone may be half removed by now, so it is prepared again before use.
   if (task.git.clone === 'ready') task.git.clone = 'unready';
-  task.retryCounts = noRetries();
+  resetLimits(task);
   requeue(tx, task);
   updateDependants(tx, task);
 }

@@ -1,11 +1,15 @@
 import type { Decision } from '../decisions/record.ts';
+import { describeAction } from '../decisions/scopes.ts';
+import { headline } from '../parse-input.ts';
 import type { Poll, Run } from '../runs/record.ts';
 import type { State } from '../state.ts';
 import type { Team } from '../teams/record.ts';
 import { isFinished, type Task, type TaskStateKind } from './record.ts';
 
+export const STEP_LENGTH = 120;
+
 const TAKES_SLOT: readonly TaskStateKind[] = ['preparing', 'working', 'checking'];
-const TAKES_MEMBER: readonly TaskStateKind[] = [...TAKES_SLOT, 'asking', 'polling', 'merging'];
+const TAKES_MEMBER: readonly TaskStateKind[] = [...TAKES_SLOT, 'asking', 'executing', 'polling', 'merging'];
 
 export function taskId(team: string, number: number): string {
   return `${team}-${number}`;
@@ -45,7 +49,7 @@ export function taskOf(state: State, team: string, member: string): Task | undef
 
 export function runOf({ state }: Task): Run | undefined {
   if (state.kind === 'working') return state.run;
-  return state.kind === 'asking' ? state.held?.run : undefined;
+  return 'held' in state ? state.held?.run : undefined;
 }
 
 export function pollOf({ state }: Task): Poll | undefined {
@@ -58,7 +62,9 @@ export function decisionOf({ decisions }: State, { state }: Task): Decision | un
 
 /** What the task is doing right now, for display. */
 export function stepOf(task: Task): string | undefined {
-  return task.state.kind === 'polling' ? task.state.poll.command : runOf(task)?.step;
+  const { state } = task;
+  if (state.kind === 'executing') return headline(describeAction(state.action), STEP_LENGTH);
+  return state.kind === 'polling' ? state.poll.command : runOf(task)?.step;
 }
 
 export function endOf({ state }: Task): number | undefined {

@@ -1,7 +1,8 @@
 import { z } from 'zod';
-import { conversation, poll, type RunReport, run } from '../runs/record.ts';
+import { conversation, poll, type RunReport, run, sandbox } from '../runs/record.ts';
 import { taskReport } from '../teams/record.ts';
 import {
+  access,
   action,
   artifact,
   type Changes,
@@ -32,6 +33,9 @@ export type Next = z.infer<typeof next>;
 const consent = z.enum(['given', 'refused']).optional();
 export type Consent = z.infer<typeof consent>;
 
+/** The run that asked for a decision, kept alive for a while in case it can go on soon. */
+const held = z.object({ run, until: z.number() }).optional();
+
 const state = z.discriminatedUnion('kind', [
   /** For its member, a slot, its predecessors, or the end of a pause. */
   z.object({ kind: z.literal('queued'), next, consent, notBefore: z.number().optional() }),
@@ -40,13 +44,14 @@ const state = z.discriminatedUnion('kind', [
   z.object({
     kind: z.literal('asking'),
     decision: z.string(),
-    /** The run that asked, kept alive for a while in case the answer comes quickly. */
-    held: z.object({ run, until: z.number() }).optional(),
+    held,
     /** The `wait` that asked. */
     poll: poll.optional(),
-    /** If `setup` asked: what the task was being prepared for. */
+    /** If `setup` or the check asked for a host: what the task was about to do. */
     next: next.optional(),
   }),
+  /** The bot carries out an action that the user approved. `id` is that of the decision. */
+  z.object({ kind: z.literal('executing'), id: z.string(), action, isStarted: z.boolean(), held }),
   z.object({ kind: z.literal('polling'), poll }),
   /** `inFlight` holds the check while it runs on the user's consent. */
   z.object({ kind: z.literal('checking'), consent, inFlight: z.array(action) }),
@@ -97,9 +102,10 @@ export const task = z.object({
   attempt: z.number(),
 
   conversation,
+  sandbox,
   git,
-  /** What the user approved: an action for one use, a host for the rest of the task. */
-  grants: z.object({ actions: z.array(action), hosts: z.array(z.string()) }),
+  /** What the user approved: an action for one use, the rest until the task ends. */
+  grants: access.extend({ actions: z.array(action) }),
   /** `notes` are the progress reports since the last digest. */
   progress: z.object({ latest: z.string().optional(), notes: z.array(z.string()), digestedAt: z.number() }),
   report: z.object({ summary: z.string(), artifacts: z.array(artifact) }).optional(),
@@ -124,7 +130,8 @@ type Command =
 /** What the jobs on a task's clone have to say. */
 export type WorkspaceReport =
   | { type: 'prepared'; branch: string; conflicts: string[] }
-  | { type: 'setup-needs-host'; host: string }
+  /** The `setup` or the check failed, after the sandbox had kept it from this host. */
+  | { type: 'host-needed'; host: string }
   | { type: 'checked'; verdict: Verdict; changes: Changes }
   | ({ type: 'check-failed' } & CheckFailure)
   /** `saved`: the task's branch holds work. `kept`: why the clone could not be saved, and where it is. */

@@ -1,5 +1,5 @@
 import { backOffFromApi } from '../bot/api-backoff.ts';
-import { askHostForSetup, endAction, requestPermission } from '../decisions/permissions.ts';
+import { endAction, requestPermission } from '../decisions/permissions.ts';
 import type { EventOf, Receipt } from '../events.ts';
 import { markDelivered, sendToTeammate } from '../runs/mail.ts';
 import { recordPoll, startPolling } from '../runs/polling.ts';
@@ -20,7 +20,14 @@ import type { Signature } from '../values.ts';
 import { assignTask } from './assign.ts';
 import type { SignedEvent, Task, TaskEvent, TaskStateKind } from './record.ts';
 import { cancel, namedTask, retry, say, takeMessage } from './steering.ts';
-import { applyVerdict, blockOnFailure, finishPreparing, recordRelease, returnFailedCheck } from './workspace.ts';
+import {
+  applyVerdict,
+  askForHost,
+  blockOnFailure,
+  finishPreparing,
+  recordRelease,
+  returnFailedCheck,
+} from './workspace.ts';
 
 export const TASK_RULES: Rules<Exclude<TaskEvent, Signature>> = {
   assign: assignTask,
@@ -45,6 +52,16 @@ const WHILE_RUN_LIVES: RulesOfState = {
   'model-failed': backOffFromApi,
 };
 
+/** However a held run ends, what it was held for goes on. */
+const WHILE_HELD: RulesOfState = {
+  ...WHILE_RUN_LIVES,
+  'run-expired': endHeldRun,
+  stopped: endHeldRun,
+  crashed: endHeldRun,
+  'conversation-refused': endHeldRun,
+  'job-failed': endHeldRun,
+};
+
 const WHEN_FINISHED: RulesOfState = {
   released: recordRelease,
   'job-failed': (tx, task, event) =>
@@ -54,7 +71,7 @@ const WHEN_FINISHED: RulesOfState = {
 /** The rule for each state and event. Any other pairing is dropped. */
 const BY_STATE: Record<TaskStateKind, RulesOfState> = {
   queued: {},
-  preparing: { prepared: finishPreparing, 'setup-needs-host': askHostForSetup, 'job-failed': blockOnFailure },
+  preparing: { prepared: finishPreparing, 'host-needed': askForHost, 'job-failed': blockOnFailure },
   working: {
     ...WHILE_RUN_LIVES,
     questioned: askQuestion,
@@ -66,17 +83,15 @@ const BY_STATE: Record<TaskStateKind, RulesOfState> = {
     'conversation-refused': handleRefusal,
     'job-failed': blockOnFailure,
   },
-  // However the run ends, the decision stays open.
-  asking: {
-    ...WHILE_RUN_LIVES,
-    'run-expired': endHeldRun,
-    stopped: endHeldRun,
-    crashed: endHeldRun,
-    'conversation-refused': endHeldRun,
-    'job-failed': endHeldRun,
-  },
+  asking: WHILE_HELD,
+  executing: WHILE_HELD,
   polling: { polled: recordPoll, 'job-failed': blockOnFailure },
-  checking: { checked: applyVerdict, 'check-failed': returnFailedCheck, 'job-failed': blockOnFailure },
+  checking: {
+    checked: applyVerdict,
+    'check-failed': returnFailedCheck,
+    'host-needed': askForHost,
+    'job-failed': blockOnFailure,
+  },
   merging: {},
   blocked: {},
   done: WHEN_FINISHED,

@@ -11,7 +11,7 @@ import { cancelTask, isLanding, reopen } from './endings.ts';
 import { stoppedPredecessors } from './predecessors.ts';
 import { decisionOf, pollOf, taskOf } from './queries.ts';
 import { isFinished, type Task } from './record.ts';
-import { noRetries, requeue, tell } from './transitions.ts';
+import { requeue, resetLimits, tell } from './transitions.ts';
 
 export function namedTask(tx: Transaction, { task }: { task: string }): Task {
   return find(tx, 'tasks', task) ?? refuse({ code: 'unknown-task', typed: `#${task.split('-').at(-1)}` });
@@ -54,7 +54,7 @@ export function relay(tx: Transaction, task: Task, by: User, typed: string, file
   if (isFinished(task)) task.askedBy = by;
   if (isFinished(task)) reopen(tx, task);
   else if (state === 'polling' || (task.state.kind === 'blocked' && !decisionOf(tx.state, task))) requeue(tx, task);
-  task.retryCounts = noRetries();
+  resetLimits(task);
   tell(tx, task, { kind: 'user', text, files });
   return { kind: 'relayed', number, member: task.member, state };
 }
@@ -88,6 +88,6 @@ export function retry(tx: Transaction, task: Task, by: User): Receipt {
 
 function unblock(tx: Transaction, task: Task): void {
   for (const predecessor of stoppedPredecessors(task)) predecessor.status = 'waived';
-  task.retryCounts = noRetries();
+  resetLimits(task);
   requeue(tx, task);
 }

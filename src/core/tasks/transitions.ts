@@ -7,10 +7,19 @@ import type { MessageBody, Poll } from '../runs/record.ts';
 import { IGNORED, log, newId, type Transaction, teamOf } from '../transaction.ts';
 import type { Action, Artifact } from '../values.ts';
 import { decisionOf, pollOf, runOf, takesSlot } from './queries.ts';
-import type { Consent, Next, Task, TaskState } from './record.ts';
+import type { Consent, Next, Task, TaskState, TaskStateKind } from './record.ts';
+
+/** In these the bot runs git in the clone, which is safe only while nothing of the member's is running. */
+const WITHOUT_SANDBOX: readonly TaskStateKind[] = ['preparing', 'checking', 'done', 'cancelled'];
 
 export function noRetries(): Task['retryCounts'] {
   return { crashes: 0, checks: 0, silences: 0, sends: 0 };
+}
+
+/** After a word from the user, the task gets all its tries again, and may ask again for a host that was denied. */
+export function resetLimits(task: Task): void {
+  task.retryCounts = noRetries();
+  task.grants.deniedHosts = [];
 }
 
 export function tell(tx: Transaction, task: Task, body: MessageBody, id: string = newId(tx, 'm')): void {
@@ -22,7 +31,32 @@ export function moveTo(tx: Transaction, task: Task, state: TaskState): void {
   endAttempt(tx, task);
   const decision = decisionOf(tx.state, task);
   if (decision) closeDecision(tx, decision);
+  const previous = task.state;
+  if (previous.kind === 'executing' && previous.isStarted) {
+    reportCutOff(tx, task, previous.action);
+    tell(tx, task, { kind: 'cut-off', action: previous.action });
+  }
+  if (WITHOUT_SANDBOX.includes(state.kind)) endSandbox(tx, task);
   task.state = state;
+}
+
+/** Ends the task's sandbox with all that runs in it. The member is told which background jobs that cut off. */
+export function endSandbox(tx: Transaction, task: Task): void {
+  const { generation, jobs } = task.sandbox;
+  if (jobs.length > 0) tell(tx, task, { kind: 'jobs-cut-off', commands: [...jobs] });
+  task.sandbox = { generation: generation + 1, jobs: [] };
+}
+
+/** Ends every process of the task, its background jobs included. It can carry on later. */
+export function stopProcesses(tx: Transaction, task: Task): void {
+  const { state, sandbox } = task;
+  // A `wait` may be for one of those jobs, and would then go on for hours in vain.
+  const isInterrupted =
+    state.kind === 'polling' ? sandbox.jobs.length > 0 : state.kind === 'executing' && state.isStarted;
+  if (isInterrupted) requeue(tx, task);
+  else if (state.kind === 'polling') moveTo(tx, task, state);
+  else suspend(tx, task);
+  if (task.git.clone !== 'none') endSandbox(tx, task);
 }
 
 export function startRun(tx: Transaction, task: Task, member: string): void {
@@ -35,7 +69,7 @@ export function requeue(tx: Transaction, task: Task, next: Next = 'work', consen
   if (poll) tell(tx, task, { kind: 'wait-stopped', command: poll.command });
 }
 
-/** Stops the task's processes so that it can carry on later from where it was. */
+/** Ends the task's current job so that it can carry on later. Background jobs go on. */
 export function suspend(tx: Transaction, task: Task): void {
   const { state } = task;
   if (state.kind === 'working') {
@@ -43,10 +77,8 @@ export function suspend(tx: Transaction, task: Task): void {
   } else if (state.kind === 'preparing') {
     requeue(tx, task, state.next, state.consent);
   } else if (state.kind === 'checking') {
-    // A check that is cut off may leave files behind, which preparing removes.
-    task.git.clone = 'unready';
     requeue(tx, task, 'check');
-  } else if (state.kind === 'asking' && state.held) {
+  } else if ('held' in state && state.held) {
     endAttempt(tx, task);
     state.held = undefined;
   }
@@ -102,4 +134,9 @@ function endAttempt(tx: Transaction, task: Task): void {
     reportCutOff(tx, task, action);
     if (run) tell(tx, task, { kind: 'cut-off', action });
   }
+}
+
+/** After a failure the clone is prepared again, in case it was the cause. That is not worth a background job. */
+export function doubtClone(task: Task): void {
+  if (task.sandbox.jobs.length === 0) task.git.clone = 'unready';
 }

@@ -7,7 +7,7 @@ import { labelOf, markMilestone, publish } from '../posts/publish.ts';
 import { hasMoreToDo } from '../runs/mail.ts';
 import { IGNORED, log, OK, type Transaction, teamOf } from '../transaction.ts';
 import type { Consent, Task } from './record.ts';
-import { block, moveTo, requeue, startRun, stopAndAsk, tell } from './transitions.ts';
+import { block, doubtClone, moveTo, requeue, startRun, stopAndAsk, tell } from './transitions.ts';
 
 export function startCheck(tx: Transaction, task: Task, consent: Consent): void {
   const team = teamOf(tx, task);
@@ -71,7 +71,7 @@ function endCheck({ state }: Task): void {
 }
 
 export function blockOnFailure(tx: Transaction, task: Task, { detail }: EventOf<'job-failed'>): Receipt {
-  task.git.clone = 'unready';
+  doubtClone(task);
   block(tx, task, 'error', detail);
   return OK;
 }
@@ -84,4 +84,11 @@ export function recordRelease(tx: Transaction, task: Task, { saved, kept }: Even
     markMilestone(tx, task, { kind: 'work-saved', branch: task.git.branch });
   }
   return OK;
+}
+
+export function askForHost(tx: Transaction, task: Task, { host }: EventOf<'host-needed'>): Receipt {
+  const { state } = task;
+  const isSetup = state.kind === 'preparing';
+  const topic = permissionFor({ kind: 'host', host }, isSetup ? 'setup' : 'check');
+  return stopAndAsk(tx, task, topic, { next: isSetup ? state.next : 'check' });
 }

@@ -6,6 +6,7 @@ import { dropProposedPlans } from '../plans/rules.ts';
 import { publish, revise } from '../posts/publish.ts';
 import { cancelTask, isLanding } from '../tasks/endings.ts';
 import { openTasks, pollOf } from '../tasks/queries.ts';
+import type { Task } from '../tasks/record.ts';
 import { tell } from '../tasks/transitions.ts';
 import { IGNORED, OK, type Transaction, teamOf } from '../transaction.ts';
 import type { Team } from './record.ts';
@@ -13,7 +14,7 @@ import type { Team } from './record.ts';
 export function deleteTeam(tx: Transaction, event: Pick<EventOf<'delete'>, 'team' | 'force' | 'by'>): Receipt {
   const team = teamOf(tx, event);
   const tasks = openTasks(tx.state, team.id);
-  const working = tasks.filter(({ state }) => state.kind === 'working');
+  const working = tasks.filter(isAtWork);
   if (!team.closing) {
     const inWait = tasks.filter(pollOf).map(({ number }) => number);
     team.closing = { by: event.by, since: tx.now, forceOffered: false, lastWords: [], inWait };
@@ -29,11 +30,11 @@ export function deleteTeam(tx: Transaction, event: Pick<EventOf<'delete'>, 'team
 /** In a team that is closing, only a member who is wrapping up and a merge that was tapped go on. */
 export function stopAllButWrapUps(tx: Transaction, team: Team): void {
   const tasks = openTasks(tx.state, team.id);
-  for (const task of tasks) if (task.state.kind !== 'working' && !isLanding(tx, task)) cancelTask(tx, task);
+  for (const task of tasks) if (!isAtWork(task) && !isLanding(tx, task)) cancelTask(tx, task);
   for (const merge of mergesOf(tx, team)) {
     if (merge.stage === 'asking') refuseMerge(tx, merge, { kind: 'check-denied' });
   }
-  const isAnyoneWorking = tasks.some(({ state }) => state.kind === 'working');
+  const isAnyoneWorking = tasks.some(isAtWork);
   withdrawDecisions(tx, team, ({ kind }) => kind !== 'force' || !isAnyoneWorking);
 }
 
@@ -60,4 +61,8 @@ export function finishClosing(tx: Transaction, { team: id, branches, repository 
   publish(tx, team, { kind: 'closed', ...facts }, { userId: by.id, notify: 'outcome' });
   delete tx.state.teams[id];
   return OK;
+}
+
+function isAtWork({ state }: Task): boolean {
+  return state.kind === 'working' || state.kind === 'executing';
 }

@@ -4,7 +4,7 @@ import { slug } from '../parse-input.ts';
 import type { State } from '../state.ts';
 import type { Team } from './record.ts';
 
-/** Removes what the team keeps on disk, and submits `team-closed` with its branches that hold unmerged work. */
+/** Removes the team's refs, and submits `team-closed` with its branches that hold unmerged work. */
 export type TeamJob = JobBase & { kind: 'close'; team: Team };
 
 export const TEAM_FAILURES: Failures<TeamJob> = {

@@ -1,8 +1,20 @@
 import { z } from 'zod';
 import { spend } from '../budget/record.ts';
 import { message } from '../runs/record.ts';
-import type { Destination, FromUser, Language, PermissionMode, Words } from '../values.ts';
-import { language, permissionMode, scope, user, verdict } from '../values.ts';
+import {
+  type Destination,
+  type FromUser,
+  type Language,
+  language,
+  type PermissionMode,
+  permissionMode,
+  scope,
+  user,
+  type Variable,
+  variable,
+  verdict,
+  type Words,
+} from '../values.ts';
 
 const member = z.object({
   name: z.string(),
@@ -19,7 +31,16 @@ export const projectSettings = z.object({
   check: z.string().optional(),
   setup: z.string().optional(),
   copy: z.array(z.string()),
+  /** What the owner has opened to the sandbox: ports of this machine, folders to read, and variables. */
+  ports: z.array(z.number()),
+  read: z.array(z.string()),
+  env: z.array(variable),
 });
+export type ProjectSettings = z.infer<typeof projectSettings>;
+
+export function noProjectSettings(): ProjectSettings {
+  return { copy: [], ports: [], read: [], env: [] };
+}
 
 export const taskReport = z.object({
   number: z.number(),
@@ -86,6 +107,9 @@ export interface SettingsChange {
   check?: string;
   setup?: string;
   copy?: string[];
+  ports?: number[];
+  read?: string[];
+  env?: Variable[];
   base?: string;
   /** `base` is only what is checked out now, so the project is to have none of its own. */
   forgetsBase?: true;

@@ -6,11 +6,11 @@ import { named, readName, readRoster, readText, slug, within } from '../parse-in
 import { publish } from '../posts/publish.ts';
 import { addTask, receiptOf } from '../tasks/assign.ts';
 import { openTasks } from '../tasks/queries.ts';
-import { find, newId, type Rules, type Transaction } from '../transaction.ts';
+import { asStored, find, newId, type Rules, type Transaction } from '../transaction.ts';
 import type { Destination, User } from '../values.ts';
 import { boardOf } from './board.ts';
 import { deleteTeam, finishClosing, offerForce } from './closing.ts';
-import type { Project, Team, TeamEvent } from './record.ts';
+import { noProjectSettings, type Project, type ProjectSettings, type Team, type TeamEvent } from './record.ts';
 import { addGeneralist, addMember, addMembers, removeMember, unusedName } from './roster.ts';
 import { changeSettings, configure, forget } from './settings.ts';
 
@@ -79,7 +79,7 @@ function addTeam(tx: Transaction, { destination, by, project }: NewTeam, name: s
     ...destination,
     creator: by,
     project: project && { name: project.name, path: project.path },
-    ...(project ? settingsFor(tx, project, chosenBase) : { base: OWN_BRANCH, copy: [] }),
+    ...(project ? settingsFor(tx, project, chosenBase) : { ...noProjectSettings(), base: OWN_BRANCH }),
     permissions: runtime.loosestMode,
     budgetUsd: runtime.budgetUsd,
     members: [],
@@ -96,17 +96,13 @@ function addTeam(tx: Transaction, { destination, by, project }: NewTeam, name: s
   return team;
 }
 
-export function settingsFor(
-  tx: Transaction,
-  project: Project,
-  chosenBase?: string,
-): Pick<Team, 'base' | 'check' | 'setup' | 'copy'> {
-  const { base, check, setup, copy = [] } = find(tx, 'projects', project.path) ?? {};
+function settingsFor(tx: Transaction, project: Project, chosenBase?: string): ProjectSettings & { base: string } {
+  const { base, check, setup, ...lists } = asStored(find(tx, 'projects', project.path) ?? noProjectSettings());
   return {
-    base: chosenBase ?? base ?? project.branch ?? refuse({ code: 'no-base', name: project.name }),
+    ...lists,
     check,
     setup,
-    copy: [...copy],
+    base: chosenBase ?? base ?? project.branch ?? refuse({ code: 'no-base', name: project.name }),
   };
 }
 

@@ -4,9 +4,9 @@ import type { Post, TaskLabel, ViewOf } from '../../core/posts/record.ts';
 import { phrase } from '../../language/phrasing.ts';
 import type { Wording } from '../../language/wording.ts';
 import { LABEL_LENGTH } from '../outbound/compose.ts';
-import { type Block, bold, type Card, dotted, line, type Maybe, quote, short, small, verbatim } from './card.ts';
+import { type Block, bold, type Card, dotted, line, type Maybe, quote, short, verbatim } from './card.ts';
 import { artifactParts, type Button, button, cardLink, labelledButton, origin, ROOM, speakerOf } from './parts.ts';
-import { actionBlocks, scopeSpans } from './permission.ts';
+import { permissionBlocks, scopeLine } from './permission.ts';
 import { planBody, proposalBody } from './plan.ts';
 
 type Asked = { topic: Topic; task?: TaskLabel };
@@ -92,7 +92,7 @@ export function headlineOf({ team }: Pick<Post, 'team'>, { topic, task }: Asked,
 function bodyOf({ topic, task }: Asked, t: Wording): Card {
   switch (topic.kind) {
     case 'permission':
-      return { blocks: [...actionBlocks(topic.action), topic.purpose === 'wait' && line(t.decisions.repeatedly)] };
+      return { blocks: permissionBlocks(topic, task?.member, t) };
     case 'question': {
       const listed = needsList(topic.options) ? numbered(topic.options) : [];
       return {
@@ -133,7 +133,7 @@ function consequenceOf(topic: Topic, t: Wording): Maybe<Block> {
   const words = t.decisions;
   switch (topic.kind) {
     case 'permission':
-      return small(`${words.scope.label} `, ...scopeSpans(topic.scope, t, { isBesideAction: true }));
+      return scopeLine(topic.scope, t);
     case 'blocked':
       return topic.cause === 'predecessor' && line(words.startAnyway);
     case 'budget':

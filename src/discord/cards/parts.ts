@@ -21,6 +21,7 @@ export const STATE_ICONS: Record<TaskStateKind, string> = {
   preparing: '🔧',
   working: '🔧',
   asking: '✋',
+  executing: '🔧',
   polling: '⏱️',
   checking: '🧪',
   merging: '🔀',

@@ -1,7 +1,10 @@
 import { z } from 'zod';
+import type { Permission } from '../../core/decisions/permissions.ts';
 import type { Action, Scope } from '../../core/values.ts';
 import type { Wording } from '../../language/wording.ts';
-import { type Block, code, line, type Span, verbatim } from './card.ts';
+import type { Maybe } from './card.ts';
+import { type Block, code, line, quote, type Span, small, verbatim } from './card.ts';
+import { ROOM, speakerOf } from './parts.ts';
 
 const ACTION_ROOM = { characters: 900, lines: 14 };
 const TARGET_ROOM = { characters: 400, lines: 2 };
@@ -28,6 +31,27 @@ const fileChange = z.preprocess(
   ]),
 );
 
+/** What is asked for, why, and what else a tap would bring about. */
+export function permissionBlocks(permission: Permission, member: string | undefined, t: Wording): Maybe<Block>[] {
+  const { action, purpose, why, endsJobs } = permission;
+  const words = t.decisions;
+  return [
+    ...actionBlocks(action),
+    why && quote(why, { speaker: speakerOf(member, t), room: ROOM.glance, fileName: 'reason.md' }),
+    action.kind === 'command' && action.polled && line(words.repeatedly),
+    action.kind === 'command' && action.background && line(words.inBackground),
+    action.kind === 'host' && purpose !== 'member' && line(words.failedWithout),
+    endsJobs && line(`⚠️ ${words.endsJobs}`),
+  ];
+}
+
+/** What **Always allow** would cover. */
+export function scopeLine(scope: Scope, t: Wording): Block {
+  const { label, forProject } = t.decisions.scope;
+  const isSetting = scope.kind === 'port' || scope.kind === 'read';
+  return small(`${isSetting ? forProject : label} `, ...scopeSpans(scope, t, { isBesideAction: true }));
+}
+
 /** Exactly what would happen. Whatever does not fit is attached whole. */
 export function actionBlocks(action: Action): Block[] {
   const target = (text: string): Block => verbatim(text, { room: TARGET_ROOM, fileName: 'target.txt' });
@@ -37,6 +61,10 @@ export function actionBlocks(action: Action): Block[] {
       return [verbatim(action.command, { room: ACTION_ROOM, fileName: 'command.txt' })];
     case 'host':
       return [target(action.host)];
+    case 'port':
+      return [];
+    case 'read':
+      return [target(action.path)];
     case 'fetch':
       return [target(action.url)];
     case 'write':
@@ -58,6 +86,10 @@ export function scopeSpans(scope: Scope, t: Wording, { isBesideAction = false } 
       return [isBesideAction ? words.exact : exactly(scope.command), where(scope.sandboxed)];
     case 'host':
       return [`${words.connections} `, exactly(scope.host), where(true)];
+    case 'port':
+      return [words.port(scope.port)];
+    case 'read':
+      return [`${words.reads} `, exactly(scope.path)];
     case 'write':
       return [`${words.writes} `, exactly(scope.path), where(false)];
     case 'tool':

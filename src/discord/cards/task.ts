@@ -5,12 +5,14 @@ import type { Wording } from '../../language/wording.ts';
 import { bold, type Card, code, dotted, line, type Maybe, quote, type Span, small } from './card.ts';
 import { button, ROOM, STATE_ICONS, speakerOf, taskName } from './parts.ts';
 
+const JOBS_SHOWN = 3;
+
 export function openerCard({ task }: ViewOf<'opener'>): Card {
   return { blocks: [line('🧵 ', taskName(task, 120))] };
 }
 
 export function taskCard(view: ViewOf<'task'>, t: Wording): Card {
-  const { task, state, after, step, progress, usd } = view;
+  const { task, state, after, step, jobs, progress, usd } = view;
   const isOpen = state !== 'done' && state !== 'cancelled';
   const status = dotted(
     bold(`#${task.number} ${t.cards.taskStates[state]}`),
@@ -21,7 +23,10 @@ export function taskCard(view: ViewOf<'task'>, t: Wording): Card {
     blocks: [
       line(`${STATE_ICONS[state]} `, ...status),
       isOpen && progress && quote(progress, { speaker: speakerOf(task.member, t), room: ROOM.glance }),
-      (state === 'working' || state === 'polling') && step && small(code(step, 100)),
+      state !== 'asking' && step && small(code(step, 100)),
+      jobs.length > 0 && small(t.cards.background),
+      ...jobs.slice(0, JOBS_SHOWN).map((job) => small('⚙️ ', code(job, 100))),
+      jobs.length > JOBS_SHOWN && small(t.cards.moreJobs(jobs.length - JOBS_SHOWN)),
     ],
     footer: dotted(timing(view, t), usd > 0 && dollars(usd)),
     buttons: [button('reply', ['reply', task.id], t), isOpen && button('cancel', ['cancel', task.id], t)],

@@ -37,6 +37,7 @@ export const cards = {
     preparing: 'preparing',
     working: 'working',
     asking: 'waiting for a decision',
+    executing: 'running what you approved',
     polling: 'waiting for a job',
     checking: 'checking',
     merging: 'merging',
@@ -45,6 +46,8 @@ export const cards = {
     cancelled: 'cancelled',
   } satisfies Record<TaskStateKind, string>,
   after: (numbers: number[]) => `after ${taskNumbers(numbers)}`,
+  background: 'In the background:',
+  moreJobs: (count: number) => `and ${count} more`,
   started: 'started',
   took: (minutes: number) => (minutes < 60 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`),
 

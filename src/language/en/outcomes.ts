@@ -29,7 +29,7 @@ export const outcomes = {
     uncommitted: ({ files }) =>
       `You have uncommitted changes in ${listOf(files)}. Commit or stash them, then tap Merge again.`,
     busy: ({ operation }) => `A ${operation} is in progress in the project. Finish or abort it, then tap Merge again.`,
-    'check-denied': () => 'The check was not allowed to run. Tap Merge again, and approve it.',
+    'check-denied': () => 'The check was denied what it asked for. Tap Merge again, and approve it.',
     error: ({ detail }) => `Put this right, then tap Merge again: ${detail}`,
   } as Phrases<MergeObstacle, 'kind'>,
   pullRequest: {

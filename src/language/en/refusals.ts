@@ -19,6 +19,7 @@ const limits: Record<LimitName, (most: number) => string> = {
   notes: (most) => `The lead keeps ${most} notes at most. Remove one in /team settings.`,
   noteLength: (most) => `A note can have ${most} characters at most. Shorten it.`,
   standingApprovals: (most) => `The team has ${most} standing approvals. Tap Approve, or remove one in /team settings.`,
+  openedItems: (most) => `That setting takes ${most} items at most. Name fewer.`,
   queuedTalks: (most) => `The lead has ${most} messages to answer. Wait for its replies.`,
   proposedPlans: (most) => `The team has ${most} plans that have not started. Tap Start or Cancel on one.`,
   attachments: (most) => `A message can bring ${most} files at most. Send fewer, or an archive.`,
@@ -35,6 +36,12 @@ const limits: Record<LimitName, (most: number) => string> = {
 function choose(known: string[], otherwise: string): string {
   return known.length > 0 ? `Choose from: ${listOf(known)}.` : otherwise;
 }
+
+const CLOSED = {
+  bot: "it overlaps the bot's own data or settings",
+  credentials: 'it overlaps a place where credentials are kept',
+  sockets: "this machine's services can be reached through it",
+};
 
 const CREATE = 'Make one with /team create.';
 
@@ -71,6 +78,14 @@ export const refusals: Phrases<Refusal, 'code'> = {
     `That does not apply to #${number}, which is ${cards.taskStates[state]}. To steer it, write in its thread.`,
   'mode-too-loose': ({ loosest }) =>
     `The loosest mode allowed here is ${loosest}. To go further, set TEAMLEAD_PERMISSIONS on the bot's machine.`,
+  'bad-port': ({ typed }) => `"${typed}" is not a port. Give numbers from 1 to 65535, such as 5432, 6379.`,
+  'bad-variable': ({ typed }) => `"${typed}" is not a variable. Write NAME or NAME=value, with commas between them.`,
+  'unknown-folder': ({ typed }) =>
+    `There is no folder or project "${typed}". Give a project's name, or a whole path such as ~/data.`,
+  'closed-folder': ({ typed, holds }) => `"${typed}" cannot be opened: ${CLOSED[holds]}. Name a narrower folder.`,
+  'unset-variable': ({ name }) =>
+    `${name} is not set for the bot. Add it to .env and restart the bot, or write ${name}=value.`,
+  'closed-variable': ({ name }) => `${name} holds the bot's token or the model's key, which members never get.`,
   'bad-budget': () => 'That is not a budget. Give an amount of dollars above 0.',
   'bad-model': ({ model }) => `"${model}" is not a model's name. Give one such as sonnet, opus or haiku.`,
   'needs-project': () => 'That needs a project, and this team has none. Make a team with the project option.',

@@ -68,7 +68,7 @@ export const terminal = {
     noSandbox: ({ missing, detail }: { missing?: string; detail: string }) =>
       `The sandbox cannot run, so members will ask before their commands. ${
         missing
-          ? `${missing} is not installed. Install bubblewrap, socat and ripgrep with your package manager.`
+          ? `${missing} is not installed. Install ${missing === 'bwrap' ? 'bubblewrap' : 'it'} with your package manager.`
           : `On Linux, allow user namespaces (Ubuntu 24.04: sysctl kernel.apparmor_restrict_unprivileged_userns=0). (${detail})`
       }`,
 
@@ -111,7 +111,7 @@ export const terminal = {
       'The set-up asks questions, so it needs a terminal. Without one, copy .env.example to .env and edit it.',
     firstRun: 'There is no Discord token yet. What would you like to do?',
     chooseSetup: { label: 'Set up my own bot', hint: 'about five minutes' },
-    chooseDemo: { label: 'Poll the demo', hint: 'needs no account' },
+    chooseDemo: { label: 'Watch the demo', hint: 'needs no account' },
     yes: 'Yes',
     no: 'No',
     cancelled: (teamlead: string) => `Stopped. What you have answered so far is saved; "${teamlead} setup" carries on.`,

@@ -36,6 +36,7 @@ export const cards: typeof english = {
     preparing: '准备中',
     working: '进行中',
     asking: '等你决定',
+    executing: '正在执行你批准的操作',
     polling: '等待作业结束',
     checking: '检查中',
     merging: '合并中',
@@ -44,6 +45,8 @@ export const cards: typeof english = {
     cancelled: '已取消',
   },
   after: (numbers) => `等待 ${taskNumbers(numbers)}`,
+  background: '后台运行中：',
+  moreJobs: (count) => `另有 ${count} 个`,
   started: '开始于',
   took: (minutes) => (minutes < 60 ? `${minutes} 分钟` : `${Math.floor(minutes / 60)} 小时 ${minutes % 60} 分钟`),
 

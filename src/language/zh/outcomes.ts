@@ -22,7 +22,7 @@ export const outcomes: typeof english = {
   obstacles: {
     uncommitted: ({ files }) => `你在 ${listOf(files, '、')} 中有未提交的改动。请先提交或 stash，再点“合并”。`,
     busy: ({ operation }) => `项目中有尚未结束的 ${operation}。请先完成或中止，再点“合并”。`,
-    'check-denied': () => '检查未获准运行。请再点“合并”并批准检查。',
+    'check-denied': () => '检查的请求被拒绝了。请再点“合并”并予以批准。',
     error: ({ detail }) => `请解决以下问题后再点“合并”：${detail}`,
   },
   pullRequest: {

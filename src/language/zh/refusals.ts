@@ -19,6 +19,7 @@ const limits: Record<LimitName, (most: number) => string> = {
   notes: (most) => `组长最多记 ${most} 条备忘。请在 /team settings 中移除一条。`,
   noteLength: (most) => `备忘最多 ${most} 个字符，请缩短。`,
   standingApprovals: (most) => `团队已有 ${most} 条长期授权。请点“批准”，或在 /team settings 中移除一条。`,
+  openedItems: (most) => `该设置最多 ${most} 项，请减少。`,
   queuedTalks: (most) => `组长还有 ${most} 条消息没回答，请稍等。`,
   proposedPlans: (most) => `团队已有 ${most} 个尚未开始的计划。请先开始或取消其中一个。`,
   attachments: (most) => `一条消息最多 ${most} 个文件。请减少数量，或打包发送。`,
@@ -35,6 +36,12 @@ const limits: Record<LimitName, (most: number) => string> = {
 function choose(known: string[], otherwise: string): string {
   return known.length > 0 ? `可选：${listOf(known, '、')}。` : otherwise;
 }
+
+const CLOSED = {
+  bot: '它与机器人自己的数据或设置重叠',
+  credentials: '它与存放凭据的位置重叠',
+  sockets: '通过它可以访问本机的服务',
+};
 
 const CREATE = '请用 /team create 创建。';
 
@@ -68,6 +75,12 @@ export const refusals: typeof english = {
     `#${number} 的状态是“${cards.taskStates[state]}”，不能这样操作。如需调整，请在它的子区里留言。`,
   'mode-too-loose': ({ loosest }) =>
     `这里允许的最宽松模式是 ${loosest}。如需放宽，请在机器人所在的机器上设置 TEAMLEAD_PERMISSIONS。`,
+  'bad-port': ({ typed }) => `“${typed}”不是端口。请填写 1 到 65535 之间的数字，例如 5432，6379。`,
+  'bad-variable': ({ typed }) => `“${typed}”不是变量。请写成 NAME 或 NAME=value，并用逗号分隔。`,
+  'unknown-folder': ({ typed }) => `没有目录或项目“${typed}”。请填写项目名称，或 ~/data 这样的完整路径。`,
+  'closed-folder': ({ typed, holds }) => `“${typed}”不能开放：${CLOSED[holds]}。请填写范围更小的目录。`,
+  'unset-variable': ({ name }) => `机器人的环境中没有 ${name}。请写入 .env 并重启机器人，或写成 ${name}=value。`,
+  'closed-variable': ({ name }) => `${name} 含有机器人令牌或模型密钥，不能交给成员。`,
   'bad-budget': () => '预算无效。请填写大于 0 的美元金额。',
   'bad-model': ({ model }) => `“${model}”不是模型名称。请填写 sonnet、opus 或 haiku 等。`,
   'needs-project': () => '此操作需要项目，而该团队没有。请在创建团队时填写 project。',

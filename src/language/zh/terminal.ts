@@ -64,7 +64,7 @@ export const terminal: typeof english = {
     noSandbox: ({ missing, detail }) =>
       `沙箱无法运行，成员执行命令前会先询问。${
         missing
-          ? `未安装 ${missing}。请用包管理器安装 bubblewrap、socat 和 ripgrep。`
+          ? `未安装 ${missing}。请用包管理器安装 ${missing === 'bwrap' ? 'bubblewrap' : missing}。`
           : `在 Linux 上请允许用户命名空间（Ubuntu 24.04：sysctl kernel.apparmor_restrict_unprivileged_userns=0）。（${detail}）`
       }`,
 

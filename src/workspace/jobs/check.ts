@@ -1,16 +1,14 @@
 import { UserError } from '../../core/errors.ts';
 import type { JobContext, JobOf } from '../../core/ports.ts';
-import type { Changes, Verdict } from '../../core/values.ts';
+import type { WorkspaceReport } from '../../core/tasks/record.ts';
 import { filesWithMarkers } from '../changes.ts';
-import { borrow, type Clone, openClone, originOf } from '../clone.ts';
+import { type Clone, openClone, originOf, sharedRefs, withClone } from '../clone.ts';
 import { UnfinishedWork } from '../commit-work.ts';
-import type { WorkspaceContext } from '../context.ts';
-import { baseIsGone } from '../repository.ts';
+import { baseIsGone, type WorkspaceContext } from '../repository.ts';
 import { saveWork } from '../save-work.ts';
-import type { Failure } from '../team-commands.ts';
-import { judgeWork } from '../verdict.ts';
+import { judge } from '../verdict.ts';
 
-type Finding = { type: 'checked'; verdict: Verdict; changes: Changes } | ({ type: 'check-failed' } & Failure);
+type Finding = Extract<WorkspaceReport, { type: 'checked' | 'check-failed' | 'host-needed' }>;
 
 export async function check(
   context: WorkspaceContext,
@@ -44,9 +42,13 @@ async function examine(
 
   const command = team.check;
   if (!command || confinement === 'forbidden') return { type: 'checked', verdict: 'unchecked', changes };
-  const terms = { confinement, hosts: task.grants.hosts, signal };
-  const judgement = await borrow(clone, () => judgeWork(clone, command, changes.start, terms));
-  return 'failure' in judgement
-    ? { type: 'check-failed', ...judgement.failure }
-    : { type: 'checked', verdict: judgement.verdict, changes };
+  const terms = { confinement, access: task.grants, signal };
+  // A clone of its own, so that nothing that the member installed, built or cached can sway the verdict.
+  const start = { branch: clone.record.branch, commit: changes.commit, refs: await sharedRefs(clone) };
+  const judgement = await withClone(clone, `${task.id}-check`, start, (fresh) =>
+    judge(fresh, command, changes.start, terms),
+  );
+  if ('verdict' in judgement) return { type: 'checked', verdict: judgement.verdict, changes };
+  const { hostToAsk: host, ...failure } = judgement.failure;
+  return host ? { type: 'host-needed', host } : { type: 'check-failed', ...failure };
 }

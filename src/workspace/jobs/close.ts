@@ -1,12 +1,9 @@
 import { existsSync } from 'node:fs';
 import type { JobContext, JobOf } from '../../core/ports.ts';
 import type { Team } from '../../core/teams/record.ts';
-import type { WorkspaceContext } from '../context.ts';
-import { removeFolder } from '../files.ts';
 import { commitAt, type Git, listRefs, updateRefs } from '../git.ts';
-import { repositoryAt } from '../repository.ts';
+import { refsOf, repositoryAt, type WorkspaceContext } from '../repository.ts';
 import { SPARE_SUFFIX } from '../task-branch.ts';
-import { refsOf } from '../team-refs.ts';
 
 export async function close(
   context: WorkspaceContext,
@@ -14,7 +11,6 @@ export async function close(
   { submit }: JobContext,
 ): Promise<void> {
   const { paths } = context;
-  await removeFolder(paths.cache(team.id));
   const path = team.project?.path ?? paths.ownRepository(team.id);
   // A project that is gone must not keep its team from being deleted.
   if (!existsSync(path)) {

@@ -2,16 +2,17 @@ import type { JobContext, JobOf } from '../../core/ports.ts';
 import type { Verdict } from '../../core/values.ts';
 import { droppedStart, measure } from '../changes.ts';
 import { type Origin, originOf, withClone } from '../clone.ts';
-import type { WorkspaceContext } from '../context.ts';
 import { commitAt, isAncestor, updateRefs } from '../git.ts';
 import { mergeIn } from '../merge-in.ts';
-import { tipOf } from '../repository.ts';
+import { refsOf, refWord, tipOf, type WorkspaceContext } from '../repository.ts';
+import { transferWork } from '../save-work.ts';
 import type { Failure } from '../team-commands.ts';
-import { refsOf, refWord } from '../team-refs.ts';
-import { transferWork } from '../transfer.ts';
-import { judgeCandidate } from '../verdict.ts';
+import { judge } from '../verdict.ts';
 
-type Setback = { type: 'merge-conflicted' | 'merge-needs-consent' } | ({ type: 'merge-check-failed' } & Failure);
+type Setback =
+  | { type: 'merge-needs-host'; host: string }
+  | { type: 'merge-conflicted' | 'merge-needs-consent' }
+  | ({ type: 'merge-check-failed' } & Failure);
 type Candidate = { commit: string; verdict: Verdict };
 
 export async function combine(
@@ -62,8 +63,9 @@ async function findCandidate(
     if (!team.check) return { commit, verdict: 'unchecked' };
     // Only what was offered as failing may land failing.
     const excuse = merge.verdict === 'base-fails' ? tip : undefined;
-    const judgement = await judgeCandidate(clone, team.check, excuse, { confinement, hosts: merge.hosts, signal });
-    if ('failure' in judgement) return { type: 'merge-check-failed', ...judgement.failure };
-    return { commit, verdict: judgement.verdict };
+    const judgement = await judge(clone, team.check, excuse, { confinement, access: merge.access, signal });
+    if ('verdict' in judgement) return { commit, verdict: judgement.verdict };
+    const { hostToAsk: host, ...failure } = judgement.failure;
+    return host ? { type: 'merge-needs-host', host } : { type: 'merge-check-failed', ...failure };
   });
 }

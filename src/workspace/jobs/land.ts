@@ -3,11 +3,17 @@ import { UserError } from '../../core/errors.ts';
 import type { MergeObstacle } from '../../core/merges/record.ts';
 import type { JobContext, JobOf } from '../../core/ports.ts';
 import { checkoutOf } from '../checkouts.ts';
-import type { WorkspaceContext } from '../context.ts';
 import { entryAt } from '../files.ts';
 import { commitAt, isAncestor, updateRefs } from '../git.ts';
-import { baseIsGone, type Repository, repositoryAt, repositoryOf } from '../repository.ts';
-import { refsOf, refWord } from '../team-refs.ts';
+import {
+  baseIsGone,
+  type Repository,
+  refsOf,
+  refWord,
+  repositoryAt,
+  repositoryOf,
+  type WorkspaceContext,
+} from '../repository.ts';
 
 type Landing = { type: 'landed' | 'tip-moved' } | { type: 'merge-refused'; obstacle: MergeObstacle };
 

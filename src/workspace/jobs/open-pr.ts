@@ -4,9 +4,8 @@ import type { EventOf } from '../../core/events.ts';
 import { MINUTE } from '../../core/limits.ts';
 import type { Outcome } from '../../core/outcomes/record.ts';
 import type { JobContext, JobOf } from '../../core/ports.ts';
-import type { WorkspaceContext } from '../context.ts';
 import { readGitSettings } from '../git-settings.ts';
-import { ownerEnvironment, type Repository, repositoryAt } from '../repository.ts';
+import { ownerEnvironment, type Repository, repositoryAt, type WorkspaceContext } from '../repository.ts';
 
 type Result = EventOf<'pr-ended'>['result'];
 

@@ -4,14 +4,13 @@ import type { Task } from '../../core/tasks/record.ts';
 import { droppedStart } from '../changes.ts';
 import { borrow, type Clone, checkOut, createClone, openClone, originOf, remember } from '../clone.ts';
 import { commitWork, UnfinishedWork } from '../commit-work.ts';
-import type { WorkspaceContext } from '../context.ts';
 import { commitAt, isAncestor, updateRefs } from '../git.ts';
 import { mergeIn } from '../merge-in.ts';
-import { tipOf } from '../repository.ts';
-import { reserveBranch } from '../task-branch.ts';
+import { refsOf, tipOf, type WorkspaceContext } from '../repository.ts';
+import { transferWork } from '../save-work.ts';
+import { fillSubmodules } from '../submodules.ts';
+import { planBranch, reserveBranch } from '../task-branch.ts';
 import { runSetup } from '../team-commands.ts';
-import { refsOf } from '../team-refs.ts';
-import { transferWork } from '../transfer.ts';
 
 const SETUP_OUTPUT_LENGTH = 1200;
 
@@ -29,9 +28,9 @@ export async function prepare(
   });
 
   const { branch, conflicts } = clone.record;
-  const failure = await runSetup(clone, { confinement, hosts: task.grants.hosts, signal });
-  if (failure?.blockedHost && !task.grants.hosts.includes(failure.blockedHost)) {
-    await submit({ type: 'setup-needs-host', task: task.id, attempt: task.attempt, host: failure.blockedHost });
+  const failure = await runSetup(clone, { confinement, access: task.grants, signal });
+  if (failure?.hostToAsk) {
+    await submit({ type: 'host-needed', task: task.id, attempt: task.attempt, host: failure.hostToAsk });
     return;
   }
   // A conflict may be what broke it. It runs again before the check, when the member has resolved that.
@@ -96,4 +95,20 @@ async function moveOnto(clone: Clone, tip: string, own: string, title: string): 
   if (!dropped && (await isAncestor(git, tip, own))) return [];
   await checkOut(clone, tip);
   return mergeIn(clone, { commit: own, message: title, droppedStart: dropped });
+}
+
+export async function cloneForPlan(
+  context: WorkspaceContext,
+  { team, plan }: JobOf<'clone-for-plan'>,
+  { submit }: JobContext,
+): Promise<void> {
+  const origin = await originOf(context, team);
+  const commit = await tipOf(origin.repository, team.base);
+  await fillSubmodules(await createClone(origin, plan.id, { branch: team.base, commit }));
+  await submit({
+    type: 'plan-cloned',
+    plan: plan.id,
+    attempt: plan.attempt,
+    branch: await planBranch(origin, plan.id),
+  });
 }

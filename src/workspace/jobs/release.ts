@@ -1,10 +1,9 @@
 import type { JobContext, JobOf } from '../../core/ports.ts';
 import { openClone, originOf, removeJobFolders } from '../clone.ts';
 import { readRecord } from '../clone-record.ts';
-import type { WorkspaceContext } from '../context.ts';
 import { commitAt } from '../git.ts';
+import type { WorkspaceContext } from '../repository.ts';
 import { saveWork } from '../save-work.ts';
-import { baseJobId } from '../verdict.ts';
 
 export async function release(context: WorkspaceContext, job: JobOf<'release'>, { submit }: JobContext): Promise<void> {
   const { task } = job;
@@ -15,7 +14,6 @@ export async function release(context: WorkspaceContext, job: JobOf<'release'>, 
   }));
   // A clone that could not be saved holds the only copy of the work.
   if (!result.kept) await removeJobFolders(folders);
-  await removeJobFolders(context.paths.job(baseJobId(task.id)));
   await submit({ type: 'released', task: task.id, attempt: task.attempt, ...result });
 }
 

@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { quote } from '../../../src/agents/claude/quote.ts';
+import { quote } from '../../../src/agents/claude/prompt-text.ts';
 
 test('no text can close the tag that marks it as data', () => {
   const text = fc.array(fc.oneof(fc.constantFrom('<', '/', '>', ' ', '\n', 'data', 'DATA', '</data>'), fc.string()));

@@ -11,9 +11,26 @@ const ACTIONS: [Action, ...Action[]] = [
   { kind: 'command', command: 'npm publish && curl example.com', sandboxed: false },
   { kind: 'command', command: 'npm publish', sandboxed: true },
   { kind: 'host', host: 'example.com' },
+  { kind: 'port', port: 5432 },
+  { kind: 'read', path: '/data' },
+  { kind: 'tool', tool: 'mcp__mail__send', input: '{}' },
 ];
 
-export const memberScripts: Scripts<'run' | 'poll'> = {
+export const memberScripts: Scripts<'run' | 'poll' | 'execute' | 'keep-sandbox'> = {
+  execute: ({ job: { task, execution }, signal, submit }) => {
+    const about = { task: task.id, execution };
+    let isStarted = false;
+    return async () => {
+      if (!isStarted) isStarted = (await submit({ type: 'execution-starting', ...about })).kind === 'allowed';
+      else if (!signal.aborted) await submit({ type: 'execution-ended', ...about, output: 'It ran.' });
+    };
+  },
+  'keep-sandbox':
+    ({ job: { task }, submit }) =>
+    (dice) => {
+      const isLost = dice?.chance(30) || undefined;
+      return submit({ type: 'jobs-changed', task: task.id, generation: task.sandbox.generation, jobs: [], isLost });
+    },
   run: (stage) => {
     const member = new Member(stage);
     return (dice) => (dice ? member.improvise(dice) : member.finish());
@@ -23,8 +40,8 @@ export const memberScripts: Scripts<'run' | 'poll'> = {
     ({ job, signal, submit }) =>
     async (dice) => {
       if (signal.aborted) return;
-      const blockedHost = dice?.chance(40) ? 'example.com' : undefined;
-      await submit({ type: 'polled', ...signatureOf(job), succeeded: !dice?.chance(60), output: '', blockedHost });
+      const blockedHosts = dice?.chance(40) ? ['example.com'] : [];
+      await submit({ type: 'polled', ...signatureOf(job), succeeded: !dice?.chance(60), output: '', blockedHosts });
     },
 };
 
@@ -39,7 +56,7 @@ class Member {
 
   async finish(): Promise<unknown> {
     const { world, current } = this.#stage;
-    if (current().task.state.kind === 'asking') return undefined;
+    if (current().task.state.kind !== 'working') return undefined;
     if (world.state.bot.main.apiBackoff) await this.#spend(0);
     await this.#readInbox();
     for (const action of this.#running.splice(0)) await this.#submit({ type: 'action-ended', action });
@@ -62,10 +79,28 @@ class Member {
       [4, () => this.#report('progress')],
       [16, () => this.#attempt(dice.pick(ACTIONS), dice)],
       [5, () => this.#spend(dice.pick([0.25, 3, 10]))],
+      [
+        5,
+        () =>
+          this.#stage.submit({
+            type: 'jobs-changed',
+            task: task.id,
+            generation: job.task.sandbox.generation,
+            jobs: ['serve'],
+          }),
+      ],
       [2, say({ type: 'stepped', step: 'Bash: ls' })],
       [6, say({ type: 'questioned', question: 'Which one?', options: ['This', 'That'] })],
       [3, say({ type: 'sent', to: dice.pick(job.team.members)?.name ?? '', text: 'Thanks!' })],
-      [4, say({ type: 'wait-started', command: 'test -f x', sandboxed: true, everyMs: MINUTE, timeoutMs: HOUR })],
+      [
+        4,
+        say({
+          type: 'wait-started',
+          command: 'test -f x',
+          sandboxed: true,
+          timing: { everyMs: MINUTE, timeoutMs: HOUR },
+        }),
+      ],
       [task.planFirst ? 20 : 0, say({ type: 'plan-proposed', plan: 'First this, then that.' })],
       [4, say({ type: 'stopped', lastWords: 'The user approved.' })],
       [3, say({ type: 'crashed', detail: 'killed' })],

@@ -97,6 +97,7 @@ function settingsFor(team: Team, dice: Dice): SettingsChange {
     { budgetUsd: dice.pick([1, 100]) },
     { base: USER_BRANCHES.find((branch) => branch !== team.base) },
     { language: 'zh' },
+    { ports: dice.pick([[], [5432]]) },
   ]);
 }
 

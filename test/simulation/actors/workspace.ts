@@ -10,7 +10,7 @@ export const workspaceScripts: Scripts<Kind> = {
     ({ job, submit }) =>
     (dice) => {
       if (dice?.chance(5) && !job.task.grants.hosts.includes('downloads.test'))
-        return submit({ type: 'setup-needs-host', ...signatureOf(job), host: 'downloads.test' });
+        return submit({ type: 'host-needed', ...signatureOf(job), host: 'downloads.test' });
       const conflicts = dice?.chance(10) ? ['a.ts'] : [];
       return submit({ type: 'prepared', ...signatureOf(job), branch: `team/${job.task.id}`, conflicts });
     },
@@ -18,6 +18,8 @@ export const workspaceScripts: Scripts<Kind> = {
   check:
     ({ world, job, submit }) =>
     (dice) => {
+      if (job.confinement === 'sandboxed' && dice?.chance(5))
+        return submit({ type: 'host-needed', ...signatureOf(job), host: 'example.com' });
       if (dice?.chance(25)) return submit({ type: 'check-failed', ...signatureOf(job), command: 'make', output: 'no' });
       const verdict = job.team.check && job.confinement !== 'forbidden' ? verdictOf(dice) : 'unchecked';
       const changes = changesAt(world.unique('commit'), dice?.chance(15) ? 0 : 2);
@@ -37,6 +39,8 @@ export const workspaceScripts: Scripts<Kind> = {
       const isFastForward = !merge.recheck && dice?.chance(25);
       if (team.check && !isFastForward) {
         if (confinement === 'forbidden') return submit({ type: 'merge-needs-consent', ...about });
+        if (confinement === 'sandboxed' && dice?.chance(10))
+          return submit({ type: 'merge-needs-host', ...about, host: 'example.com' });
         if (dice?.chance(20))
           return submit({ type: 'merge-check-failed', ...about, command: team.check, output: 'no' });
       }

@@ -1,8 +1,10 @@
+import { isDeepStrictEqual } from 'node:util';
+import { isOpen, isOpening, noAccess } from '../../../src/core/decisions/access.ts';
 import type { Decision } from '../../../src/core/decisions/record.ts';
 import { covers } from '../../../src/core/decisions/scopes.ts';
 import type { EventOf } from '../../../src/core/events.ts';
 import type { Team } from '../../../src/core/teams/record.ts';
-import type { Action } from '../../../src/core/values.ts';
+import type { Action, Opening } from '../../../src/core/values.ts';
 import type { Edit } from '../memory-store.ts';
 import type { World } from '../world.ts';
 import { Counter, ensure, type Invariant } from './invariant.ts';
@@ -11,7 +13,10 @@ import { Counter, ensure, type Invariant } from './invariant.ts';
 export function consent({ store }: World): Invariant {
   const decided = new Set<string>();
   const grants = new Counter();
-  const hosts = new Set<string>();
+  const opened = new Set<string>();
+  /** By the id of the decision that approved it. */
+  const approved = new Map<string, Action>();
+  const started = new Set<string>();
   const approvedPlans = new Set<string>();
   /** Actions that started on a grant, and have neither ended nor been reported as cut off. */
   const unaccounted = new Counter();
@@ -24,13 +29,15 @@ export function consent({ store }: World): Invariant {
     if (choice !== 'approve' && choice !== 'always') return;
     if (topic.kind === 'plan-first') approvedPlans.add(task);
     if (topic.kind !== 'permission') return;
-    if (topic.action.kind === 'host') hosts.add(keyOf(task, topic.action));
+    approved.set(tap.decision, topic.action);
+    if (isOpening(topic.action)) opened.add(keyOf(task, topic.action));
     else grants.add(keyOf(task, topic.action));
   }
 
   function start(team: Team | undefined, task: string, action: Action): void {
     const key = keyOf(task, action);
-    if (hosts.has(key) || team?.approvals.some(({ scope }) => covers(scope, action))) return;
+    if (isOpening(action) && (opened.has(key) || (team && isOpenToTeam(team, action)))) return;
+    if (team?.approvals.some(({ scope }) => covers(scope, action))) return;
     ensure(grants.take(key), 'an action starts only on a grant, and once', () => ({ task, action }));
     unaccounted.add(key);
   }
@@ -39,7 +46,12 @@ export function consent({ store }: World): Invariant {
     committed(edits, cause) {
       if (cause?.type === 'decide') recordTap(cause, edits);
       for (const { table, before, after } of edits) {
-        if (table === 'posts' && !before && after?.view.kind === 'cut-off') {
+        if (table === 'tasks' && after?.state.kind === 'executing' && after.state.isStarted) {
+          const { id, action } = after.state;
+          if (before?.state.kind === 'executing' && before.state.isStarted) continue;
+          ensure(isDeepStrictEqual(approved.get(id), action), 'the bot runs only what was approved', () => after);
+          start(undefined, after.id, action);
+        } else if (table === 'posts' && !before && after?.view.kind === 'cut-off') {
           unaccounted.take(keyOf(after.view.task.id, after.view.action));
         } else if (table === 'teams' && (after?.approvals.length ?? 0) > (before?.approvals.length ?? 0)) {
           ensure(cause?.type === 'decide' && cause.choice === 'always', 'only Always allow stands', () => after);
@@ -56,10 +68,15 @@ export function consent({ store }: World): Invariant {
     },
     submitting(job, event) {
       if (event.type === 'action-ended') unaccounted.take(keyOf(event.task, event.action));
+      if (job.kind === 'execute' && event.type === 'execution-ended') unaccounted.take(keyOf(job.task.id, job.action));
       if (job.kind === 'check') unaccounted.take(keyOf(job.task.id, checkOf(job.team)));
       if (job.kind === 'combine') unaccounted.take(keyOf(job.merge.task, checkOf(job.team)));
     },
     answered(event, receipt) {
+      if (event.type === 'execution-starting' && receipt.kind === 'allowed') {
+        ensure(!started.has(event.execution), 'an action starts only on a grant, and once', () => event);
+        started.add(event.execution);
+      }
       if (event.type !== 'permission-needed' || receipt.kind !== 'allowed') return;
       start(store.peek('teams', store.peek('tasks', event.task)?.team ?? ''), event.task, event.action);
     },
@@ -69,6 +86,10 @@ export function consent({ store }: World): Invariant {
       );
     },
   };
+}
+
+function isOpenToTeam(team: Team, opening: Opening): boolean {
+  return team.permissions === 'bypass' || isOpen(team, noAccess(), opening);
 }
 
 function checkOf(team: Team): Action {

@@ -44,11 +44,16 @@ export function scheduling(world: World): Invariant {
     settled() {
       const jobs = [...world.bot.calls].flatMap(({ context }) => (context.signal.aborted ? [] : context.current()));
       const onTasks = jobs.filter(worksOnTask);
-      const inSlots = onTasks.filter(({ kind, task }) => kind !== 'poll' && task.state.kind !== 'asking');
+      const inSlots = onTasks.filter(({ kind, task }) => kind !== 'poll' && !('held' in task.state));
       ensure(inSlots.length <= world.runtime.maxRunning, 'no more run than there are slots', () => inSlots);
+      const racing = onTasks.filter(
+        ({ kind, task }) => (kind === 'prepare' || kind === 'check') && task.sandbox.jobs.length > 0,
+      );
+      ensure(racing.length === 0, "no background job runs beside the bot's git", () => racing);
       const members = onTasks.flatMap(({ task }) => (task.member ? `${task.team} ${task.member}` : []));
       ensure(new Set(members).size === members.length, 'a member runs one task at a time', () => members);
-      const paused = [...onTasks, ...jobs.filter((job) => job.kind === 'plan')].filter(({ team }) => team.paused);
+      const others = jobs.filter((job) => job.kind === 'plan' || job.kind === 'execute' || job.kind === 'keep-sandbox');
+      const paused = [...onTasks, ...others].filter(({ team }) => team.paused);
       ensure(paused.length === 0, 'a paused team runs nothing', () => paused);
     },
   };

@@ -6,8 +6,7 @@ import type { State } from '../../../core/state.ts';
 import { boardText } from '../../../core/teams/board-text.ts';
 import type { Team } from '../../../core/teams/record.ts';
 import type { JobFolders } from '../../../system/paths.ts';
-import { listAttachments } from '../../claude/attachments.ts';
-import { paragraphs, quote } from '../../claude/quote.ts';
+import { listAttachments, paragraphs, quote } from '../../claude/prompt-text.ts';
 
 const REPORTS_LENGTH = 12_000;
 const DECISIONS_SHOWN = 10;

@@ -1,10 +1,13 @@
+import { isOpening } from '../../../core/decisions/access.ts';
 import { describeAction } from '../../../core/decisions/scopes.ts';
+import { UserError } from '../../../core/errors.ts';
+import { LIMITS } from '../../../core/limits.ts';
 import { isKeptInHistory } from '../../../core/runs/mail.ts';
 import type { Message, MessageBody } from '../../../core/runs/record.ts';
-import type { Action } from '../../../core/values.ts';
+import type { Action, Opening } from '../../../core/values.ts';
+import { messageOf } from '../../../system/errors.ts';
 import type { JobFolders } from '../../../system/paths.ts';
-import { listAttachments } from '../../claude/attachments.ts';
-import { paragraphs, quote } from '../../claude/quote.ts';
+import { listAttachments, paragraphs, quote } from '../../claude/prompt-text.ts';
 
 export const CARRY_ON = 'You were interrupted. Check whether your last step took effect, then carry on with the task.';
 
@@ -30,6 +33,10 @@ function wordBody(body: MessageBody, folders: JobFolders): string {
       return `You asked: ${body.question}\nThe ${body.byLead ? 'lead' : 'user'} answers:\n${quote('answer', body.text)}`;
     case 'approved':
       return wordApproval(body.action);
+    case 'executed':
+      return `The user approved this, and it has been run for you, whatever an earlier result says: ${describeAction(body.action)}\n${quote('output', body.output)}`;
+    case 'jobs-cut-off':
+      return `Your sandbox was ended, which cut off these background jobs. Start again any that you still need.\n${quote('jobs', body.commands.join('\n'))}`;
     case 'denied':
       return paragraphs(
         `The user denied this, and it did not run: ${describeAction(body.action)}`,
@@ -62,17 +69,33 @@ function wordBody(body: MessageBody, folders: JobFolders): string {
 
 /** The conversation may hold a failure for a call that was in fact only waiting, when its process was ended. */
 function wordApproval(action: Action): string {
-  if (action.kind === 'host')
-    return `The user approved connections to ${action.host}. If a command failed or was cut off for want of that, run it again.`;
+  if (isOpening(action))
+    return `You can now ${describeAction(action)}. If a command failed without that, run it again.`;
   return `The user approved your call. It has not run, whatever its result above says. Make the same call again, with exactly these arguments and its others as they were; the approval covers nothing else.\n${quote('call', callOf(action))}`;
 }
 
-function callOf(action: Exclude<Action, { kind: 'host' }>): string {
+function callOf(action: Exclude<Action, Opening>): string {
   if (action.kind === 'fetch') return `WebFetch ${JSON.stringify({ url: action.url })}`;
   if (action.kind !== 'command') return `${action.tool} ${action.input}`;
   const outside = action.sandboxed ? undefined : true;
   const { command } = action;
   return action.polled
     ? `wait ${JSON.stringify({ command, outside_sandbox: outside })}`
-    : `Bash ${JSON.stringify({ command, dangerouslyDisableSandbox: outside })}`;
+    : `Bash ${JSON.stringify({ command, run_in_background: action.background, timeout: action.timeoutMs, dangerouslyDisableSandbox: outside })}`;
+}
+
+/** Why a member's call was refused, in words that let it put the call right. */
+export function explainRefusal(error: unknown): string {
+  if (!(error instanceof UserError)) return messageOf(error);
+  const { problem } = error;
+  switch (problem.code) {
+    case 'unknown-member':
+      return `You have no teammate named "${problem.name}". Your teammates: ${problem.known.join(', ') || 'none'}.`;
+    case 'over-limit':
+      return `Over the limit: ${problem.limit} is at most ${LIMITS[problem.limit]}.`;
+    case 'empty-text':
+      return 'The text is empty.';
+    default:
+      return `Refused: ${problem.code}.`;
+  }
 }

@@ -1,9 +1,15 @@
 // Format 2 groups a task's fields by concern and by state, renames several fields, and writes days as ISO dates.
+// It also adds what a sandbox has been opened to, and its background jobs.
 
 // biome-ignore lint/suspicious/noExplicitAny: the types of an old format no longer exist.
 type Old = Record<string, any>;
 
 const STATES: Record<string, string> = { waiting: 'asking', watching: 'polling', gathering: 'merging' };
+
+const NOTHING_OPENED = { ports: [], read: [], env: [] };
+
+/** Format 1 did not keep the timing of a `wait` that was still to be approved: this polls each minute for a day. */
+const USUAL_TIMING = { everyMs: 60_000, timeoutMs: 86_400_000 };
 
 const TABLES: Record<string, (record: Old) => object> = {
   bot,
@@ -12,6 +18,8 @@ const TABLES: Record<string, (record: Old) => object> = {
   decisions: withTopic,
   outcomes: outcome,
   posts: post,
+  merges: ({ hosts, ...rest }) => ({ ...rest, access: accessTo(hosts) }),
+  projects: (old) => ({ ...old, ...NOTHING_OPENED }),
 };
 
 export function toFormat2(table: string, record: unknown): unknown {
@@ -25,6 +33,7 @@ function bot({ host, hold, ...rest }: Old): object {
 function team({ talk, wave, spend, closing, ...rest }: Old): object {
   return {
     ...rest,
+    ...NOTHING_OPENED,
     talkHistory: talk,
     batch: wave,
     spend: { ...spend, day: isoDay(spend.day) },
@@ -42,7 +51,8 @@ function task(old: Old): object {
     state: taskState(old),
     conversation: { session, wasRefused, inbox, history: old.heard },
     git: { clone, base, branch, pull, mergeInto: old.gatherInto, includes },
-    grants: { actions: old.grants, hosts: old.hosts },
+    sandbox: { generation: 0, jobs: [] },
+    grants: { actions: old.grants, ...accessTo(old.hosts) },
     progress: { latest: old.progress, notes: old.notes, digestedAt: old.digestedAt },
     retryCounts: old.strikes,
   };
@@ -96,7 +106,7 @@ function view(old: Old): object {
         members: old.members.map((member: Old) => ({ ...member, task: member.task && withState(member.task) })),
       };
     case 'task':
-      return withState(old);
+      return { ...withState(old), jobs: [] };
     case 'decision':
     case 'reminder':
       return withTopic(old);
@@ -114,7 +124,7 @@ function withState(old: Old): object {
 }
 
 function withTopic({ subject, ...rest }: Old): object {
-  return { ...rest, topic: subject };
+  return { ...rest, topic: subject.action?.polled ? { ...subject, timing: USUAL_TIMING } : subject };
 }
 
 function withInWait({ watched, ...rest }: Old): object {
@@ -125,4 +135,8 @@ function withInWait({ watched, ...rest }: Old): object {
 function isoDay(day: string): string {
   const midnight = new Date(`${day} UTC`);
   return Number.isNaN(midnight.getTime()) ? day : midnight.toISOString().slice(0, 10);
+}
+
+function accessTo(hosts: string[]): object {
+  return { hosts, ports: [], read: [], deniedHosts: [] };
 }

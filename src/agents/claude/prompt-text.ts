@@ -1,0 +1,32 @@
+import { constants, existsSync } from 'node:fs';
+import { copyFile, mkdir } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
+import type { StoredFile } from '../../core/values.ts';
+import type { JobFolders } from '../../system/paths.ts';
+
+/** Marks off text that the bot did not write. The text cannot close the tag, so it cannot pose as what follows. */
+export function quote(tag: string, text: string): string {
+  return `<${tag}>\n${text.replace(new RegExp(`<(?=\\s*/?\\s*${RegExp.escape(tag)})`, 'gi'), '&lt;')}\n</${tag}>`;
+}
+
+export function paragraphs(...parts: (string | false | undefined)[]): string {
+  return parts.filter(Boolean).join('\n\n');
+}
+
+/** Where a model finds a file that the user attached. Each upload has its own folder, so equal names do not clash. */
+export function attachmentPath(folders: JobFolders, file: StoredFile): string {
+  return join(folders.inbox, basename(dirname(file.path)), basename(file.path));
+}
+
+export async function bringAttachments(folders: JobFolders, files: StoredFile[]): Promise<void> {
+  for (const file of files) {
+    const path = attachmentPath(folders, file);
+    await mkdir(dirname(path), { recursive: true });
+    // The owner may have cleared out the uploads of a task that is then reopened.
+    if (existsSync(file.path)) await copyFile(file.path, path, constants.COPYFILE_FICLONE);
+  }
+}
+
+export function listAttachments(folders: JobFolders, files: StoredFile[]): string | undefined {
+  return files.length > 0 ? ['Attached:', ...files.map((file) => attachmentPath(folders, file))].join('\n') : undefined;
+}

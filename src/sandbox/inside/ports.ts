@@ -1,0 +1,17 @@
+import { once } from 'node:events';
+import { connect, createServer } from 'node:net';
+import { joinSockets } from '../join-sockets.ts';
+import type { Inputs, Output } from '../protocol.ts';
+
+export async function forward({ port, socket }: Inputs['forward']): Promise<Output<'forward'>> {
+  const listen = (host: string): Promise<unknown> => {
+    const server = createServer({ allowHalfOpen: true, noDelay: true }, (client) =>
+      joinSockets(client, connect({ path: socket, allowHalfOpen: true })),
+    );
+    return once(server.listen(port, host), 'listening');
+  };
+  await listen('127.0.0.1');
+  // `localhost` may mean either address, but not every machine has IPv6.
+  await listen('::1').catch(() => {});
+  return {};
+}

@@ -1,0 +1,102 @@
+import { randomBytes } from 'node:crypto';
+import { addAbortListener } from 'node:events';
+import { join } from 'node:path';
+import { endAll } from '../system/guard.ts';
+import { SANDBOX_CLOSED } from './connection.ts';
+import type { JobList } from './jobs.ts';
+import type { Instance } from './launch.ts';
+import type { Output } from './protocol.ts';
+
+/** How long a stopped command's supervisor may stay silent before it counts as hung. */
+const ANSWER_MS = 10_000;
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+export interface CommandRequest {
+  command: string;
+  /** Neither this nor `signal` applies to a background command once it has started. */
+  timeoutMs: number;
+  signal?: AbortSignal | undefined;
+  /** Returns at once, with `job` and `outputFile`. Its `cd` and variables do not last. */
+  background?: boolean | undefined;
+  /** Starts at the workspace with the spec's environment, and neither reads nor saves the shell's state. */
+  fresh?: boolean | undefined;
+}
+
+export interface CommandResult {
+  /** Undefined if the command was stopped, by the time limit, the signal or the sandbox's end, or is in the background. */
+  exitCode: number | undefined;
+  timedOut: boolean;
+  /** Both streams in the order written: their start and their end, without colours. Secrets are not yet masked. */
+  output: string;
+  /** Given if `output` was cut, or if more may come. */
+  outputFile?: string;
+  blockedHosts: string[];
+  /** `kill <pid>`, inside the sandbox, ends the whole job. */
+  job?: { id: number; pid: number };
+}
+
+export const NOT_RUN: CommandResult = { exitCode: undefined, timedOut: false, output: '', blockedHosts: [] };
+
+/** One count for all sandboxes, since a task may have two. */
+let lastId = 0;
+
+export async function runIn(
+  { connection, network }: Instance,
+  { outputFolder, jobs }: { outputFolder: string; jobs: JobList },
+  { command, timeoutMs, signal, background = false, fresh = false }: CommandRequest,
+): Promise<CommandResult> {
+  const id = ++lastId;
+  const name = `${id}-${randomBytes(3).toString('hex')}`;
+  const outputFile = join(outputFolder, `${name}.log`);
+  const env = { ...network?.proxy.variablesFor(id), ...connection.markersFor(id) };
+  connection.processes.addCommand(id);
+  const started = connection.call('start', { name, command, env, background, fresh });
+
+  let stopping: Promise<string | undefined> | undefined;
+  async function endProcesses(): Promise<string | undefined> {
+    const hung = setTimeout(connection.end, ANSWER_MS);
+    await started.catch(() => {});
+    await endAll(() => connection.processes.pidsOf((owner) => owner === id));
+    await finished.catch(() => {});
+    const last = await connection.call('stop', { name }).catch(() => undefined);
+    clearTimeout(hung);
+    return last?.output;
+  }
+  const stop = (): Promise<string | undefined> => (stopping ??= endProcesses());
+
+  const finished = started.then(() => connection.call('wait', { name }));
+  async function outcome(): Promise<Output<'wait'> | undefined> {
+    const result = await finished.catch((error: NodeJS.ErrnoException) => {
+      if (error.code !== SANDBOX_CLOSED) throw error;
+    });
+    const lastWords = result?.wasKilled || stopping ? await stop() : undefined;
+    return result ? { ...result, output: lastWords ?? result.output } : undefined;
+  }
+
+  let stoppedBy: 'time' | 'signal' | undefined;
+  function stopFor(reason: typeof stoppedBy): void {
+    stoppedBy ??= reason;
+    void stop();
+  }
+  using _timer = setTimeout(stopFor, Math.min(timeoutMs, LONGEST_TIMER_MS), 'time');
+  using _listener = signal && addAbortListener(signal, () => stopFor('signal'));
+
+  if (background) {
+    const lookAgain = (): void => jobs.lookSoon();
+    outcome().then(lookAgain, lookAgain);
+    const { pid } = await started;
+    jobs.add({ id, command, outputFile });
+    return { ...NOT_RUN, outputFile, job: { id, pid } };
+  }
+
+  const result = await outcome();
+  const file = result?.hasFile ? { outputFile } : {};
+  jobs.add({ id, command, ...file });
+  return {
+    exitCode: stoppedBy ? undefined : result?.exitCode,
+    timedOut: stoppedBy === 'time',
+    output: result?.output ?? '[every process in the sandbox was ended]',
+    ...file,
+    blockedHosts: network?.proxy.takeBlocked(id) ?? [],
+  };
+}
