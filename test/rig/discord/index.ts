@@ -6,7 +6,7 @@ import { announce, deleteChannel, joinGuild, updateThread } from './channels.ts'
 import type { Fault, RequestMatch } from './faults.ts';
 import { deleteMessage } from './messages.ts';
 import { rolePayload } from './payloads.ts';
-import type { Account } from './records.ts';
+import type { Account, Channel, Message } from './records.ts';
 import { Rest } from './rest.ts';
 import { type DiscordOptions, State } from './state.ts';
 import { transcript } from './transcript.ts';
@@ -45,6 +45,17 @@ export async function startDiscord(options: DiscordOptions = {}) {
       const channel = state.addChannel({ name, guildId: guild });
       announce(state, channel, 'CREATE');
       return channel.id;
+    },
+    /** Adds threads and posts of the bot's that were recorded earlier. Call it before the bot connects. */
+    restore(
+      threads: Channel[],
+      posts: (Omit<Message, 'author' | 'files'> & { files: { name: string; text: string }[] })[],
+    ) {
+      for (const thread of threads) state.addChannel(thread);
+      for (const post of posts) {
+        const files = post.files.map(({ name, text }) => state.addAttachment({ name, data: Buffer.from(text) }));
+        state.messages.set(post.id, { ...post, author: state.bot, files });
+      }
     },
     now: () => state.now(),
     advance(ms: number) {

@@ -13,6 +13,8 @@ export interface DiscordOptions {
   teamOwned?: boolean;
   /** Writes allowed in one channel; Discord's five in five seconds by default. */
   rateLimit?: { writes: number; perMs: number };
+  /** How far from the real time the clock starts. */
+  clockOffsetMs?: number;
 }
 
 /** Everything that the stand-in knows. Maps keep insertion order, which is also the order of their ids. */
@@ -39,15 +41,21 @@ export class State {
   token: string;
   url = '';
   down = false;
-  clockOffsetMs = 0;
+  clockOffsetMs: number;
   /** Counts faults and lost connections. An interaction that lives through one may be answered late or twice. */
   disturbances = 0;
   /** How many more edits of messages over an hour old are let through. */
   oldEditsLeft = Number.POSITIVE_INFINITY;
   #lastId = 0n;
 
-  constructor({ messageContent = true, teamOwned = false, rateLimit = { writes: 5, perMs: 5000 } }: DiscordOptions) {
-    this.options = { messageContent, teamOwned, rateLimit };
+  constructor({
+    messageContent = true,
+    teamOwned = false,
+    rateLimit = { writes: 5, perMs: 5000 },
+    clockOffsetMs = 0,
+  }: DiscordOptions) {
+    this.options = { messageContent, teamOwned, rateLimit, clockOffsetMs };
+    this.clockOffsetMs = clockOffsetMs;
     this.bot = this.addAccount({ username: 'teamlead', bot: true });
     this.owner = this.addAccount({ username: 'owner' });
     this.token = this.newToken();
