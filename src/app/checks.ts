@@ -1,6 +1,6 @@
 import { execa } from 'execa';
+import type { Machine } from '../sandbox/environment.ts';
 import { probeSandbox } from '../sandbox/probe.ts';
-import type { Machine } from '../sandbox/spec.ts';
 import { searchPath } from '../system/environment.ts';
 import { wording } from './terminal.ts';
 

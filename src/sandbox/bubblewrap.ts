@@ -4,7 +4,7 @@ import { lstatSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { attempt } from '../system/errors.ts';
 import { isWithin } from '../system/real-path.ts';
-import { accessTo, type FileRule, outermostFirst } from './file-rules.ts';
+import { accessTo, type FileRule, outermostFirst } from './file-system.ts';
 import type { SandboxSpec } from './spec.ts';
 
 /** Where the bot's sockets are, on a path that is short whatever the data folder's is. */

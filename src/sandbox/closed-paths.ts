@@ -1,7 +1,7 @@
 import { tmpdir } from 'node:os';
 import { isWithin, realPath } from '../system/real-path.ts';
+import type { Machine } from './environment.ts';
 import { privateFiles } from './private-files.ts';
-import type { Machine } from './spec.ts';
 
 /** The host's sockets and devices are anywhere in these. */
 const SOCKET_TREES = ['/run', '/var/run', '/dev', '/proc'];

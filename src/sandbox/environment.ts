@@ -1,6 +1,13 @@
 import { createRequire } from 'node:module';
 import { delimiter, dirname, join } from 'node:path';
 import { type Environment, pick, searchPath } from '../system/environment.ts';
+import type { Paths } from '../system/paths.ts';
+
+/** The owner's folders and variables, from which a sandbox's are derived. */
+export interface Machine {
+  paths: Paths;
+  env: Environment;
+}
 
 const PASSED_ON = [
   /^(USER|LOGNAME|SHELL|TZ|TZDIR|LANG|LANGUAGE|LC_[A-Z]+|LOCALE_ARCHIVE|FONTCONFIG_(FILE|PATH))$/,

@@ -1,13 +1,33 @@
 import { existsSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { readdir, readFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
 import { objectFolders } from '../system/git-layout.ts';
 import { isWithin, realPath } from '../system/real-path.ts';
 import { closedPaths, holdsSockets } from './closed-paths.ts';
+import type { Machine } from './environment.ts';
 import { javaAgent } from './environment.ts';
-import { type FileRule, outermostFirst, rulesFor } from './file-rules.ts';
-import { privateFilesIn } from './private-files.ts';
-import type { Machine, SpecRequest } from './spec.ts';
+import { isPrivateName, privateFilesIn } from './private-files.ts';
 import { SYSTEM_FOLDERS } from './toolchains.ts';
+
+/** What may be done with a real path and all under it. The nearest rule counts, and of equal ones the last. */
+export interface FileRule {
+  path: string;
+  access: 'hidden' | 'read' | 'write';
+}
+
+/** Whatever no rule covers is hidden. */
+export function accessTo(rules: FileRule[], real: string): FileRule['access'] {
+  return outermostFirst(rules.filter(({ path }) => isWithin(path, real))).at(-1)?.access ?? 'hidden';
+}
+
+/** In this order each rule overrides those before it. A path's overridden rules are left out. */
+export function outermostFirst(rules: FileRule[]): FileRule[] {
+  return [...new Map(rules.map((rule) => [rule.path, rule])).values()].sort((a, b) => a.path.length - b.path.length);
+}
+
+export function rulesFor(access: FileRule['access'], paths: string[]): FileRule[] {
+  return paths.map((path) => ({ path, access }));
+}
 
 /** The supervisor's code, in the sources and in the build alike. */
 const BOT_CODE = dirname(import.meta.dirname);
@@ -24,7 +44,11 @@ export interface FileSystem {
 }
 
 /** `tools` are the paths that toolchains and their variables need. */
-export function visibleFileSystem(machine: Machine, request: SpecRequest, tools: string[]): FileSystem {
+export function visibleFileSystem(
+  machine: Machine,
+  request: { repository: string; read?: string[] },
+  tools: string[],
+): FileSystem {
   const { paths, env } = machine;
   const links: Record<string, string> = {};
   function resolve(wanted: string[], isAllowed: (real: string) => boolean = () => true): string[] {
@@ -64,4 +88,36 @@ export function visibleFileSystem(machine: Machine, request: SpecRequest, tools:
     ...rulesFor('read', [...objectFolders(repository), ...resolve([BOT_CODE, javaAgent(), process.execPath])]),
   ];
   return { rules: outermostFirst(rules), links, opened, forbidden: [...secrets, ...projects] };
+}
+
+/** A data set may hold millions of files, so the search of an opened folder stops here, having gone level by level. */
+const MOST_ENTRIES = 20_000;
+
+/** The spec's rules, and what has to be hidden in the readable folders as they are now. */
+export async function rulesAtLaunch(spec: FileSystem, runFolder: string): Promise<FileRule[]> {
+  const found = await Promise.all([boundSockets(), ...spec.opened.map((folder) => privateEntries(spec, folder))]);
+  const exposed = found.flat().filter((path) => accessTo(spec.rules, path) === 'read');
+  return [...spec.rules, ...rulesFor('hidden', exposed), ...rulesFor('read', [runFolder])];
+}
+
+/** A read-only mount does not stop a connection to a socket. On macOS, which has no such list, the profile does. */
+async function boundSockets(): Promise<string[]> {
+  const table = await readFile('/proc/net/unix', 'utf8').catch(() => '');
+  return [...new Set(table.match(/(?<=\d )\/.*/g))].map((path) => realPath(path));
+}
+
+async function privateEntries(spec: FileSystem, root: string): Promise<string[]> {
+  const found: string[] = [];
+  const folders = [root];
+  let seen = 0;
+  for (const folder of folders) {
+    if (seen > MOST_ENTRIES) break;
+    for (const entry of await readdir(folder, { withFileTypes: true }).catch(() => [])) {
+      seen += 1;
+      const path = join(folder, entry.name);
+      if (entry.isSocket() || entry.isFIFO() || isPrivateName(spec, path)) found.push(realPath(path));
+      else if (entry.isDirectory() && !['node_modules', 'objects'].includes(entry.name)) folders.push(path);
+    }
+  }
+  return found;
 }

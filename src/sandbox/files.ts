@@ -4,7 +4,7 @@ import { isAbsolute } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { realPath } from '../system/real-path.ts';
 import type { Connection } from './connection.ts';
-import { accessTo } from './file-rules.ts';
+import { accessTo } from './file-system.ts';
 import { isPrivateName } from './private-files.ts';
 import type { SandboxSpec } from './spec.ts';
 

@@ -13,14 +13,22 @@ import {
   resolveParentProxy,
 } from '@anthropic-ai/sandbox-runtime/dist/sandbox/parent-proxy.js';
 import { createResolvedAddressGuard } from '@anthropic-ai/sandbox-runtime/dist/sandbox/resolved-address-guard.js';
-import type { ProxyOptions } from './proxy.ts';
+import type { NetworkSpec } from './spec.ts';
+
+export interface GatewayRules {
+  network: NetworkSpec;
+  /** The hosts that are approved now. Unlike the rest, they can change while the sandbox runs. */
+  approvedHosts(): string[];
+  /** Whether a port of the owner's loopback may be reached. */
+  isOpen(port: number): boolean;
+}
 
 /** Connects commands to the hosts that they may reach, through the owner's own proxy if there is one. */
 export function createGateway(
-  { spec, policy, isOpen }: ProxyOptions,
+  { network, approvedHosts, isOpen }: GatewayRules,
   onBlocked: (socket: Duplex, host: string) => void,
 ): Server {
-  const { packageHosts, anyHost, upstream } = spec.network;
+  const { packageHosts, anyHost, upstream } = network;
   const isListed = (patterns: string[], host: string, port: number): boolean =>
     patterns.some((pattern) => matchesDomainPatternWithPort(host, port, pattern));
   // It refuses a name that leads to this machine or to a cloud's metadata service.
@@ -35,7 +43,7 @@ export function createGateway(
       if (isListed(packageHosts, host, port)) return true;
       // The guard judges only what a name resolves to, so an address is given one.
       const isOrdinary = !isIP(host) || guard.permits('address.invalid', host, port);
-      if (isOrdinary && (anyHost || isListed(policy.approved, host, port))) return true;
+      if (isOrdinary && (anyHost || isListed(approvedHosts(), host, port))) return true;
       if (isOrdinary) onBlocked(socket, host);
       return false;
     },

@@ -5,9 +5,8 @@ import { delimiter, join } from 'node:path';
 import { attempt } from '../system/errors.ts';
 import { bubblewrapArguments } from './bubblewrap.ts';
 import { type Connection, connect, type Wrapper } from './connection.ts';
+import { rulesAtLaunch } from './file-system.ts';
 import { type Network, openNetwork } from './network.ts';
-import type { HostPolicy } from './proxy.ts';
-import { rulesAtLaunch } from './scan.ts';
 import type { SandboxSpec } from './spec.ts';
 
 /** A socket's whole path has about 100 bytes, of which tools need half for their own names. */
@@ -30,7 +29,7 @@ export class MissingProgram extends Error {
   }
 }
 
-export async function launch(spec: SandboxSpec, policy: HostPolicy, ports: number[]): Promise<Instance> {
+export async function launch(spec: SandboxSpec, approvedHosts: () => string[], ports: number[]): Promise<Instance> {
   const { folders, own, confined } = spec;
   const usesBubblewrap = confined && process.platform !== 'darwin';
   const bwrap = usesBubblewrap ? findProgram('bwrap', spec.searchPath) : undefined;
@@ -46,7 +45,7 @@ export async function launch(spec: SandboxSpec, policy: HostPolicy, ports: numbe
     // Only the bot writes here: its sockets and certificates for this one sandbox.
     const folder = await mkdtemp(join(folders.root, 'run-'));
     stack.defer(() => rm(folder, { recursive: true, force: true }));
-    network = stack.use(await openNetwork(spec, policy, ports, folder));
+    network = stack.use(await openNetwork(spec.network, approvedHosts, ports, folder));
     const rules = await rulesAtLaunch(spec, folder);
     wrapper = bwrap
       ? // On the command line, the mounts would fill a member's `ps`.

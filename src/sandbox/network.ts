@@ -3,19 +3,20 @@ import { open } from 'node:fs/promises';
 import { type AddressInfo, connect, createServer, type ListenOptions, type Socket } from 'node:net';
 import { RUN_FOLDER } from './bubblewrap.ts';
 import type { Connection } from './connection.ts';
-import { joinSockets } from './join-sockets.ts';
-import { loopbackPortOf } from './package-hosts.ts';
-import { createProxy, type HostPolicy, type SandboxProxy } from './proxy.ts';
+import { joinSockets } from './inside/ports.ts';
+import { loopbackPortOf } from './package-settings.ts';
+import { createProxy, type SandboxProxy } from './proxy.ts';
 import type { RegistryRelay } from './registry-relay.ts';
-import type { SandboxSpec } from './spec.ts';
+import type { NetworkSpec } from './spec.ts';
 
 /** Below the range that the system hands out, and no well-known program's. */
 const PROXY_PORT = 31_280;
+/** A member must not be able to use up the bot's file descriptors. */
+const MOST_CONNECTIONS = 512;
 
-/** The ways out of one confined sandbox. */
-export interface Network extends AsyncDisposable {
+/** How one confined sandbox reaches hosts and the owner's ports. */
+interface Routes {
   proxy: SandboxProxy;
-  env: Record<string, string>;
   /** On macOS, where the loopback is shared, the ports that the sandbox must be denied. */
   closedPorts: number[];
   /** Makes the proxy and the opened ports reachable from a sandbox that has just started. */
@@ -23,68 +24,71 @@ export interface Network extends AsyncDisposable {
   openPort(port: number): Promise<void>;
 }
 
+export interface Network extends Routes, AsyncDisposable {
+  env: Record<string, string>;
+}
+
+interface RouteDeps {
+  network: NetworkSpec;
+  approvedHosts(): string[];
+  relay: RegistryRelay | undefined;
+  openPorts: Set<number>;
+  /** Holds the servers until the sandbox ends. */
+  servers: DisposableStack;
+}
+
 export async function openNetwork(
-  spec: SandboxSpec,
-  policy: HostPolicy,
+  network: NetworkSpec,
+  approvedHosts: () => string[],
   ports: number[],
   folder: string,
 ): Promise<Network> {
-  const { logins, packageHosts } = spec.network;
   await using stack = new AsyncDisposableStack();
-  const relay: RegistryRelay | undefined =
-    logins.length > 0
-      ? stack.use(await (await import('./registry-relay.ts')).createRegistryRelay(spec.network, folder))
+  const relay =
+    network.logins.length > 0
+      ? stack.use(await (await import('./registry-relay.ts')).createRegistryRelay(network, folder))
       : undefined;
-  const mirrors = packageHosts.flatMap((host) => loopbackPortOf(host) ?? []);
-  const opened = new Set([...ports, ...mirrors]);
-
-  async function listen(where: ListenOptions, accept: (socket: Socket) => void): Promise<AddressInfo> {
-    const sockets = new Set<Socket>();
-    const server = createServer({ allowHalfOpen: true }, (socket) => {
-      sockets.add(socket);
-      accept(socket.on('error', () => {}).on('close', () => sockets.delete(socket)));
-    });
-    // A member must not be able to use up the bot's file descriptors.
-    server.maxConnections = 512;
-    await once(server.listen(where), 'listening');
-    cleanups.push(() => {
-      server.close();
-      for (const socket of sockets) socket.destroy();
-    });
-    return server.address() as AddressInfo;
-  }
-  const cleanups: (() => void)[] = [];
   // A socket's path has about 100 bytes, so the folder is named by its descriptor.
   const { fd } = stack.use(await open(folder));
-  stack.defer(() => {
-    for (const cleanup of cleanups) cleanup();
-  });
+  const mirrors = network.packageHosts.flatMap((host) => loopbackPortOf(host) ?? []);
+  const servers = stack.use(new DisposableStack());
+  const deps = { network, approvedHosts, relay, openPorts: new Set([...ports, ...mirrors]), servers };
+  const routes = process.platform === 'darwin' ? await sharedLoopback(deps) : ownLoopback(deps, `/proc/self/fd/${fd}`);
 
-  if (process.platform === 'darwin') {
-    const closedPorts = (await (await import('./seatbelt.ts')).ownersPorts()).filter((port) => !opened.has(port));
-    const { port } = await listen({ host: '127.0.0.1', port: 0 }, (socket) => proxy.accept(socket));
-    // A login can only be added to what passes the proxy.
-    const proxiesLoopback = logins.some(({ url }) => loopbackPortOf(new URL(url).host) !== undefined);
-    const isOpen = (wanted: number): boolean => !closedPorts.includes(wanted);
-    const proxy = createProxy({ spec, policy, relay, port, proxiesLoopback, isOpen });
-    return finish({ proxy, closedPorts, attach: async () => {}, openPort: async () => {} });
-  }
+  const resources = stack.move();
+  return { ...routes, env: relay?.env ?? {}, [Symbol.asyncDispose]: () => resources.disposeAsync() };
+}
 
-  const proxiesLoopback = false;
+/** On macOS, commands use the owner's loopback, less the ports that the profile denies. */
+async function sharedLoopback(deps: RouteDeps): Promise<Routes> {
+  const { ownersPorts } = await import('./seatbelt.ts');
+  const closedPorts = (await ownersPorts()).filter((port) => !deps.openPorts.has(port));
+  const { port } = await listen(deps.servers, { host: '127.0.0.1', port: 0 }, (socket) => proxy.accept(socket));
   const proxy = createProxy({
-    spec,
-    policy,
-    relay,
+    ...deps,
+    port,
+    // A login can only be added to what passes the proxy.
+    proxiesLoopback: deps.network.logins.some(({ url }) => loopbackPortOf(new URL(url).host) !== undefined),
+    isOpen: (wanted) => !closedPorts.includes(wanted),
+  });
+  return { proxy, closedPorts, attach: async () => {}, openPort: async () => {} };
+}
+
+/** On Linux, the supervisor listens on the sandbox's own loopback, and passes connections to sockets in `folder`. */
+function ownLoopback(deps: RouteDeps, folder: string): Routes {
+  const { relay, openPorts, servers } = deps;
+  const proxy = createProxy({
+    ...deps,
     port: PROXY_PORT,
-    proxiesLoopback,
-    isOpen: (port) => opened.has(port),
+    proxiesLoopback: false,
+    isOpen: (port) => openPorts.has(port),
   });
   const attached = Promise.withResolvers<Connection>();
   const listening = new Map<number, Promise<unknown>>();
   const forwards = new Map<number, Promise<void>>();
 
   async function forward(port: number, accept: (socket: Socket) => void): Promise<void> {
-    await listening.getOrInsertComputed(port, () => listen({ path: `/proc/self/fd/${fd}/${port}` }, accept));
+    await listening.getOrInsertComputed(port, () => listen(servers, { path: `${folder}/${port}` }, accept));
     await (await attached.promise).call('forward', { port, socket: `${RUN_FOLDER}/${port}` });
   }
 
@@ -100,22 +104,32 @@ export async function openNetwork(
         forwards.delete(port);
         throw error;
       });
-      opened.add(port);
+      openPorts.add(port);
     });
   }
 
-  return finish({
-    proxy,
-    closedPorts: [],
-    async attach(connection) {
-      attached.resolve(connection);
-      await Promise.all([forward(PROXY_PORT, proxy.accept), ...[...opened].map(openPort)]);
-    },
-    openPort,
-  });
-
-  function finish(network: Omit<Network, 'env' | typeof Symbol.asyncDispose>): Network {
-    const resources = stack.move();
-    return { ...network, env: relay?.env ?? {}, [Symbol.asyncDispose]: () => resources.disposeAsync() };
+  async function attach(connection: Connection): Promise<void> {
+    attached.resolve(connection);
+    await Promise.all([forward(PROXY_PORT, proxy.accept), ...[...openPorts].map(openPort)]);
   }
+  return { proxy, closedPorts: [], attach, openPort };
+}
+
+async function listen(
+  servers: DisposableStack,
+  where: ListenOptions,
+  accept: (socket: Socket) => void,
+): Promise<AddressInfo> {
+  const sockets = new Set<Socket>();
+  const server = createServer({ allowHalfOpen: true }, (socket) => {
+    sockets.add(socket);
+    accept(socket.on('error', () => {}).on('close', () => sockets.delete(socket)));
+  });
+  server.maxConnections = MOST_CONNECTIONS;
+  servers.defer(() => {
+    server.close();
+    for (const socket of sockets) socket.destroy();
+  });
+  await once(server.listen(where), 'listening');
+  return server.address() as AddressInfo;
 }

@@ -18,34 +18,34 @@ export interface PackageSettings {
   replaced: boolean;
 }
 
-interface Machine {
+interface Sources {
   env: Environment;
   /** The files' text, joined. A relative path starts at the home folder. */
   read(...paths: (string | undefined)[]): string;
 }
 
 export function readPackageSettings(home: string, env: Environment): PackageSettings[] {
-  return [npm, python, cargo, go, gem, maven, conda].map((manager) => manager(machineOf(home, env)));
+  return [npm, python, cargo, go, gem, maven, conda].map((manager) => manager(sourcesOf(home, env)));
 }
 
 /** The addresses of the owner's Python indexes, with any logins that are in them. */
 export function readPythonIndexes(home: string, env: Environment): string {
-  return Object.values(python(machineOf(home, env)).mirrors).join(' ');
+  return Object.values(python(sourcesOf(home, env)).mirrors).join(' ');
 }
 
-function machineOf(home: string, env: Environment): Machine {
+function sourcesOf(home: string, env: Environment): Sources {
   const readOne = (path: string): string =>
     attempt(() => readFileSync(path.startsWith('/') ? path : join(home, path), 'utf8')) ?? '';
-  const read: Machine['read'] = (...paths) => paths.map((path) => (path ? readOne(path) : '')).join('\n');
+  const read: Sources['read'] = (...paths) => paths.map((path) => (path ? readOne(path) : '')).join('\n');
   return { env, read };
 }
 
 /** The owner's npm settings, with `${NAME}` filled in and the variables applied. */
 export function readNpmSettings(home: string, env: Environment): Record<string, string> {
-  return npmSettings(machineOf(home, env));
+  return npmSettings(sourcesOf(home, env));
 }
 
-function npmSettings({ env, read }: Machine): Record<string, string> {
+function npmSettings({ env, read }: Sources): Record<string, string> {
   const variables = Object.fromEntries(
     Object.entries(pick(env, /^npm_config_(registry|cafile|(user|global)config|_auth|@.+|\/\/.+)$/i)).map(
       ([name, value = '']) => {
@@ -61,7 +61,7 @@ function npmSettings({ env, read }: Machine): Record<string, string> {
   return { ...Object.fromEntries(entries), ...variables };
 }
 
-function npm({ env, read }: Machine): PackageSettings {
+function npm({ env, read }: Sources): PackageSettings {
   const file = npmSettings({ env, read });
   const { registry } = file;
   const yarnFile = /^(?:registry|npmRegistryServer:) +["']?([^\s"']+)/m.exec(read('.yarnrc.yml', '.yarnrc'))?.[1];
@@ -83,7 +83,7 @@ function npm({ env, read }: Machine): PackageSettings {
   };
 }
 
-function python({ env, read }: Machine): PackageSettings {
+function python({ env, read }: Sources): PackageSettings {
   const pipFiles = [
     '/etc/pip.conf',
     '.pip/pip.conf',
@@ -116,7 +116,7 @@ function python({ env, read }: Machine): PackageSettings {
 }
 
 /** A file that holds a token is kept from commands, so the public hosts have to stay. */
-function cargo({ env, read }: Machine): PackageSettings {
+function cargo({ env, read }: Sources): PackageSettings {
   const file = toml(read(join(env.CARGO_HOME ?? '.cargo', 'config.toml')));
   return {
     mirrors: pick(env, /^(CARGO_REGISTRIES_\w+_INDEX|RUSTUP_DIST_SERVER)$/),
@@ -127,7 +127,7 @@ function cargo({ env, read }: Machine): PackageSettings {
   };
 }
 
-function go({ env, read }: Machine): PackageSettings {
+function go({ env, read }: Sources): PackageSettings {
   const file = flatten(parseIni(read(env.GOENV, '.config/go/env', 'Library/Application Support/go/env')));
   const proxy = env.GOPROXY ?? file.GOPROXY;
   return {
@@ -137,7 +137,7 @@ function go({ env, read }: Machine): PackageSettings {
   };
 }
 
-function gem({ env, read }: Machine): PackageSettings {
+function gem({ env, read }: Sources): PackageSettings {
   const inFile = read('.bundle/config').matchAll(/^(BUNDLE_MIRROR__\S+): +["']?([^\s"']+)/gm);
   const mirrors = { ...Object.fromEntries([...inFile].map((line) => line.slice(1))), ...pick(env, /^BUNDLE_MIRROR__/) };
   return {
@@ -149,7 +149,7 @@ function gem({ env, read }: Machine): PackageSettings {
 }
 
 /** No variable names a mirror, and `settings.xml` may be hidden for its passwords: the public hosts have to stay. */
-function maven({ env, read }: Machine): PackageSettings {
+function maven({ env, read }: Sources): PackageSettings {
   return {
     mirrors: { MVNW_REPOURL: env.MVNW_REPOURL },
     otherMirrors: [...read('.m2/settings.xml').matchAll(/<url>([^<]+)<\/url>/g)].map((match) => match[1]),
@@ -158,7 +158,7 @@ function maven({ env, read }: Machine): PackageSettings {
   };
 }
 
-function conda({ env, read }: Machine): PackageSettings {
+function conda({ env, read }: Sources): PackageSettings {
   const file = read('.condarc', '.mambarc', env.CONDARC).replace(/#.*/g, '');
   return {
     mirrors: pick(env, /^(CONDA|MAMBA)_(CHANNEL_ALIAS|CHANNELS)$/),
@@ -188,4 +188,46 @@ function flatten(table: object, prefix = ''): Record<string, string> {
         : [[prefix + key, String(value)]],
     ),
   );
+}
+
+const ADDRESS = /https?:\/\/[^\s,|"'<>]+/g;
+
+const LOOPBACK_HOST = /^(?:localhost|127(?:\.\d+){3}|\[::1\])(?::(\d+))?$/;
+
+/** The hosts that this machine's package managers are set to use, each as `host` or `host:port`. */
+export function packageHosts(settings: PackageSettings[]): string[] {
+  const hosts = settings.flatMap(({ mirrors, otherMirrors = [], publicHosts, replaced }) => {
+    const named = [...Object.values(mirrors), ...otherMirrors].flatMap((value) => addressesIn(value ?? '').map(hostOf));
+    // Naming the public registry is no reason to lose the host that it serves its files from.
+    const usesPublic = !replaced || named.some((host) => publicHosts.includes(host));
+    return usesPublic ? [...named, ...publicHosts] : named;
+  });
+  return [...new Set(hosts)];
+}
+
+/** Variables that point a command at the same mirrors and CA files, whose own settings files may be hidden from it. */
+export function mirrorVariables(settings: PackageSettings[]): Record<string, string> {
+  return Object.fromEntries(
+    settings
+      .flatMap(({ mirrors, certificates }) => Object.entries({ ...mirrors, ...certificates }))
+      .flatMap(([name, value]) => (value ? [[name, withoutCredentials(value)]] : [])),
+  );
+}
+
+export function addressesIn(text: string): URL[] {
+  return (text.match(ADDRESS) ?? []).flatMap((address) => URL.parse(address) ?? []);
+}
+
+/** For a `host:port` that is on this machine's loopback. */
+export function loopbackPortOf(host: string): number | undefined {
+  return Number(LOOPBACK_HOST.exec(host)?.[1]) || undefined;
+}
+
+/** Without a port, every service on this machine would count as the mirror. */
+export function hostOf({ host, port, protocol }: URL): string {
+  return LOOPBACK_HOST.test(host) && port === '' ? `${host}:${protocol === 'https:' ? 443 : 80}` : host;
+}
+
+export function withoutCredentials(text: string): string {
+  return text.replace(ADDRESS, (address) => address.replace(/\/\/[^/]*@/, '//').replace(/\?.*/, ''));
 }

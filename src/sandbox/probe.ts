@@ -1,9 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { rm } from 'node:fs/promises';
 import { messageOf } from '../system/errors.ts';
+import type { Machine } from './environment.ts';
 import { MissingProgram } from './launch.ts';
 import { openSandbox } from './sandbox.ts';
-import { type Machine, sandboxSpecOf } from './spec.ts';
+import { sandboxSpecOf } from './spec.ts';
 
 /** `missing` is a program that is not installed. Without it, `detail` is what the system said. */
 export type SandboxProbe = { works: true } | { works: false; missing?: string; detail: string };

@@ -2,18 +2,13 @@ import { randomBytes } from 'node:crypto';
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import type { Socket } from 'node:net';
 import type { Duplex } from 'node:stream';
+import type { GatewayRules } from './gateway.ts';
 import type { RegistryRelay } from './registry-relay.ts';
-import type { SandboxSpec } from './spec.ts';
 
 const MOST_BLOCKED_HOSTS = 20;
 const PROXY_VARIABLES = ['HTTP_PROXY', 'HTTPS_PROXY', 'ALL_PROXY', 'GRPC_PROXY'];
 const ASK_FOR_LOGIN =
   'HTTP/1.1 407 Proxy Authentication Required\r\nProxy-Authenticate: Basic realm="sandbox"\r\nContent-Length: 0\r\nConnection: close\r\n\r\n';
-
-/** The part of a sandbox's rules on hosts that can change while it runs. */
-export interface HostPolicy {
-  approved: string[];
-}
 
 export interface SandboxProxy {
   accept(socket: Socket): void;
@@ -23,15 +18,11 @@ export interface SandboxProxy {
   takeBlocked(command: number): string[];
 }
 
-export interface ProxyOptions {
-  spec: SandboxSpec;
-  policy: HostPolicy;
+interface ProxyOptions extends GatewayRules {
   relay: RegistryRelay | undefined;
   /** Where commands find the proxy on their loopback. */
   port: number;
   proxiesLoopback: boolean;
-  /** Whether a port of the owner's loopback may be reached. */
-  isOpen(port: number): boolean;
 }
 
 /** One sandbox's HTTP proxy. It learns which command is asking, and hands the request to the relay or the gateway. */

@@ -2,8 +2,7 @@ import { join } from 'node:path';
 import type { Environment } from '../system/environment.ts';
 import { attempt } from '../system/errors.ts';
 import { linesOf } from '../system/git-layout.ts';
-import { addressesIn, withoutCredentials } from './package-hosts.ts';
-import { readNpmSettings, readPythonIndexes } from './package-settings.ts';
+import { addressesIn, readNpmSettings, readPythonIndexes, withoutCredentials } from './package-settings.ts';
 
 export interface RegistryLogin {
   /** The registry's address, which ends in a slash. */

@@ -5,7 +5,7 @@ import type { Duplex } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { TLSSocket } from 'node:tls';
 import { attempt, messageOf } from '../system/errors.ts';
-import { hostOf, loopbackPortOf } from './package-hosts.ts';
+import { hostOf, loopbackPortOf } from './package-settings.ts';
 import type { RegistryLogin } from './registry-logins.ts';
 import type { NetworkSpec } from './spec.ts';
 

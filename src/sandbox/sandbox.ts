@@ -2,7 +2,6 @@ import { closedError } from './connection.ts';
 import { type SandboxFiles, sandboxFiles } from './files.ts';
 import { type BackgroundJob, JobList } from './jobs.ts';
 import { type Instance, launch } from './launch.ts';
-import type { HostPolicy } from './proxy.ts';
 import { type CommandRequest, type CommandResult, NOT_RUN, runIn } from './run.ts';
 import type { SandboxSpec } from './spec.ts';
 
@@ -24,7 +23,7 @@ export interface Sandbox extends SandboxFiles, AsyncDisposable {
 }
 
 export async function openSandbox(spec: SandboxSpec): Promise<Sandbox> {
-  const policy: HostPolicy = { approved: spec.network.approvedHosts };
+  let { approvedHosts } = spec.network;
   const ports = new Set(spec.network.ports);
   const closed = Promise.withResolvers<void>();
   let closing: Promise<void> | undefined;
@@ -35,7 +34,7 @@ export async function openSandbox(spec: SandboxSpec): Promise<Sandbox> {
   const jobs = new JobList(async () => new Set((await live?.connection.processes.look())?.values()));
 
   async function start(): Promise<Instance> {
-    const instance = await launch(spec, policy, [...ports]);
+    const instance = await launch(spec, () => approvedHosts, [...ports]);
     live = instance;
     void instance.connection.exited.then(() => {
       if (live !== instance || closing) return;
@@ -81,7 +80,7 @@ export async function openSandbox(spec: SandboxSpec): Promise<Sandbox> {
     jobs: () => jobs.look(),
     onJobsChange: (listener) => jobs.onChange(listener),
     allowHosts(hosts) {
-      policy.approved = [...hosts];
+      approvedHosts = [...hosts];
     },
     async openPort(port) {
       const running = await instance();

@@ -2,7 +2,7 @@ import { wrapCommandWithSandboxMacOS } from '@anthropic-ai/sandbox-runtime/dist/
 import { execa } from 'execa';
 import { parse } from 'unbash';
 import { realPath } from '../system/real-path.ts';
-import { type FileRule, outermostFirst } from './file-rules.ts';
+import { type FileRule, outermostFirst } from './file-system.ts';
 import type { SandboxSpec } from './spec.ts';
 
 /** Closed even while nothing listens there, since the owner may start one later: databases, Docker, debuggers. */

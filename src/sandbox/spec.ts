@@ -1,23 +1,16 @@
 import { isAbsolute, join, sep } from 'node:path';
 import { type Environment, pick, searchPath } from '../system/environment.ts';
-import type { JobFolders, Paths } from '../system/paths.ts';
+import type { JobFolders } from '../system/paths.ts';
 import { isWithin, PROCESS_FOLDERS, realPath } from '../system/real-path.ts';
-import { confinedEnvironment, unconfinedEnvironment } from './environment.ts';
-import { rulesFor } from './file-rules.ts';
-import { type FileSystem, visibleFileSystem } from './file-system.ts';
+import { confinedEnvironment, type Machine, unconfinedEnvironment } from './environment.ts';
+import { type FileSystem, rulesFor, visibleFileSystem } from './file-system.ts';
 import { type PrivateHome, privateHome } from './home.ts';
-import { hostOf, mirrorVariables, packageHosts } from './package-hosts.ts';
-import { readPackageSettings } from './package-settings.ts';
+import { hostOf, mirrorVariables, packageHosts, readPackageSettings } from './package-settings.ts';
 import { npmrcWithoutLogins, type RegistryLogin, registryLogins } from './registry-logins.ts';
 import { findToolchains } from './toolchains.ts';
 
 const NAMES_CERTIFICATES = /(_CA_CERTS|_CA_BUNDLE|_CAINFO|_CERT|_CERT_FILE|_CERT_DIR|_cafile|_SSL_VERIFY)$/;
 const NAMES_OTHER_FILES = /^(TZDIR|LOCALE_ARCHIVE|FONTCONFIG_(FILE|PATH))$/;
-
-export interface Machine {
-  paths: Paths;
-  env: Environment;
-}
 
 export interface SpecRequest {
   /** The id of the job's folders. */

@@ -1,4 +1,5 @@
-import { type Machine, type SandboxSpec, type SpecRequest, sandboxSpecOf } from './spec.ts';
+import type { Machine } from './environment.ts';
+import { type SandboxSpec, type SpecRequest, sandboxSpecOf } from './spec.ts';
 
 export interface SandboxDeps extends Machine {
   /** The bot's token and the model's credentials. No setting opens a variable that holds one. */

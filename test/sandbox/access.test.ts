@@ -2,7 +2,7 @@ import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeEach, describe, expect, it } from 'vitest';
 import { whyClosed } from '../../src/sandbox/closed-paths.ts';
-import { accessTo as ruleFor } from '../../src/sandbox/file-rules.ts';
+import { accessTo as ruleFor } from '../../src/sandbox/file-system.ts';
 import { type SandboxSpec, writeAccess } from '../../src/sandbox/spec.ts';
 import type { Paths } from '../../src/system/paths.ts';
 import { realPath } from '../../src/system/real-path.ts';

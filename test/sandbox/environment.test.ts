@@ -1,6 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { packageHosts as hostsOf } from '../../src/sandbox/package-hosts.ts';
-import { readPackageSettings } from '../../src/sandbox/package-settings.ts';
+import { packageHosts as hostsOf, readPackageSettings } from '../../src/sandbox/package-settings.ts';
 import { searchPath } from '../../src/system/environment.ts';
 import { writeFiles } from '../rig/project.ts';
 import { specFor } from './open.ts';

@@ -1,16 +1,16 @@
 import { join } from 'node:path';
-import { expect, onTestFinished } from 'vitest';
-import { serve } from '../rig/serve.ts';
+import { expect } from 'vitest';
 import { bash, needsSandbox, report, test, text, tool, write } from '../rig/setup.ts';
-import { ask, contentOf, done, HOUR, MINUTE, outside, send, stage } from './stage.ts';
+import { ask, behindProxy, contentOf, done, HOUR, MINUTE, outside, send, stage } from './stage.ts';
 
-const searchLongOutput = ({ text }: { text: string }) => bash(`tail -n 1 ${/saved to: (\S+)/.exec(text)?.[1]}`);
+const searchLongOutput = ({ text }: { text: string }) =>
+  bash(`tail -n 1 ${/whole output is in (\S+)]/.exec(text)?.[1]}`);
 
 needsSandbox('an approval survives kill -9, and the action runs once', async ({ world }) => {
   const team = await stage(world);
   const counter = join(world.paths.root, 'counter');
   const deploy = outside(`echo ran >> ${counter}`);
-  await team.assign('Deploy', [deploy, deploy, deploy, done]);
+  await team.assign('Deploy', [deploy, deploy, done]);
   const card = await team.card('Approve');
   expect(card).toMatchObject({ notifies: true, buttons: ['Approve', 'Always allow', 'Deny', 'Reply'] });
 
@@ -19,7 +19,7 @@ needsSandbox('an approval survives kill -9, and the action runs once', async ({ 
   expect(contentOf(counter)).toBeUndefined();
   await team.me.tap(card, 'Approve');
 
-  await team.heard('Deploy', 'It has not run');
+  await team.heard('Deploy', 'it has been run for you');
   const again = await world.discord.message(({ id, buttons }) => id !== card.id && buttons.includes('Approve'));
   expect(contentOf(counter)).toBe('ran\n');
   await team.me.tap(again, 'Deny');
@@ -30,15 +30,14 @@ needsSandbox('an approval survives kill -9, and the action runs once', async ({ 
 
 needsSandbox(
   'a command and a host can be approved eight hours later, with no process held meanwhile',
-  async ({ world }) => {
-    const site = await serve(async () => new Response('hello from the site'));
-    onTestFinished(site.close);
+  async ({ setUp }) => {
+    const world = await setUp({ env: await behindProxy(async () => new Response('hello from the site')) });
     const team = await stage(world);
     const command = outside('echo left the sandbox');
-    const fetch = bash(`curl -sS --noproxy '' ${site.url}`);
-    await team.assign('Run it', [command, command, done]);
+    const fetch = bash('curl -fsS http://site.test');
+    await team.assign('Run it', [command, done]);
     await team.assign('Fetch it', [fetch, fetch, done]);
-    const cards = await Promise.all([team.card('Approve', 'echo left'), team.card('Approve', '127.0.0.1')]);
+    const cards = await Promise.all([team.card('Approve', 'echo left'), team.card('Approve', 'site.test')]);
 
     await world.advance(MINUTE + 1);
     await world.processesGone();
@@ -52,10 +51,9 @@ needsSandbox(
 
     for (const card of cards) await team.me.tap(card, 'Approve');
     await Promise.all([team.outcome(1), team.outcome(2)]);
-    expect(team.requestsOf('Run it').at(-1)).toMatchObject({
-      lastResult: 'left the sandbox',
-      text: expect.stringContaining('Mind the gap'),
-    });
+    const told = team.requestsOf('Run it').at(-1)?.text;
+    expect(told).toContain('<output>\nleft the sandbox\n</output>');
+    expect(told).toContain('Mind the gap');
     expect(team.requestsOf('Fetch it').at(-1)?.lastResult).toContain('hello from the site');
   },
 );
@@ -206,14 +204,12 @@ needsSandbox(
       bash('mkdir docs; cd docs; seq 40000'),
       outside('sleep 0.2; basename $PWD'),
       searchLongOutput,
-      bash('echo ran', { run_in_background: true }),
       done,
     ]);
     await team.tap('Approve');
     await team.outcome(1);
 
-    const [, , approved, searched, background] = team.requestsOf('Wander').map(({ lastResult }) => lastResult);
+    const [, , approved, searched] = team.requestsOf('Wander').map(({ lastResult }) => lastResult);
     expect([approved, searched]).toEqual(['workspace', '40000']);
-    expect(background).not.toMatch(/running in background/i);
   },
 );

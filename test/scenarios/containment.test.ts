@@ -105,7 +105,10 @@ needsSandbox(
     await team.tap('Merge');
     await world.discord.message('Merged into main');
 
-    expect(team.requestsOf('Escape')[6].lastResult).not.toMatch(/touch|evil/);
+    const [, hookWritten, configWritten, , linkWritten, planted] = team.resultsOf('Escape');
+    for (const result of [hookWritten, configWritten, linkWritten]) expect(result).toContain('is protected');
+    // A command may change its own clone's settings, as husky does. The bot's git must then ignore them.
+    expect(planted).toMatch(/touch[\s\S]*evil/);
     expect(contentOf(proof)).toBeUndefined();
   },
 );

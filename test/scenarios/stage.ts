@@ -1,9 +1,11 @@
 // What most scenarios start from: one team, and short words for what its user and its members do.
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { onTestFinished } from 'vitest';
 import type { Match } from '../rig/match.ts';
 import { matches } from '../rig/match.ts';
 import type { Files } from '../rig/project.ts';
+import { serve } from '../rig/serve.ts';
 import { bash, report, type Step, tool, type World } from '../rig/setup.ts';
 
 export const MINUTE = 60_000;
@@ -24,6 +26,13 @@ export function held(step: Step) {
 }
 
 export const contentOf = (path: string) => (existsSync(path) ? readFileSync(path, 'utf8') : undefined);
+
+/** Variables for a bot whose owner has a proxy. That proxy itself answers for every host, such as `http://site.test`. */
+export async function behindProxy(answer: Parameters<typeof serve>[0]) {
+  const proxy = await serve(answer);
+  onTestFinished(proxy.close);
+  return { HTTP_PROXY: proxy.url, NO_PROXY: '127.0.0.1' };
+}
 
 /** Creates the team `web`. With `files`, it works on a project that holds them. */
 export async function stage(world: World, { files, ...options }: { files?: Files } & Record<string, unknown> = {}) {
@@ -51,6 +60,8 @@ export async function stage(world: World, { files, ...options }: { files?: Files
     project,
     script,
     requestsOf,
+    /** What each of the task's steps answered, in order. */
+    resultsOf: (task: string) => requestsOf(task).flatMap(({ turn, lastResult }) => (turn > 0 ? lastResult : [])),
     heard,
     workspaceOf,
     card,

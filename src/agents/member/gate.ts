@@ -51,8 +51,9 @@ export function createGate({ channel, spec, mode, isPlanning, ready }: GateDeps)
     if (receipt.kind === 'allowed') return { isAllowed: true };
     // Asking again uses the grant up.
     if (answer?.body.kind === 'approved') return obtain(request);
+    if (answer?.body.kind === 'executed') return { isAllowed: false, reply: { text: answer.body.output } };
     const text = answer ? wordMessage(answer, spec.folders) : 'This run has ended.';
-    return { isAllowed: false, reply: { text, isError: answer?.body.kind !== 'executed' } };
+    return { isAllowed: false, reply: { text, isError: true } };
   }
 
   return {

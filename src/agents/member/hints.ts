@@ -1,4 +1,4 @@
-import { accessTo } from '../../sandbox/file-rules.ts';
+import { accessTo } from '../../sandbox/file-system.ts';
 import { type SandboxSpec, writeAccess } from '../../sandbox/spec.ts';
 
 const REFUSED = /ECONNREFUSED|connection refused|couldn't connect to server|failed to connect to (localhost|127\.)/i;

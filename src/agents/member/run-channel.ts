@@ -1,16 +1,22 @@
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import PQueue from 'p-queue';
+import { z } from 'zod';
 import type { Receipt } from '../../core/events.ts';
 import { headline } from '../../core/parse-input.ts';
 import type { JobContext, JobOf } from '../../core/ports.ts';
 import type { Message, RunReport } from '../../core/runs/record.ts';
 import { STEP_LENGTH } from '../../core/tasks/queries.ts';
+import type { Task } from '../../core/tasks/record.ts';
 import type { Signature } from '../../core/values.ts';
 import type { Clock } from '../../system/clock.ts';
+import { attempt } from '../../system/errors.ts';
 import type { JobFolders } from '../../system/paths.ts';
+import type { Conversation } from '../claude/conversation.ts';
 import { bringAttachments, paragraphs } from '../claude/prompt-text.ts';
+import { transcriptFolder } from '../claude/provider.ts';
 import type { Session } from '../claude/session.ts';
-import { backlogOf } from './backlog.ts';
-import { CARRY_ON, wordMessage } from './prompts/messages.ts';
+import { CARRY_ON, markOf, wordMessage } from './prompts/messages.ts';
 
 /** One run's connection to the engine: events go out, and the task's inbox comes in. Both are plain data. */
 export interface RunChannel {
@@ -108,7 +114,7 @@ function answersHeldCall({ body }: Message): boolean {
   return ['answer', 'approved', 'denied', 'executed'].includes(body.kind);
 }
 
-const DELAY_MS = 200;
+const STEP_DELAY_MS = 200;
 
 /** A step is only for show, so it is stored once its call is under way, and not at all if another has followed. */
 export function createStepReporter(
@@ -123,7 +129,38 @@ export function createStepReporter(
     latest = undefined;
   }
   return (step) => {
-    if (latest === undefined) clock.after(DELAY_MS, report);
+    if (latest === undefined) clock.after(STEP_DELAY_MS, report);
     latest = step;
   };
+}
+
+interface Backlog {
+  toSend: Message[];
+  /** Still in the inbox, though the conversation has them. */
+  alreadyTold: Message[];
+}
+
+/**
+ * What a run starts with. The store and Claude Code's transcript are written at different moments, so after a kill
+ * either can be ahead of the other. The transcript decides, since it is all that the model will remember.
+ */
+function backlogOf({ conversation: { history, inbox } }: Task, told: string | undefined): Backlog {
+  if (told === undefined) return { toSend: inbox, alreadyTold: [] };
+  const isTold = (message: Message): boolean => told.includes(markOf(message));
+  return { toSend: [...history, ...inbox].filter((message) => !isTold(message)), alreadyTold: inbox.filter(isTold) };
+}
+
+/** A message that arrives in mid-turn is an attachment. Other entries also quote messages that were only queued. */
+const spokenToModel = z.object({ type: z.enum(['user', 'attachment']) });
+
+/** What the model will remember having been told when this conversation is resumed. Unset if that is not known. */
+export async function readTold({ provider, cwd, resume }: Conversation): Promise<string | undefined> {
+  if (!resume) return undefined;
+  const path = join(transcriptFolder(provider, cwd), `${resume}.jsonl`);
+  const transcript = await readFile(path, 'utf8').catch(() => undefined);
+  // A kill can leave the last entry half written.
+  return transcript
+    ?.split('\n')
+    .filter((entry) => attempt(() => spokenToModel.safeParse(JSON.parse(entry)).success))
+    .join('\n');
 }

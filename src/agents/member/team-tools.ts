@@ -6,7 +6,7 @@ import { LIMITS, MINUTE, SECOND } from '../../core/limits.ts';
 import { boardText } from '../../core/teams/board-text.ts';
 import type { Opening } from '../../core/values.ts';
 import { whyClosed } from '../../sandbox/closed-paths.ts';
-import { accessTo } from '../../sandbox/file-rules.ts';
+import { accessTo } from '../../sandbox/file-system.ts';
 import { realPath } from '../../system/real-path.ts';
 import { defineTool, type Tool, type ToolReply } from '../claude/conversation.ts';
 import type { AgentDeps } from '../deps.ts';
