@@ -3,7 +3,7 @@ import { spendToday } from '../../src/core/budget/record.ts';
 import { HOUR } from '../../src/core/limits.ts';
 import { only, refusal, TestTeam } from './test-team.ts';
 
-/** The web opens at ten in the evening. */
+/** The test starts at ten in the evening. */
 const UNTIL_MIDNIGHT = 2 * HOUR;
 
 async function afterSpending(usd: number): Promise<TestTeam> {

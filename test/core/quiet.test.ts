@@ -115,7 +115,7 @@ describe('a card', () => {
     expect(delay()).toBeLessThanOrEqual(0);
   });
 
-  test('goes back to waiting after a urgentRevision edit, however steadily steps keep coming', async () => {
+  test('goes back to waiting after an urgent edit, however steadily steps keep coming', async () => {
     const web = await TestTeam.open();
     await web.begin();
     await web.showPosts();

@@ -3,7 +3,7 @@ import { desiredJobs } from '../../src/core/subjects.ts';
 import { resolveTeam } from '../../src/core/teams/queries.ts';
 import { DESTINATION, OWNER, only, refusal, TestTeam } from './test-team.ts';
 
-/** Runs a task with `branch` checked out, and turns the web to the implicit team. */
+/** Runs a task with `branch` checked out, and points `web` at the implicit team. */
 async function runOn(web: TestTeam, branch: string) {
   const project = { name: 'blog', path: '/projects/blog', branch };
   await web.submit({ type: 'one-off', by: OWNER, destination: DESTINATION, project, text: 'Fix it', files: [] });
