@@ -7,8 +7,8 @@ export const LIVE_BUDGET_USD = 5;
  * A login is not enough: it lives in their home folder, and the demo runs in a scratch one.
  */
 export function liveEnvironment(source: NodeJS.ProcessEnv, home: string): NodeJS.ProcessEnv | undefined {
-  const { env, secretNames } = readProvider(source, home);
-  if (secretNames.length === 0) return undefined;
+  const { env, secrets } = readProvider(source, home);
+  if (secrets.length === 0) return undefined;
   const noProxy = source.NO_PROXY ?? source.no_proxy;
   return {
     ANTHROPIC_API_KEY: undefined,

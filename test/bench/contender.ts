@@ -40,3 +40,9 @@ export function stamped(step: Step) {
   };
   return { step: stamp, askedAt };
 }
+
+/** A call that fails is quick and short, and would flatter its side. */
+export function assertCallsWorked({ world }: Contender) {
+  const failed = world.model.requests.find(({ body }) => JSON.stringify(body.messages).includes('"is_error":true'));
+  if (failed) throw new Error(`A tool call failed: ${failed.lastResult}`);
+}

@@ -8,7 +8,7 @@ export interface Figure {
   target?: Target;
 }
 
-interface Target {
+export interface Target {
   describe(withUnit: (amount: number) => string): string;
   isMet(value: number, floor: number): boolean;
 }

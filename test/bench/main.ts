@@ -6,7 +6,7 @@ import type { Row } from './figure.ts';
 import { acknowledge, commands } from './rows/commands.ts';
 import { flood } from './rows/flood.ts';
 import { history } from './rows/history.ts';
-import { assign, message, parallel, tap, toolCall } from './rows/latency.ts';
+import { assign, fileWrite, message, parallel, shell, tap } from './rows/latency.ts';
 import { memory, start } from './rows/process.ts';
 import { bytes, notifications, prefix } from './rows/tokens.ts';
 import { workspace } from './rows/workspace.ts';
@@ -14,7 +14,7 @@ import { soak } from './soak.ts';
 import { FIGURE_COLUMNS, figureRow, tableRow } from './table.ts';
 
 const ROWS: Record<string, Row> = {
-  ...{ bytes, prefix, notifications, acknowledge, assign, message, tap, 'tool-call': toolCall, parallel },
+  ...{ bytes, prefix, notifications, acknowledge, assign, message, tap, shell, write: fileWrite, parallel },
   ...{ start, memory, flood, history, workspace, commands },
 };
 

@@ -5,7 +5,7 @@ import { report, tool } from '../rig/model/steps.ts';
 import { startWorld, type World } from '../rig/world.ts';
 import { type Contender, FINAL_WORDS, PROJECT_FILES, USER_WORDS } from './contender.ts';
 
-const PATIENCE_MS = 10 * 60_000;
+const TIMEOUT_MS = 10 * 60_000;
 
 export const startCommand = (dist: string) => [process.execPath, join(dist, 'src/cli/main.js'), 'start'];
 
@@ -53,7 +53,7 @@ export async function postedAt({ discord }: World, words: string) {
     seen += fresh.length;
     return fresh.some(({ method, body }) => method === 'POST' && JSON.stringify(body ?? '').includes(words));
   };
-  await discord.until(isPosted, { what: `a post with "${words}"`, timeoutMs: PATIENCE_MS });
+  await discord.until(isPosted, { what: `a post with "${words}"`, timeoutMs: TIMEOUT_MS });
   return performance.now();
 }
 

@@ -3,7 +3,8 @@ import { setTimeout as delay } from 'node:timers/promises';
 
 const INTERVAL_MS = 100;
 
-export async function runMember(_crew, { task }, { submit, current, signal }) {
+export async function runMember(_deps, _sandbox, { submit, current, signal }) {
+  const { task } = current();
   const tell = (event) => submit({ ...event, task: task.id, attempt: task.attempt });
   const startedAt = performance.now();
   for (let count = 1; !signal.aborted; count++) {

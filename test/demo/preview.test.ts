@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { request } from 'node:http';
+import { type RequestOptions, request } from 'node:http';
 import type { Page } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { chromiumPath, openPhone } from '../../demo/browser.ts';
@@ -24,7 +24,7 @@ afterAll(async () => {
 
 test('the preview answers only under its token and its own host name', async () => {
   const { origin, port } = new URL(preview.url);
-  const statusOf = async (url: string, { body = '', ...options } = {}) =>
+  const statusOf = async (url: string, { body, ...options }: RequestOptions & { body?: string } = {}) =>
     (await once(request(url, options).end(body), 'response'))[0].resume().statusCode;
 
   expect(await statusOf(preview.url)).toBe(200);

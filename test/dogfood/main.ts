@@ -11,8 +11,8 @@ import { ASSIGNMENTS } from './tasks.ts';
 
 const REPOSITORY = join(import.meta.dirname, '../..');
 const SETUP = 'npm ci';
-const CHECK = 'npx vitest run test/team test/language';
-const PATIENCE_MS = 10 * 60_000;
+const CHECK = 'npx vitest run test/core test/language';
+const TIMEOUT_MS = 10 * 60_000;
 
 const say = (news: string) => console.log(`${(performance.now() / 1000).toFixed(0).padStart(4)} s  ${news}`);
 
@@ -36,7 +36,7 @@ async function work({ discord, model, bot, paths, env }: World): Promise<void> {
   async function cardWhere(fits: (card: MessageView) => boolean): Promise<MessageView> {
     const isSetback = ({ buttons, content }: MessageView) =>
       buttons.includes('Retry') || buttons.includes('Approve') || content.includes('Not merged');
-    const wait = { channel: discord.channelId, timeoutMs: PATIENCE_MS };
+    const wait = { channel: discord.channelId, timeoutMs: TIMEOUT_MS };
     const card = await discord.message((card) => fits(card) || isSetback(card), wait);
     assert(!isSetback(card), card.content);
     return card;
@@ -60,7 +60,7 @@ async function work({ discord, model, bot, paths, env }: World): Promise<void> {
   console.log(`\n${git('-C', project, 'log', '--graph', '--format=%an: %s', 'origin/HEAD..main')}`);
 }
 
-assert(sandboxWorks, 'This needs the sandbox: bubblewrap, socat and user namespaces.');
+assert(sandboxWorks, 'This needs the sandbox: bubblewrap and user namespaces.');
 const world = await startWorld({ start: false });
 try {
   await work(world);

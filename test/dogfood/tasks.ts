@@ -9,11 +9,11 @@ interface Assignment {
   steps: Step[];
 }
 
-function addsFile(file: string, content: string, ...mending: Step[]): Pick<Assignment, 'file' | 'steps'> {
-  return { file, steps: [write(file, content), report('done', `Added ${file}.`), ...mending] };
+function addsFile(file: string, content: string, ...fixes: Step[]): Pick<Assignment, 'file' | 'steps'> {
+  return { file, steps: [write(file, content), report('done', `Added ${file}.`), ...fixes] };
 }
 
-const TEST_FILE = 'test/team/days.test.ts';
+const TEST_FILE = 'test/core/days.test.ts';
 const WRONG_TEST = `import { expect, test } from 'vitest';
 import { DAY } from '../../src/core/days.ts';
 

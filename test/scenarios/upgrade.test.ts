@@ -1,4 +1,4 @@
-import { existsSync, globSync, writeFileSync } from 'node:fs';
+import { existsSync, globSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execaSync } from 'execa';
 import { expect } from 'vitest';
@@ -38,14 +38,14 @@ needsSandbox('work in every state, left by a kill of commit ffac653, carries on'
   const forgotten = () => expect.unreachable('The conversation was not resumed');
   const script = (task: string, recordedTurns: number, steps: Step[]) =>
     model.member(`<task>\n${task}`, [...Array(recordedTurns).fill(forgotten), ...steps]);
-  const approvedFile = join(folderOf(11), 'workspace/approved.txt');
-  script('Permission', 2, [() => (existsSync(approvedFile) ? done : outside('echo ran >> approved.txt')), done]);
-  for (const task of ['Blocked', 'Question', 'Waiting']) script(task, 2, [done]);
+  for (const task of ['Permission', 'Blocked', 'Question', 'Waiting']) script(task, 2, [done]);
   script('Working', 1, [outside('uname'), done]);
   script('Queued', 0, [write('queued.txt', 'queued\n'), done]);
   script('Preparing', 0, [write('preparing.txt', 'preparing\n'), done]);
   script('Do footer', 0, [write('footer.txt', 'footer\n'), done]);
   writeFileSync(join(folderOf(5), 'tmp/result'), 'accuracy 0.93');
+  // The fixture leaves out the team's package cache.
+  mkdirSync(join(paths.data, 'caches/web/npm'), { recursive: true });
 
   await world.bot.start();
   await discord.owner.tap(oldCard('#1 done'), 'Merge');
@@ -72,7 +72,9 @@ needsSandbox('work in every state, left by a kill of commit ffac653, carries on'
   expect(git('ls-tree', '--name-only', 'main')).toBe('README.md\nfinished.txt');
   for (const news of ['Use euros', 'accuracy 0.93']) await model.request(news);
 
-  console.log(discord.transcript());
+  expect(existsSync(join(paths.data, 'caches'))).toBe(false);
+  expect(existsSync(join(paths.data, 'teamlead.db.format-1'))).toBe(true);
+
   const { teams } = JSON.parse((await world.cli(['status', '--json'])).stdout);
   expect(teams).toMatchObject([{ done: finished.length, tasks: [], decisions: [] }]);
   expect(teams[0].spentUsd).toBeGreaterThan(1.62);

@@ -1,12 +1,12 @@
 // How long a task waits on the bot, beside how long it waits on Claude Code alone.
 import type { ModelRequest } from '../../rig/model/index.ts';
 import { bash, type Step, write } from '../../rig/model/steps.ts';
-import { type Contender, REFERENCE_TASK, stamped } from '../contender.ts';
-import { overFloor, type Row, timesFloor } from '../figure.ts';
+import { assertCallsWorked, type Contender, REFERENCE_TASK, stamped } from '../contender.ts';
+import { overFloor, type Row, type Target, timesFloor } from '../figure.ts';
 import { MEMBERS } from '../product.ts';
 import { againstFloor, medians, settle } from '../sampling.ts';
 
-const CALLS = 30;
+const CALLS = 15;
 const RESPONSE_MS = 1000;
 
 export async function timeToFirstRequest(contender: Contender) {
@@ -22,7 +22,7 @@ export const assign: Row = async (runs) => {
     { value: value.slice(0, 1), floor: floor.slice(0, 1) },
     { value: value.slice(1), floor: floor.slice(1) },
   ];
-  const measure = '`assign` to first model request, clone included';
+  const measure = '`assign` to first model request, clone and sandbox included';
   return [
     { measure, unit: 'ms', ...medians(warm, Number), target: timesFloor(1.3) },
     { measure: '· The first since the bot started', unit: 'ms', ...medians(cold, Number) },
@@ -40,6 +40,7 @@ function reaction(measure: string, wait: (contender: Contender) => Step, act: 'l
       const answeredAt = performance.now();
       answer();
       await work.finished;
+      assertCallsWorked(contender);
       return (await next.askedAt) - answeredAt;
     });
     return [{ measure, unit: 'ms', ...medians(samples, Number), target: overFloor(20) }];
@@ -54,15 +55,23 @@ export const tap = reaction(
   'asking',
 );
 
-export const toolCall: Row = async (runs) => {
-  const samples = await againstFloor(runs, async (contender) => {
-    const calls = Array.from({ length: CALLS }, (_, index) => stamped(write(`file-${index}.txt`, 'Text\n')));
-    await (await contender.begin(calls.map(({ step }) => step))).finished;
-    const times = await Promise.all(calls.map(({ askedAt }) => askedAt));
-    return times.slice(1).map((time, index) => time - (times[index] ?? Number.NaN));
-  });
-  return [{ measure: 'One tool call', unit: 'ms', ...medians(samples, (gaps) => gaps), target: overFloor(2) }];
-};
+/** From one request of a member to its next, with one call between them. */
+function roundTrip(measure: string, call: (index: number) => Step, target: Target): Row {
+  return async (runs) => {
+    const samples = await againstFloor(2 * runs, async (contender) => {
+      const calls = Array.from({ length: CALLS }, (_, index) => stamped(call(index)));
+      await (await contender.begin(calls.map(({ step }) => step))).finished;
+      assertCallsWorked(contender);
+      const times = await Promise.all(calls.map(({ askedAt }) => askedAt));
+      return times.slice(1).map((time, index) => time - (times[index] ?? Number.NaN));
+    });
+    return [{ measure, unit: 'ms', ...medians(samples, (gaps) => gaps), target }];
+  };
+}
+
+export const shell = roundTrip('One command', (index) => bash(`echo step ${index}`), timesFloor(1));
+
+export const fileWrite = roundTrip('One file write', (index) => write(`file-${index}.txt`, 'Text\n'), overFloor(2));
 
 export const parallel: Row = async (runs) => {
   const samples = await againstFloor(Math.ceil(runs / 2), async (contender) => {

@@ -1,26 +1,26 @@
 // What the reference task costs the user, in bytes to the model and in attention. Counts repeat, so each runs once.
 import type { ModelRequest } from '../../rig/model/index.ts';
-import { type Contender, REFERENCE_TASK } from '../contender.ts';
-import { atLeast, atMost, type Row, timesFloor } from '../figure.ts';
+import { assertCallsWorked, type Contender, REFERENCE_TASK } from '../contender.ts';
+import { atLeast, atMost, type Row } from '../figure.ts';
 import { startProduct } from '../product.ts';
 import { againstFloor, medians, settle, using } from '../sampling.ts';
 
 const KB = 1000;
 const sizeOf = (parts: unknown[]) => Buffer.byteLength(parts.map((part) => JSON.stringify(part)).join());
-const isTeamTool = ({ name }: { name: string }) => name.startsWith('mcp__');
+const isServedByBot = ({ name }: { name: string }) => name.startsWith('mcp__');
 
 /** The parts of a request that the task's own conversation sends. */
 const PARTS: Record<string, (body: ModelRequest['body']) => unknown[]> = {
-  "Claude Code's tools": ({ tools = [] }) => tools.filter((tool) => !isTeamTool(tool)),
-  "The team's tools": ({ tools = [] }) => tools.filter(isTeamTool),
+  "Claude Code's tools": ({ tools = [] }) => tools.filter((tool) => !isServedByBot(tool)),
+  "The bot's tools": ({ tools = [] }) => tools.filter(isServedByBot),
   'System prompt': ({ system }) => [system],
-  "Claude Code's notes on the sandbox and the machine": ({ messages }) =>
-    messages.filter(({ role }) => role === 'system'),
+  "Claude Code's notes on the machine": ({ messages }) => messages.filter(({ role }) => role === 'system'),
   'Brief, calls and results': ({ messages }) => messages.filter(({ role }) => role !== 'system'),
 };
 
 async function requestsOfReferenceTask(contender: Contender) {
   await (await contender.begin(REFERENCE_TASK)).finished;
+  assertCallsWorked(contender);
   return contender.world.model.requests;
 }
 
@@ -33,7 +33,7 @@ export const bytes: Row = async () => {
   });
   const isSummary = ({ tools }: ModelRequest) => tools.length === 0;
   return [
-    { ...total('Bytes to the model for the reference task', (request) => request.bytes), target: timesFloor(1.15) },
+    { ...total('Bytes to the model for the reference task', (request) => request.bytes), target: atMost(230) },
     ...Object.entries(PARTS).map(([name, part]) =>
       total(`· ${name}`, (request) => (isSummary(request) ? 0 : sizeOf(part(request.body)))),
     ),

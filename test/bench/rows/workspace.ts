@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describeError } from '../../../src/language/wording.ts';
 import { createPaths } from '../../../src/system/paths.ts';
 import { createSecrets } from '../../../src/system/secrets.ts';
-import { createWorkspaceHandlers } from '../../../src/workspace/handlers.ts';
+import { prepare } from '../../../src/workspace/jobs/prepare.ts';
 import { startWorld } from '../../rig/world.ts';
 import { type Row, timesFloor } from '../figure.ts';
 import { inTurns, medians, timed, using } from '../sampling.ts';
@@ -19,7 +19,7 @@ export const workspace: Row = (runs) =>
     commit(Object.fromEntries(files));
     git('gc', '--quiet');
     const layout = createPaths({ ...paths, envFile: join(paths.run, '.env') });
-    const { prepare } = createWorkspaceHandlers({ paths: layout, describeError, secrets: createSecrets(), env });
+    const deps = { paths: layout, describeError, secrets: createSecrets(), botSecrets: [], env };
     // Only what the job reads.
     const team = { id: 'team', name: 'team', base: 'main', copy: [], approvals: [], project: { name: 'large', path } };
     const context = { submit: async () => {}, signal: new AbortController().signal };
@@ -27,8 +27,8 @@ export const workspace: Row = (runs) =>
     let count = 0;
     const sides = {
       value(number: number) {
-        const task = { id: `task-${number}`, number, after: [], pull: [], hosts: [] };
-        return prepare({ team, task, confinement: 'sandboxed' } as never, context as never);
+        const task = { id: `task-${number}`, number, after: [], git: { pull: [] }, grants: { actions: [] } };
+        return prepare(deps, { team, task, confinement: 'sandboxed' } as never, context as never);
       },
       floor: async (number: number) => void git('worktree', 'add', '--detach', join(paths.root, `worktree-${number}`)),
     };
