@@ -1,14 +1,21 @@
 import { execa } from 'execa';
 import { MINUTE } from '../core/limits.ts';
 
+/** What git reads: text, bytes, or a file given by its absolute path. */
+type Input = string | Uint8Array | { file: string };
+
 /** Runs git in one repository. Text from a user or a model goes in as `input`, or after `--`, never as an option. */
 export interface Git {
   /** Resolves to the output, and throws with git's own explanation. */
-  (args: string[], input?: string): Promise<string>;
+  (args: string[], input?: Input): Promise<string>;
   /** For a question that git answers with exit code 1 for "no" or "none". */
   ask(args: string[]): Promise<string | undefined>;
   /** For a command given `-z`. */
-  list(args: string[]): Promise<string[]>;
+  list(args: string[], input?: Input): Promise<string[]>;
+  /** For output of any size. Git is ended if the reader stops early. A failure is thrown after the last chunk. */
+  stream(args: string[], input?: Input): AsyncGenerator<Buffer, void>;
+  /** The same repository, with more environment variables. */
+  with(variables: NodeJS.ProcessEnv): Git;
 }
 
 /** Turns off every way for git to start another program by itself. Hooks may be files that a member has edited. */
@@ -42,21 +49,32 @@ class GitFailure extends Error {
 }
 
 export function createGit(cwd: string, env: NodeJS.ProcessEnv): Git {
-  async function run(args: string[], input?: string): Promise<string> {
-    const result = await execa('git', [...INERT, ...args], {
-      cwd,
-      env: { ...env, ...PREDICTABLE },
-      extendEnv: false,
-      reject: false,
-      timeout: TIME_LIMIT,
-      // Git is quick, and safer finished than cut off in the user's checkout: it does not share the bot's end.
-      detached: true,
-      ...(input === undefined ? { stdin: 'ignore' } : { input }),
-    });
-    if (!result.failed) return result.stdout;
-    const cause = result.timedOut ? 'it took too long' : result.stderr || result.stdout || result.originalMessage;
-    const command = args.find((arg) => /^[a-z][a-z-]+$/.test(arg));
-    throw new GitFailure(`git ${command} failed: ${cause}`, result.exitCode);
+  const options = {
+    cwd,
+    env: { ...env, ...PREDICTABLE },
+    extendEnv: false,
+    reject: false,
+    timeout: TIME_LIMIT,
+    // Git is quick, and safer finished than cut off in the user's checkout: it does not share the bot's end.
+    detached: true,
+  } as const;
+
+  async function run(args: string[], input?: Input): Promise<string> {
+    const result = await execa('git', [...INERT, ...args], { ...options, ...reading(input) });
+    if (result.failed) throw failureOf(args, result);
+    return result.stdout;
+  }
+
+  async function* stream(args: string[], input?: Input): AsyncGenerator<Buffer, void> {
+    const git = execa('git', [...INERT, ...args], { ...options, ...reading(input), buffer: { stdout: false } });
+    try {
+      yield* git.stdout;
+      const result = await git;
+      if (result.failed) throw failureOf(args, result);
+    } finally {
+      git.kill();
+      await git;
+    }
   }
 
   return Object.assign(run, {
@@ -65,8 +83,24 @@ export function createGit(cwd: string, env: NodeJS.ProcessEnv): Git {
         if (error instanceof GitFailure && error.exitCode === 1) return undefined;
         throw error;
       }),
-    list: async (args: string[]) => (await run(args)).split('\0').filter(Boolean),
+    list: async (args: string[], input?: Input) => (await run(args, input)).split('\0').filter(Boolean),
+    stream,
+    with: (variables: NodeJS.ProcessEnv) => createGit(cwd, { ...env, ...variables }),
   });
+}
+
+function reading(input: Input | undefined): { stdin?: 'ignore'; input?: string | Uint8Array; inputFile?: string } {
+  if (input === undefined) return { stdin: 'ignore' };
+  return typeof input === 'object' && 'file' in input ? { inputFile: input.file } : { input };
+}
+
+function failureOf(
+  args: string[],
+  result: { timedOut: boolean; stderr: string; stdout?: string; originalMessage?: string; exitCode?: number },
+): GitFailure {
+  const cause = result.timedOut ? 'it took too long' : result.stderr || result.originalMessage || result.stdout;
+  const command = args.find((arg) => /^[a-z][a-z-]+$/.test(arg));
+  return new GitFailure(`git ${command} failed: ${cause}`, result.exitCode);
 }
 
 /** The commit that a full ref names, if it exists. */
