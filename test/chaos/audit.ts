@@ -32,7 +32,7 @@ export function orphans({ world }: Scene): string[] {
   const links = readdirSync('/tmp').map((name) => join('/tmp', name));
   return [
     ...world.bot.processes().map(({ pid, command }) => `process ${pid} ${command.slice(0, 100)}`),
-    ...readdirSync(join(data, 'work')).map((desk) => `desk ${desk}`),
+    ...readdirSync(join(data, 'work')).map((name) => `folder ${name}`),
     ...links.filter((link) => attempt(() => readlinkSync(link))?.startsWith(`${root}/`)).map((link) => `link ${link}`),
   ];
 }
@@ -75,7 +75,7 @@ function outcomes({ world }: Scene): Finding {
   );
 }
 
-/** A nonce tells a post from another with the same words. Replies only acknowledge a message, and are not owed. */
+/** A nonce tells a post from another with the same words. Replies only acknowledge a message, so one may be lost. */
 function posts({ world: { discord } }: Scene): Finding {
   const attempts = discord.requests.flatMap(({ body }) => {
     const { nonce, message_reference } = (body ?? {}) as { nonce?: string; message_reference?: object };
@@ -105,8 +105,8 @@ function notes({ world, accepted }: Scene): Finding {
 }
 
 function answers({ world }: Scene): Finding {
-  const heard = conversations(world).flatMap(({ job, text }) => (text.match(/<answer>/g) ?? []).map(() => job));
-  return onceEach('answers to questions', jobsIn(world), heard);
+  const received = conversations(world).flatMap(({ job, text }) => (text.match(/<answer>/g) ?? []).map(() => job));
+  return onceEach('answers to questions', jobsIn(world), received);
 }
 
 function taps({ world, accepted }: Scene): Finding {

@@ -1,8 +1,8 @@
 // Runs the real program under load, kills it at random moments, and audits what is left.
 import { randomInt } from 'node:crypto';
-import { cpSync, mkdtempSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 import { z } from 'zod';
@@ -24,11 +24,14 @@ const { kills, seed } = z.object({ kills: whole.default(200), seed: whole.defaul
 async function play(world: World): Promise<Scene> {
   const { discord, model, paths } = world;
   const project = world.project('shop');
-  const counter = join(paths.root, 'counter');
+  const counter = join(paths.home, 'tally', 'counter');
+  mkdirSync(dirname(counter));
   writeFileSync(counter, '');
   scriptModel(model, counter);
   const team = { name: 'web', members: MEMBERS.join(), project: 'shop', check: 'sleep 0.2', budget: 1000 };
   await discord.owner.command('create', team);
+  // Members can read the counter, and need an approval to add to it.
+  await discord.owner.command('settings', { read: dirname(counter) });
 
   const user = new BusyUser(discord, new Dice(seed));
   const saboteur = new Saboteur(world, new Dice(~seed));

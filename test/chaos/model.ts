@@ -26,19 +26,17 @@ export function jobOf({ role, firstPrompt }: ModelRequest): string | undefined {
 /** The commands quote what they print, so that a call is never taken for its result. */
 function nextStep(request: ModelRequest, counter: string): Step {
   const job = jobOf(request);
-  const heard = request.text;
-  const latest = (...phrases: string[]) => Math.max(...phrases.map((phrase) => heard.lastIndexOf(phrase)));
+  const conversation = request.text;
+  const latest = (...phrases: string[]) => Math.max(...phrases.map((phrase) => conversation.lastIndexOf(phrase)));
   const count = bash(`echo ${job} >> ${counter}; sleep 0.2; echo 'line':added`, { dangerouslyDisableSandbox: true });
   const lastCount = latest(`{"command":"echo ${job} >>`);
 
   if (latest('file:written') < 0) return bash(`echo ${job} > ${job}.txt; sleep 0.3; echo 'file':written`);
   if (latest('<answer>') < 0) return tool('mcp__team__ask', { question: `Which colour for ${job}?`, options: COLOURS });
-  // It takes the bot's word for this, so that a false one shows as a second line in the counter.
-  if (/It has not run[^<]*<call>\s*Bash $/.test(heard.slice(0, lastCount))) return count;
   if (latest('line:added') < 0) {
     const isSure = latest('line:missing') > Math.max(lastCount, latest('You were interrupted', 'was cut off'));
     return isSure ? count : bash(`grep -qx ${job} ${counter} && echo 'line':added || echo 'line':missing`);
   }
   // A task is reopened only by a note, so no two of its outcomes may read the same.
-  return report('done', `${job} is finished after ${new Set(heard.match(NOTE)).size} notes`);
+  return report('done', `${job} is finished after ${new Set(conversation.match(NOTE)).size} notes`);
 }
