@@ -15,6 +15,9 @@ export const done = report('done', 'It is finished.');
 export const ask = (question: string, options?: string[]) => tool('mcp__team__ask', { question, options });
 export const send = (to: string, message: string) => tool('mcp__team__send', { to, message });
 export const outside = (command: string) => bash(command, { dangerouslyDisableSandbox: true });
+export const background = (command: string) => bash(command, { run_in_background: true });
+export const read = (path: string) => tool('Read', { file_path: path });
+export const access = (wanted: object) => tool('mcp__team__access', { why: 'The tests need it', ...wanted });
 
 /** A command that says nothing until `release` is called for its task. */
 export const silentCommand = bash('until [ -e ../tmp/go ]; do sleep 0.05; done');

@@ -19,6 +19,8 @@ export interface Tool<Shape extends z.ZodRawShape = z.ZodRawShape> {
   input: Shape;
   /** Claude Code runs several calls of such a tool at once. */
   onlyReads?: boolean;
+  /** Its reply may carry `media`. */
+  showsMedia?: boolean;
   run(input: z.infer<z.ZodObject<Shape>>): Promise<ToolReply>;
 }
 
@@ -40,8 +42,6 @@ export interface Conversation {
   cwd: string;
   /** The bot's own environment. Claude Code gets only a few of its variables. */
   env: Environment;
-  /** Variables that tune Claude Code. */
-  tuning?: Record<string, string>;
   provider: Provider;
   model?: string;
   /** `append` keeps Claude Code's own system prompt; `replace` does not. */

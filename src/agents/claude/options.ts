@@ -1,24 +1,18 @@
-import {
-  createSdkMcpServer,
-  type HookCallback,
-  type McpServerConfig,
-  type Options,
-  type Settings,
-  tool,
-} from '@anthropic-ai/claude-agent-sdk/core';
-import type { Conversation, Gate, Tool } from './conversation.ts';
+import type { HookCallback, Options, Settings } from '@anthropic-ai/claude-agent-sdk/core';
+import type { Conversation, Gate } from './conversation.ts';
 import type { ToolCall } from './events.ts';
 import { fromHome, type Provider, programEnvironment } from './provider.ts';
+import { serveTools } from './servers.ts';
 
 export function optionsOf(conversation: Conversation): Options {
   const { cwd, provider, model, system, servers = {}, gate, inherited } = conversation;
-  const served = Object.entries(servers);
+  const served = serveTools(servers);
   return {
     cwd,
     model,
     env: {
       ...programEnvironment(conversation.env),
-      ...conversation.tuning,
+      ...served.env,
       ...provider.env,
       DISABLE_AUTOUPDATER: '1',
       // Claude Code runs outside the sandbox. Its git must not open a `.git` that a member can put commands into.
@@ -33,10 +27,7 @@ export function optionsOf(conversation: Conversation): Options {
         : { type: 'preset', preset: 'claude_code', excludeDynamicSections: true, ...system },
     tools: conversation.builtInTools ?? [],
     toolAliases: conversation.aliases,
-    mcpServers: {
-      ...inherited?.servers,
-      ...Object.fromEntries(served.map(([name, tools]) => [name, serve(name, tools)])),
-    },
+    mcpServers: { ...inherited?.servers, ...served.mcpServers },
     plugins: inherited?.plugin ? [{ type: 'local', path: inherited.plugin, skipMcpDiscovery: true }] : undefined,
     // True token counts come only with the stream's last events.
     includePartialMessages: true,
@@ -50,9 +41,12 @@ export function optionsOf(conversation: Conversation): Options {
     mcpServersDelivery: 'initialize',
     settings: settingsOf(provider),
     permissionMode: 'default',
-    allowedTools: gate ? undefined : served.map(([name]) => `mcp__${name}`),
-    // A hook that throws lets the call through, unless told otherwise.
-    hooks: gate && { PreToolUse: [{ hooks: [screening(gate)], onFailure: 'block' }] },
+    allowedTools: gate ? undefined : Object.keys(servers).map((name) => `mcp__${name}`),
+    hooks: {
+      // A hook that throws lets the call through, unless told otherwise.
+      ...(gate && { PreToolUse: [{ hooks: [screening(gate)], onFailure: 'block' }] }),
+      PostToolUse: served.afterCall,
+    },
     canUseTool:
       gate &&
       (async (name, input, { toolUseID }) => {
@@ -80,32 +74,6 @@ function screening(gate: Gate): HookCallback {
           : ({ permissionDecision: 'deny', permissionDecisionReason: ruling.reason } as const);
     return { hookSpecificOutput: { hookEventName: 'PreToolUse', ...decision } };
   };
-}
-
-function serve(name: string, tools: Tool[]): McpServerConfig {
-  return createSdkMcpServer({
-    name,
-    alwaysLoad: true,
-    tools: tools.map((served) =>
-      tool(
-        served.name,
-        served.description,
-        served.input,
-        async (input) => {
-          const { text, media, isError, endsTurn } = await served.run(input);
-          const pictures = media
-            ? [{ type: 'image', mimeType: media.mimeType, data: media.data.toString('base64') } as const]
-            : [];
-          return {
-            content: [{ type: 'text', text }, ...pictures],
-            isError,
-            _meta: endsTurn ? { 'claude/endTurn': true } : undefined,
-          };
-        },
-        { annotations: { readOnlyHint: served.onlyReads } },
-      ),
-    ),
-  });
 }
 
 function settingsOf(provider: Provider): Settings {

@@ -42,10 +42,5 @@ export async function prepareConversation(
     // The last two are routed without being offered, which would add their long descriptions to every request.
     aliases: { ...WORKSPACE_ALIASES, AskUserQuestion: 'mcp__team__ask', ExitPlanMode: 'mcp__team__propose' },
     inherited,
-    tuning: {
-      // Otherwise Claude Code may move a long call to the background, or its long result to a file outside the sandbox.
-      CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: '1',
-      MAX_MCP_OUTPUT_TOKENS: '100000',
-    },
   };
 }

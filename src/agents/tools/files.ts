@@ -1,4 +1,3 @@
-import { extname } from 'node:path';
 import { z } from 'zod';
 import type { SandboxFiles } from '../../sandbox/files.ts';
 import { defineTool, type Tool, type ToolReply } from '../claude/conversation.ts';
@@ -26,27 +25,35 @@ type FileChange = z.infer<typeof fileChange>;
 
 const LARGEST_BYTES = 32 * 1024 * 1024;
 const PAGE = { lines: 2000, characters: 40_000, lineLength: 2000 };
-const PICTURES: Record<string, string> = {
-  png: 'image/png',
-  jpg: 'image/jpeg',
-  jpeg: 'image/jpeg',
-  gif: 'image/gif',
-  webp: 'image/webp',
-};
+/** A conversation sends each file that it has read with every later request, and a request holds 32 MB at most. */
+const LARGEST_PDF_BYTES = 10 * 1024 * 1024;
+
+/** Known by their first bytes, since the model's API refuses a file that is not what its name says. */
+const MEDIA = Object.entries({
+  'image/png': /^\x89PNG/,
+  'image/jpeg': /^\xff\xd8\xff/,
+  'image/gif': /^GIF8[79]a/,
+  'image/webp': /^RIFF.{4}WEBP/s,
+  'application/pdf': /^%PDF-/,
+});
 
 export function readTool({ files }: Pick<FileToolDeps, 'files'>): Tool {
   return defineTool({
     name: 'read',
-    description: `Read a text file, with line numbers and up to ${PAGE.lines} lines at a time, or look at a picture.`,
+    description: `Read a text file, with line numbers and up to ${PAGE.lines} lines at a time, or look at a picture or a PDF.`,
     input: {
       file_path: z.string(),
       offset: z.number().optional().describe('The first line'),
       limit: z.number().optional().describe('How many lines'),
     },
     onlyReads: true,
+    showsMedia: true,
     async run({ file_path: path, offset = 1, limit = PAGE.lines }) {
       const data = await readWhole(await files(), path);
-      const mimeType = PICTURES[extname(path).slice(1).toLowerCase()];
+      const [mimeType] = MEDIA.find(([, start]) => start.test(data.toString('latin1', 0, 12))) ?? [];
+      if (mimeType === 'application/pdf' && data.length > LARGEST_PDF_BYTES) {
+        throw new Error(`${path} is too large to show. Take out its text or a few pages with a command.`);
+      }
       if (mimeType) return { text: path, media: { mimeType, data } };
       if (data.subarray(0, 8192).includes(0)) throw new Error(`${path} is not text. Look into it with a command.`);
       return { text: pageOf(data.toString(), Math.max(1, Math.floor(offset)), Math.min(limit, PAGE.lines)) };
