@@ -7,7 +7,7 @@ import { writeFiles } from '../rig/project.ts';
 import { bash, test, write } from '../rig/setup.ts';
 import { done, read, stage } from '../scenarios/stage.ts';
 
-const INSTALLS = { timeoutMs: 150_000 };
+const INSTALLS_MS = 150_000;
 
 const POOL = `import multiprocessing as m
 if __name__ == '__main__':
@@ -37,7 +37,7 @@ test('tsx, Prettier and multiprocessing work for a member and in its check, with
     done,
   ]);
 
-  expect((await world.discord.message('#1 done', INSTALLS)).content).toContain('check passed');
+  expect((await team.outcome(1, INSTALLS_MS)).content).toContain('check passed');
   const [, tested, status] = team.resultsOf('Add up');
   expect(tested).toMatch(/sum 42[\s\S]*All matched files use Prettier[\s\S]*\[1, 2]$/);
   expect(status).toBe('A  sum.ts');

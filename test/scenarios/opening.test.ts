@@ -52,6 +52,7 @@ needsSandbox("the owner opens folders and variables by name, but never the bot's
   const last = team.requestsOf('Read on').at(-1);
   expect(last).toMatchObject({ lastResult: '1\tpaper', text: expect.stringContaining('<jobs>\nsleep 600') });
   expect(last?.text).not.toContain('PRIVATE');
-  expect((await team.me.tap(outcome, 'Details')).content).toContain('The key is [masked]');
+  await team.me.tap(outcome, 'Details');
+  await world.discord.message('The key is [masked]', { channel: await team.thread(1) });
   expect(world.discord.transcript() + world.memberLog('web', 'ann')).not.toContain('made-up-service-key');
 });

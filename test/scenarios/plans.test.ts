@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
 import { writeFiles } from '../rig/project.ts';
-import { needsSandbox, report, test, tool, write } from '../rig/setup.ts';
+import { bash, needsSandbox, report, test, tool, write } from '../rig/setup.ts';
 import { done, held, MINUTE, stage } from './stage.ts';
 
 const files = { 'README.md': 'A shop.\n' };
@@ -83,12 +83,12 @@ test("the planner reads under a member's limits, and its time runs out", async (
   const team = await stage(world, { files });
   team.project.write({ '.env': 'PRIVATE' });
   writeFiles(world.paths.home, { '.ssh/id_rsa': 'PRIVATE' });
-  const search = (path: string) => tool('Grep', { pattern: 'PRIV|DISCORD_TOKEN|shop', path, output_mode: 'content' });
+  const search = (path: string) => bash(`grep -rE 'PRIV|DISCORD_TOKEN|shop' ${path}`);
   const reads = [`${team.project.path}/.env`, `${world.paths.run}/.env`].map((path) =>
     tool('Read', { file_path: path }),
   );
   world.model.lead('<goal>', [
-    [...reads, search(world.paths.root), search(world.paths.home), search('.')],
+    [...reads, search(world.paths.root), search(world.paths.home), search('.'), bash('touch made')],
     held(plan(step('a'))).step,
   ]);
   await team.me.command('plan', { goal: 'Look around' });
@@ -96,7 +96,8 @@ test("the planner reads under a member's limits, and its time runs out", async (
   const { text, tools } = await world.model.request(({ turn }) => turn === 1);
   expect(text).toContain('A shop.');
   for (const secret of ['PRIVATE', world.discord.token]) expect(text).not.toContain(secret);
-  expect(tools.filter((name) => /Bash|Write|Edit/.test(name))).toEqual([]);
+  expect(text).toContain('You can only read the project');
+  expect(tools.filter((name) => /write|edit/i.test(name))).toEqual([]);
   await world.advance(5 * MINUTE + 1);
   await team.card('Retry', 'could not make a plan');
   await world.processesGone();

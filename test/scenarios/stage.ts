@@ -53,9 +53,10 @@ export async function stage(world: World, { files, ...options }: { files?: Files
   const workspaceOf = async (task: string) => (await model.request(isOn(task))).cwd ?? '';
 
   /** The channel message that offers this button, once there is one. */
-  const card = (button: string, match: Match = '') =>
+  const card = (button: string, match: Match = '', timeoutMs?: number) =>
     discord.message(({ buttons, content }) => buttons.includes(button) && matches(content, match), {
       channel: discord.channelId,
+      timeoutMs,
     });
 
   return {
@@ -72,7 +73,7 @@ export async function stage(world: World, { files, ...options }: { files?: Files
       script(task, steps);
       return me.command('assign', { task, ...extra });
     },
-    outcome: (number: number) => card('Details', `#${number} done`),
+    outcome: (number: number, timeoutMs?: number) => card('Details', `#${number} done`, timeoutMs),
     thread: (number: number) =>
       discord.until(() => discord.threads().find(({ name }) => name.startsWith(`#${number} `))?.id),
     tap: async (button: string, match?: Match) => me.tap(await card(button, match), button),

@@ -5,11 +5,11 @@ import { scratchPaths } from '../../sandbox/scratch.ts';
 
 test("provider variables come from the owner's settings too, and the environment wins", () => {
   const { home } = scratchPaths();
-  const env = { ANTHROPIC_BASE_URL: 'http://settings.test', ANTHROPIC_AUTH_TOKEN: 'made-up', DISCORD_TOKEN: 'made-up' };
+  const env = { ANTHROPIC_BASE_URL: 'http://settings.test', ANTHROPIC_AUTH_TOKEN: 'made-up', DISCORD_TOKEN: 'another' };
   writeFiles(home, { '.claude/settings.json': `\uFEFF${JSON.stringify({ env })}` });
 
   expect(readProvider({ ANTHROPIC_BASE_URL: 'http://env.test', ANTHROPIC_AUTH_TOKEN: '' }, home)).toMatchObject({
-    secretNames: ['ANTHROPIC_AUTH_TOKEN'],
+    secrets: ['made-up'],
     hasCredentials: true,
     env: expect.toSatisfy((passed) => passed.ANTHROPIC_BASE_URL === 'http://env.test' && !('DISCORD_TOKEN' in passed)),
   });
