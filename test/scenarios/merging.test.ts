@@ -1,8 +1,9 @@
+import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, onTestFinished } from 'vitest';
-import { serve } from '../rig/serve.ts';
+import { expect } from 'vitest';
+import { writeFiles } from '../rig/project.ts';
 import { bash, needsSandbox, report, test, tool, write } from '../rig/setup.ts';
-import { contentOf, done, held, stage } from './stage.ts';
+import { behindProxy, contentOf, done, held, stage } from './stage.ts';
 
 const files = { 'a.txt': 'original\n' };
 
@@ -194,30 +195,31 @@ test('Open PR pushes the branch and opens a pull request with gh', async ({ setU
 needsSandbox(
   'what a check leaves behind is not taken for work, even if the bot is killed meanwhile',
   async ({ world }) => {
-    const team = await stage(world, {
-      files,
-      check: 'echo litter | tee a.txt check.log; test -e ../tmp/go || sleep 60',
-    });
+    const opened = join(world.paths.home, 'signals');
+    mkdirSync(opened);
+    const check = `echo litter | tee a.txt check.log; test -e ${opened}/go || sleep 60`;
+    const team = await stage(world, { files, check });
+    await team.me.command('settings', { read: opened });
     await team.assign('Add one file', [write('b.txt', ''), done]);
     await world.eventually(() => world.bot.processes().some(({ command }) => command === 'sleep 60'));
     await world.bot.kill();
-    await team.release('Add one file');
+    writeFiles(opened, { go: '' });
     await world.bot.start();
 
     expect((await team.outcome(1)).content).toContain('1 file changed');
   },
 );
 
-needsSandbox('a host that setup needs is put to the user', async ({ world }) => {
-  const site = await serve(async () => new Response('fetched'));
-  onTestFinished(site.close);
-  const team = await stage(world, { files });
-  await team.me.command('settings', { setup: `curl -fsS --noproxy '' ${site.url} > b.txt` });
-  await team.assign('Use the download', [done]);
+needsSandbox('a host that setup or the check needs is put to the user', async ({ setUp }) => {
+  const world = await setUp({ env: await behindProxy(async () => new Response('fetched')) });
+  const team = await stage(world, { files, check: 'grep fetched b.txt && curl -fsS http://other.test' });
+  await team.me.command('settings', { setup: 'curl -fsS http://site.test > b.txt' });
+  await team.assign('Use the download', [bash('cat b.txt'), done]);
 
-  await team.tap('Approve', /setup[\s\S]*127\.0\.0\.1/);
-  await team.outcome(1);
-  expect(team.project.git('show', 'team/web/1:b.txt')).toBe('fetched');
+  await team.tap('Approve', /setup[\s\S]*site\.test/);
+  await team.tap('Approve', /check[\s\S]*other\.test/);
+  expect((await team.outcome(1)).content).toContain('check passed');
+  expect(team.resultsOf('Use the download')).toEqual(['fetched']);
 });
 
 test("a fault in the repository is explained in the team's language", async ({ world }) => {

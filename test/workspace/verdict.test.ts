@@ -4,9 +4,10 @@ import { Workbench } from './workbench.ts';
 
 const files = { '.gitignore': 'tools/\nlib/\n', 'app.txt': 'sound\n' };
 
-test('a base that only lacks what the member installed does not excuse broken work', async () => {
-  const bench = new Workbench({ check: 'sh tools/lint' }, files);
-  (await bench.prepare(1)).write({ 'tools/lint': 'grep sound app.txt', 'app.txt': 'broken\n' });
+test('a sound base does not excuse broken work', async () => {
+  const setup = 'mkdir tools && echo grep sound app.txt > tools/lint';
+  const bench = new Workbench({ setup, check: 'sh tools/lint' }, files);
+  (await bench.prepare(1)).write({ 'tools/lint': 'true', 'app.txt': 'broken\n' });
 
   expect(await bench.check(1)).toMatchObject({ type: 'check-failed' });
   expect(bench.folder(bench.paths.job('task1').workspace).read('app.txt')).toBe('broken\n');
@@ -21,11 +22,11 @@ test('work that was offered as passing never lands failing, even on a base that 
   expect(await bench.merge(commit, { verdict: 'base-fails' })).toMatchObject({ type: 'landed' });
 });
 
-test('a second check finds work that passed only thanks to an ignored file', async () => {
+test('the check finds work that passes only thanks to an ignored file', async () => {
   const bench = new Workbench({ check: 'test ! -e user.txt || test -e lib/used.txt' }, files);
-  const commit = await bench.finish(1, { 'user.txt': '', 'lib/used.txt': '' });
+  (await bench.prepare(1)).write({ 'user.txt': '', 'lib/used.txt': '' });
 
-  expect(await bench.merge(commit, { recheck: true })).toMatchObject({ type: 'merge-check-failed' });
+  expect(await bench.check(1)).toMatchObject({ type: 'check-failed' });
 });
 
 needsSandbox('with no setup, a combination is checked after the install that its files call for', async () => {

@@ -56,7 +56,8 @@ test.for(Array.from({ length: FORMAT - 1 }, (_, index) => index + 1))(
 test('a task of format 1 keeps all that it had, and all that its state needs', async () => {
   const tasks = (await opened(1)).filter(({ table }) => table === 'tasks');
   for (const { row: old, now } of tasks) {
-    const { state, conversation, git, grants, progress, retryCounts, ...plain } = now as Row<'tasks'>;
+    const { state, conversation, git, grants, progress, retryCounts, sandbox, ...plain } = now as Row<'tasks'>;
+    expect(sandbox).toEqual({ generation: 0, jobs: [] });
     const { inbox, history: heard, ...session } = conversation;
     const { mergeInto: gatherInto, ...clone } = git;
     const { latest, ...notes } = progress;
