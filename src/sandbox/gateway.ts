@@ -1,6 +1,5 @@
 // sandbox-runtime's proxy is used without its manager, which is one for the whole process, reads the bot's own
 // environment, and keeps sockets and helper processes in the host's /tmp.
-import { lookup } from 'node:dns';
 import type { Server } from 'node:http';
 import { isIP, type LookupFunction } from 'node:net';
 import type { Duplex } from 'node:stream';
@@ -12,7 +11,11 @@ import {
   isValidHost,
   resolveParentProxy,
 } from '@anthropic-ai/sandbox-runtime/dist/sandbox/parent-proxy.js';
-import { createResolvedAddressGuard } from '@anthropic-ai/sandbox-runtime/dist/sandbox/resolved-address-guard.js';
+import {
+  createResolvedAddressGuard,
+  type Resolver,
+} from '@anthropic-ai/sandbox-runtime/dist/sandbox/resolved-address-guard.js';
+import { addressesOf } from './addresses.ts';
 import type { NetworkSpec } from './spec.ts';
 
 export interface GatewayRules {
@@ -23,6 +26,12 @@ export interface GatewayRules {
   isOpen(port: number): boolean;
 }
 
+const resolve: LookupFunction = (host, { all }, callback) =>
+  void addressesOf(host).then(
+    (addresses) => callback(null, all ? addresses : (addresses[0]?.address ?? ''), addresses[0]?.family),
+    (error) => callback(error, []),
+  );
+
 /** Connects commands to the hosts that they may reach, through the owner's own proxy if there is one. */
 export function createGateway(
   { network, approvedHosts, isOpen }: GatewayRules,
@@ -32,7 +41,7 @@ export function createGateway(
   const isListed = (patterns: string[], host: string, port: number): boolean =>
     patterns.some((pattern) => matchesDomainPatternWithPort(host, port, pattern));
   // It refuses a name that leads to this machine or to a cloud's metadata service.
-  const guard = createResolvedAddressGuard();
+  const guard = createResolvedAddressGuard({ resolve: resolve as Resolver });
 
   return createHttpProxyServer({
     filter(port, spelled, socket) {
@@ -49,11 +58,7 @@ export function createGateway(
     },
     // The owner's own mirror may well be this machine under another name.
     lookupFor: (port) => (host, options, callback) =>
-      (isListed(packageHosts, host, port) ? (lookup as LookupFunction) : guard.lookupFor(port))(
-        host,
-        options,
-        callback,
-      ),
+      (isListed(packageHosts, host, port) ? resolve : guard.lookupFor(port))(host, options, callback),
     parentProxy: resolveParentProxy(upstream),
   });
 }
