@@ -60,5 +60,12 @@ export function createGateway(
     lookupFor: (port) => (host, options, callback) =>
       (isListed(packageHosts, host, port) ? resolve : guard.lookupFor(port))(host, options, callback),
     parentProxy: resolveParentProxy(upstream),
-  });
+  }).prependListener('connect', (_request, socket: Duplex) => flushBeforeClosing(socket));
+}
+
+/** The library destroys a tunnel as soon as its server hangs up, which would drop what the command has yet to read. */
+function flushBeforeClosing(socket: Duplex): void {
+  const destroy = socket.destroy.bind(socket);
+  socket.destroy = (error) =>
+    !error && socket.writableEnded && !socket.writableFinished ? socket.once('finish', destroy) : destroy(error);
 }

@@ -57,3 +57,14 @@ linuxTest("two sandboxes listen on one port, which is also the owner's, under a 
     await expect(sandbox.openPort(port)).rejects.toMatchObject({ code: 'EADDRINUSE' });
   }
 });
+
+confinedTest('a download arrives whole, though its server hangs up before the command has read the end', async () => {
+  const sizes = Array.from({ length: 24 }, (_, index) => 200_000 + index * 370_000);
+  const port = await serve((request, response) =>
+    response.setHeader('connection', 'close').end(Buffer.alloc(Number(request.url?.slice(1)))),
+  );
+  const { say } = await open({ ports: [port] });
+  const download = (size: number) => `curl -sp --noproxy '' http://127.0.0.1:${port}/${size} | (sleep 0.3; wc -c) &`;
+  const received = await say(`${sizes.map(download).join(' ')} wait`);
+  expect(new Set(received.split('\n').map(Number))).toEqual(new Set(sizes));
+});
