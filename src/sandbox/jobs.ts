@@ -1,6 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 
 const POLL_MS = 1000;
+/** A look reads every process, so it keeps out of the way while a command's result goes to the model. */
+const AFTER_COMMAND_MS = 200;
 
 /** A command that has returned, and of which something still runs. */
 export interface BackgroundJob {
@@ -24,14 +26,13 @@ export class JobList {
 
   add(job: BackgroundJob): void {
     this.#candidates.set(job.id, job);
-    this.lookSoon();
+    this.lookSoon(AFTER_COMMAND_MS);
   }
 
   onChange(listener: (jobs: BackgroundJob[]) => void): void {
     this.#listeners.push(listener);
   }
 
-  /** A look reads every process, so a command's result does not wait for it. */
   lookSoon(delayMs: number = 0): void {
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => this.look(), delayMs).unref();

@@ -31,6 +31,8 @@ export async function startProduct(settings: Record<string, string> = {}) {
       const task = `Do job ${number}.`;
       model.member(task, [...steps, report('done', FINAL_WORDS)]);
       const finished = postedAt(world, `#${number} done`);
+      // A row may end its bot without waiting for the task.
+      finished.catch(() => {});
       const givenAt = performance.now();
       await me.command('assign', { task, team: 'web' });
       const thread = () => discord.threads().find(({ name }) => name.startsWith(`#${number} `))?.id ?? '';
