@@ -1,8 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 
 const POLL_MS = 1000;
-/** A look reads every process, so it keeps out of the way while a command's result goes to the model. */
-const AFTER_COMMAND_MS = 200;
 
 /** A command that has returned, and of which something still runs. */
 export interface BackgroundJob {
@@ -26,13 +24,19 @@ export class JobList {
 
   add(job: BackgroundJob): void {
     this.#candidates.set(job.id, job);
-    this.lookSoon(AFTER_COMMAND_MS);
+    this.lookSoon();
+  }
+
+  /** Before a new command starts, so that it is not taken for the origin of what the last one left. */
+  async lookAtNew(): Promise<void> {
+    if (this.#candidates.values().some((job) => !this.#reported.includes(job))) await this.look();
   }
 
   onChange(listener: (jobs: BackgroundJob[]) => void): void {
     this.#listeners.push(listener);
   }
 
+  /** A look reads every process, so a command's result does not wait for it. */
   lookSoon(delayMs: number = 0): void {
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => this.look(), delayMs).unref();

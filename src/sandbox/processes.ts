@@ -47,7 +47,9 @@ export class SandboxProcesses {
       if (runs.get(row.pid) !== this.#root.run && relatives.every((command) => command === undefined)) continue;
 
       const mark = Number(marks.get(row.pid));
-      const command = this.#starts.has(mark) ? mark : (relatives.find(Boolean) ?? this.#guess(row, groups));
+      // The shell that waits for the next command has that command's mark already.
+      const marked = this.#starts.has(mark) ? mark : mark > 0 ? NO_COMMAND : undefined;
+      const command = marked ?? relatives.find(Boolean) ?? this.#guess(row, groups);
       commands.set(row.pid, command);
       known.set(key, command);
       if (!groups.has(row.group)) groups.set(row.group, command);

@@ -12,6 +12,7 @@ export interface ShellSettings {
 
 export interface Inputs {
   configure: ShellSettings & { home: PrivateHome | undefined; tmpLink: string | undefined };
+  prepare: Pick<Inputs['start'], 'name' | 'env'>;
   /** `env` is for this command alone. */
   start: { name: string; command: string; env: Record<string, string>; background: boolean; fresh: boolean };
   wait: { name: string };
@@ -27,6 +28,7 @@ const Text = z.string().max(20_000);
 /** A member can take over the supervisor, so every answer is checked. */
 export const OUTPUTS = {
   configure: z.object({}),
+  prepare: z.object({}),
   start: z.object({ pid: z.int().positive() }),
   wait: z.object({
     exitCode: z.int(),
@@ -34,6 +36,8 @@ export const OUTPUTS = {
     wasKilled: z.boolean(),
     output: Text,
     hasFile: z.boolean(),
+    /** No process is left in the sandbox but the supervisor, so the command cannot have left a job. */
+    isAlone: z.boolean(),
   }),
   /** For a command that was killed: its output with the last words of its processes. */
   stop: z.object({ output: Text.optional() }),

@@ -40,15 +40,38 @@ export const NOT_RUN: CommandResult = { exitCode: undefined, timedOut: false, ou
 /** One count for all sandboxes, since a task may have two. */
 let lastId = 0;
 
+/** What a command is known by. It is chosen ahead, so that its shell can be started ahead. */
+interface Ticket {
+  id: number;
+  name: string;
+  env: Record<string, string>;
+}
+
+const nextTickets = new WeakMap<Instance, Ticket>();
+
+function takeTicket(instance: Instance): Ticket {
+  const prepared = nextTickets.get(instance);
+  if (nextTickets.delete(instance)) return prepared as Ticket;
+  const id = ++lastId;
+  const env = { ...instance.network?.proxy.variablesFor(id), ...instance.connection.markersFor(id) };
+  return { id, name: `${id}-${randomBytes(3).toString('hex')}`, env };
+}
+
+function prepareNext(instance: Instance): void {
+  const ticket = takeTicket(instance);
+  nextTickets.set(instance, ticket);
+  // Without it, the command starts its own shell.
+  instance.connection.call('prepare', { name: ticket.name, env: ticket.env }).catch(() => {});
+}
+
 export async function runIn(
-  { connection, network }: Instance,
+  instance: Instance,
   { outputFolder, jobs }: { outputFolder: string; jobs: JobList },
   { command, timeoutMs, signal, background = false, fresh = false }: CommandRequest,
 ): Promise<CommandResult> {
-  const id = ++lastId;
-  const name = `${id}-${randomBytes(3).toString('hex')}`;
+  const { connection, network } = instance;
+  const { id, name, env } = takeTicket(instance);
   const outputFile = join(outputFolder, `${name}.log`);
-  const env = { ...network?.proxy.variablesFor(id), ...connection.markersFor(id) };
   connection.processes.addCommand(id);
   const started = connection.call('start', { name, command, env, background, fresh });
 
@@ -90,8 +113,9 @@ export async function runIn(
   }
 
   const result = await outcome();
+  if (!fresh) prepareNext(instance);
   const file = result?.hasFile ? { outputFile } : {};
-  jobs.add({ id, command, ...file });
+  if (!result?.isAlone) jobs.add({ id, command, ...file });
   return {
     exitCode: stoppedBy ? undefined : result?.exitCode,
     timedOut: stoppedBy === 'time',

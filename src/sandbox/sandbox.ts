@@ -68,8 +68,9 @@ export async function openSandbox(spec: SandboxSpec): Promise<Sandbox> {
   return {
     ...sandboxFiles(spec, async () => (await instance()).connection),
     async run(request) {
-      if (request.signal?.aborted) return { ...NOT_RUN };
+      await jobs.lookAtNew();
       const running = await instance();
+      if (request.signal?.aborted) return { ...NOT_RUN };
       commandsRunning += 1;
       try {
         return await runIn(running, { outputFolder: spec.own.output, jobs }, request);

@@ -3,7 +3,7 @@
 import { rmSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { attempt, messageOf } from '../system/errors.ts';
-import { configureShell, killCommands, start, stop, wait } from './inside/commands.ts';
+import { configureShell, killCommands, prepare, start, stop, wait } from './inside/commands.ts';
 import { fillHome, read, write } from './inside/files.ts';
 import { forward } from './inside/ports.ts';
 import type { Handlers, Request } from './protocol.ts';
@@ -20,6 +20,7 @@ const handlers: Handlers = {
     configureShell(settings);
     return {};
   },
+  prepare,
   start,
   wait,
   stop,

@@ -102,7 +102,7 @@ describe.each([
     onTestFinished(() => void owner.kill('SIGKILL'));
     const { value: tmp } = await owner[Symbol.asyncIterator]().next();
     expect(tmp.length).toBeLessThan(50);
-    expect(await processTable.workingIn(spec.folders.root)).toHaveLength(2);
+    expect((await processTable.workingIn(spec.folders.root)).length).toBeGreaterThanOrEqual(2);
     owner.kill('SIGKILL');
     await vi.waitFor(async () => {
       expect(await processTable.workingIn(spec.folders.root)).toEqual([]);

@@ -1,38 +1,16 @@
-import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { accessSync, closeSync, constants as fileModes, rmSync, writeFileSync } from 'node:fs';
+import { closeSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { constants } from 'node:os';
 import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { attempt } from '../../system/errors.ts';
 import type { Inputs, Output, ShellSettings } from '../protocol.ts';
-import { CommandOutput, takePipe } from './output.ts';
-import { loadState, REPORT_STATE, saveState, withChanges } from './shell-state.ts';
-
-/** Under another name, the shells of other commands survive one command's `pkill bash`. */
-const RENAME = process.platform === 'linux' ? 'printf command 2>/dev/null >/proc/self/comm' : ':';
-
-/**
- * The shell's parent. It stands for the whole command, and keeps `kill $PPID` away from the supervisor. It runs with
- * `-p`, so that only the shell itself reads `BASH_ENV`.
- */
-const PARENT = `${RENAME}; "$@" 2>&1; exit`;
-
-/**
- * The state is reported twice over, since a command may either exit early or set a trap of its own. The script is one
- * line, so that bash's messages count the lines of the command.
- */
-const SHELL = [
-  RENAME,
-  '__command=$(<"$1") __report=$2',
-  'set --; unset __shell',
-  REPORT_STATE.replace('{\n', '{ ').replaceAll('\n', '; '),
-  `trap '{ __report_state; } 2>/dev/null' EXIT`,
-  'eval "$__command"',
-  '{ __status=$?; set +evx; __report_state; } 2>/dev/null',
-  'builtin exit $__status',
-].join('; ');
+import { CommandOutput } from './output.ts';
+import { type Shell, type Surroundings, startShell, surroundingsOf } from './shell.ts';
+import { saveState } from './shell-state.ts';
 
 let settings: ShellSettings;
+let spare: Shell | undefined;
 /** The process groups of commands that still run, or whose output something still holds open. */
 const groups = new Map<string, number>();
 const killed = new Map<string, CommandOutput>();
@@ -42,31 +20,47 @@ export function configureShell(given: ShellSettings): void {
   settings = given;
 }
 
-export async function start({ name, command, env: own, background, fresh }: Inputs['start']): Promise<Output<'start'>> {
-  const { bash, workspace, stateFolder, outputFolder } = settings;
-  const state = fresh ? {} : loadState(stateFolder);
-  const cwd = state.cwd !== undefined && canEnter(state.cwd) ? state.cwd : workspace;
-  const env = { ...withChanges({ ...settings.env, ...own }, state), PWD: cwd };
-  const script = join(stateFolder, `${name}.sh`);
-  const report = join(stateFolder, `${name}.env`);
-  const outputFile = join(outputFolder, `${name}.log`);
+/** Starts the next command's shell ahead of need, which takes several times as long as most commands do. */
+export async function prepare({ name, env }: Inputs['prepare']): Promise<Output<'prepare'>> {
+  dropSpare();
+  spare = startShell(settings, name, surroundingsOf(settings, env, false));
+  await spare.spawned;
+  return {};
+}
 
+/** The variables name the command, so equal surroundings also mean that the spare shell was started for this one. */
+function takeSpare(surroundings: Surroundings): Shell | undefined {
+  const shell = spare;
+  if (!shell || !isRunning(shell) || !isDeepStrictEqual(shell.surroundings, surroundings)) return void dropSpare();
+  spare = undefined;
+  return shell;
+}
+
+function dropSpare(): void {
+  if (!spare) return;
+  if (isRunning(spare)) killGroup(spare.child.pid as number);
+  closeSync(spare.reader);
+  spare = undefined;
+}
+
+function isRunning({ child }: Shell): boolean {
+  return child.pid !== undefined && child.exitCode === null && child.signalCode === null;
+}
+
+export async function start({ name, command, env: own, background, fresh }: Inputs['start']): Promise<Output<'start'>> {
+  const { workspace, stateFolder, outputFolder } = settings;
+  const surroundings = surroundingsOf(settings, own, fresh);
+  const { state, cwd, env } = surroundings;
+  const { child, spawned, reader, script, report, begin } =
+    takeSpare(surroundings) ?? startShell(settings, name, surroundings);
+  await spawned;
+  const outputFile = join(outputFolder, `${name}.log`);
   writeFileSync(script, command);
-  const { reader, writer } = takePipe(stateFolder);
+  begin();
   const output = new CommandOutput(reader, outputFile);
   if (state.cwd !== undefined && cwd !== state.cwd) {
     output.add(Buffer.from(`[${state.cwd} is gone, so this ran in ${workspace}]\n`));
   }
-  // As an argument, the script would fill a member's `ps`.
-  const shell = [bash, '--norc', '-c', 'eval "$__shell"', 'bash', script, report];
-  const child = spawn(bash, ['--norc', '-pc', PARENT, 'bash', ...shell], {
-    cwd,
-    env: { ...env, __shell: SHELL },
-    detached: true,
-    stdio: ['ignore', writer, 'ignore'],
-  });
-  closeSync(writer);
-  await once(child, 'spawn');
 
   async function finish(): Promise<Output<'wait'>> {
     const [code, signal] = (await once(child, 'exit')) as [number | null, NodeJS.Signals];
@@ -82,7 +76,7 @@ export async function start({ name, command, env: own, background, fresh }: Inpu
       output.close();
       groups.delete(name);
     });
-    return { exitCode, wasKilled: code === null, output: output.text.toString(), hasFile };
+    return { exitCode, wasKilled: code === null, output: output.text.toString(), hasFile, isAlone: isAlone() };
   }
 
   const pid = child.pid as number;
@@ -108,13 +102,15 @@ export async function stop({ name }: Inputs['stop']): Promise<Output<'stop'>> {
 }
 
 export function killCommands(): void {
+  dropSpare();
   for (const group of groups.values()) killGroup(group);
+}
+
+/** Only a sandbox with process ids of its own can be this empty: its first process, and this one. */
+function isAlone(): boolean {
+  return attempt(() => readdirSync('/proc').filter((name) => /^\d+$/.test(name)).length) === 2;
 }
 
 function killGroup(group: number): void {
   attempt(() => process.kill(-group, 'SIGKILL'));
-}
-
-function canEnter(folder: string): boolean {
-  return attempt(() => accessSync(`${folder}/.`, fileModes.X_OK) ?? true) === true;
 }

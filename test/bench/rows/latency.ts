@@ -1,4 +1,5 @@
 // How long a task waits on the bot, beside how long it waits on Claude Code alone.
+import { setTimeout as delay } from 'node:timers/promises';
 import type { ModelRequest } from '../../rig/model/index.ts';
 import { bash, type Step, write } from '../../rig/model/steps.ts';
 import { assertCallsWorked, type Contender, REFERENCE_TASK, stamped } from '../contender.ts';
@@ -55,15 +56,24 @@ export const tap = reaction(
   'asking',
 );
 
-/** From one request of a member to its next, with one call between them. */
+/** No model answers at once. What either side does meanwhile costs the user nothing. */
+const THINKING_MS = 50;
+
+/** From a response that makes one call, to the member's next request. */
 function roundTrip(measure: string, call: (index: number) => Step, target: Target): Row {
   return async (runs) => {
     const samples = await againstFloor(2 * runs, async (contender) => {
-      const calls = Array.from({ length: CALLS }, (_, index) => stamped(call(index)));
-      await (await contender.begin(calls.map(({ step }) => step))).finished;
+      const gaps: number[] = [];
+      let answeredAt: number | undefined;
+      const calls = Array.from({ length: CALLS }, (_, index) => async () => {
+        if (answeredAt) gaps.push(performance.now() - answeredAt);
+        await delay(THINKING_MS);
+        answeredAt = performance.now();
+        return call(index);
+      });
+      await (await contender.begin(calls)).finished;
       assertCallsWorked(contender);
-      const times = await Promise.all(calls.map(({ askedAt }) => askedAt));
-      return times.slice(1).map((time, index) => time - (times[index] ?? Number.NaN));
+      return gaps;
     });
     return [{ measure, unit: 'ms', ...medians(samples, (gaps) => gaps), target }];
   };
