@@ -10,6 +10,8 @@ import type { Output } from './protocol.ts';
 /** How long a stopped command's supervisor may stay silent before it counts as hung. */
 const ANSWER_MS = 10_000;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
+/** By then the result has gone to the model, and the machine is idle while that thinks. */
+const PREPARE_AFTER_MS = 30;
 
 export interface CommandRequest {
   command: string;
@@ -47,11 +49,13 @@ interface Ticket {
   env: Record<string, string>;
 }
 
-const nextTickets = new WeakMap<Instance, Ticket>();
+const upcoming = new WeakMap<Instance, { ticket: Ticket; timer: NodeJS.Timeout }>();
 
 function takeTicket(instance: Instance): Ticket {
-  const prepared = nextTickets.get(instance);
-  if (nextTickets.delete(instance)) return prepared as Ticket;
+  const prepared = upcoming.get(instance);
+  upcoming.delete(instance);
+  clearTimeout(prepared?.timer);
+  if (prepared) return prepared.ticket;
   const id = ++lastId;
   const env = { ...instance.network?.proxy.variablesFor(id), ...instance.connection.markersFor(id) };
   return { id, name: `${id}-${randomBytes(3).toString('hex')}`, env };
@@ -59,9 +63,9 @@ function takeTicket(instance: Instance): Ticket {
 
 function prepareNext(instance: Instance): void {
   const ticket = takeTicket(instance);
-  nextTickets.set(instance, ticket);
-  // Without it, the command starts its own shell.
-  instance.connection.call('prepare', { name: ticket.name, env: ticket.env }).catch(() => {});
+  // If this fails, the command starts its own shell.
+  const prepare = (): unknown => instance.connection.call('prepare', ticket).catch(() => {});
+  upcoming.set(instance, { ticket, timer: setTimeout(prepare, PREPARE_AFTER_MS).unref() });
 }
 
 export async function runIn(

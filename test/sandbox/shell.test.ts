@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
@@ -91,6 +91,20 @@ describe.each([
     await sandbox.closed;
     expect([await processTable.workingIn(root), changes.at(-1)]).toEqual([[], 0]);
     await expect(run('true')).rejects.toMatchObject({ code: 'ESANDBOXCLOSED' });
+  });
+
+  test('a shell that was started ahead is no job, and is not used once its folder is another', async () => {
+    const { run, say, sandbox, workspace } = await open({ confined });
+    const waiting = () =>
+      vi.waitFor(async () => expect(await processTable.workingIn(workspace)).toHaveLength(2), 10_000);
+    await run('mkdir inner; cd inner; export COLOUR=red');
+    await waiting();
+    expect(await sandbox.jobs()).toEqual([]);
+    expect(await say('echo $COLOUR')).toBe('red');
+    await waiting();
+    rmSync(join(workspace, 'inner'), { recursive: true });
+    await sandbox.write('inner/new.txt', 'new');
+    expect(await say('cat new.txt')).toBe('new');
   });
 
   test('ends with its owner, and leaves no link to a long temporary folder', async () => {

@@ -20,6 +20,8 @@ import { workspaceTools } from './workspace-tools.ts';
 
 const LAST_WORDS_LENGTH = 2000;
 const TURN_CLOSE_MS = 2000;
+/** Storing a charge waits for the disk, which would hold up the result of the response's own call. */
+const CHARGE_AFTER_MS = 15;
 
 /** One Claude Code process on one task, until the state no longer calls for it. */
 export async function runMember(
@@ -72,7 +74,10 @@ export async function runMember(
       case 'responded':
         return channel.confirm();
       case 'spent':
-        charges = [...charges.slice(-1), context.submit({ ...event, team: team.id, task: task.id })];
+        charges = [
+          ...charges.slice(-1),
+          sleep(CHARGE_AFTER_MS).then(() => context.submit({ ...event, team: team.id, task: task.id })),
+        ];
         return charges.at(-1);
       case 'tool-called': {
         if (isTeamCall(event)) return undefined;
@@ -121,6 +126,7 @@ export async function runMember(
   } finally {
     watchdog.stop();
     await session.end();
+    await Promise.allSettled(charges);
   }
 }
 
