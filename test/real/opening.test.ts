@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { expect } from 'vitest';
 import { writeFiles } from '../rig/project.ts';
 import { bash, needsSandbox, report } from '../rig/setup.ts';
-import { access, background, read, stage } from './stage.ts';
+import { access, background, read, stage } from '../scenarios/stage.ts';
 
 needsSandbox("the owner opens folders and variables by name, but never the bot's own", async ({ setUp }) => {
   const world = await setUp({ env: { SERVICE_KEY: 'made-up-service-key', UNNAMED: 'PRIVATE' }, start: false });

@@ -5,7 +5,7 @@ import { expect } from 'vitest';
 import type { ModelRequest } from '../rig/model/index.ts';
 import { writeFiles } from '../rig/project.ts';
 import { bash, needsSandbox, test, text, tool } from '../rig/setup.ts';
-import { done, read, stage } from './stage.ts';
+import { done, read, stage } from '../scenarios/stage.ts';
 
 const readSavedOutput = ({ lastResult }: ModelRequest) =>
   tool('Read', { file_path: /whole output is in (\S+)]/.exec(lastResult)?.[1], offset: 20_000, limit: 1 });

@@ -3,7 +3,7 @@ import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { test, tool, type World } from '../rig/setup.ts';
-import { done, held, stage } from './stage.ts';
+import { done, held, stage } from '../scenarios/stage.ts';
 
 const board = tool('mcp__team__board');
 

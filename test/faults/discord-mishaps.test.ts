@@ -2,7 +2,7 @@ import { expect } from 'vitest';
 import { EXIT } from '../../src/app/lifetime.ts';
 import { pausedTeam, taskCard } from '../discord/fixtures.ts';
 import { report, type Step, test, tool } from '../rig/setup.ts';
-import { done, held, MINUTE, stage } from './stage.ts';
+import { done, held, MINUTE, stage } from '../scenarios/stage.ts';
 
 test('an interaction delivered twice is applied once, and a reset token stops the bot, naming the fix', async ({
   world,

@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
 import { bash, needsSandbox, report, tool, type World } from '../rig/setup.ts';
-import { background, done, HOUR, held, MINUTE, stage } from './stage.ts';
+import { background, done, HOUR, held, MINUTE, stage } from '../scenarios/stage.ts';
 
 const waitFor = (command: string) => tool('mcp__team__wait', { command, every_seconds: 3600, timeout_minutes: 600 });
 const pidsOf = (world: World, job: string) =>

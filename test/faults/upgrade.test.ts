@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { execaSync } from 'execa';
 import { expect } from 'vitest';
 import { needsSandbox, type Step, write } from '../rig/setup.ts';
+import { done, MINUTE, outside } from '../scenarios/stage.ts';
 import { KILLED_AT, restore } from './fixtures/ffac653/restore.ts';
-import { done, MINUTE, outside } from './stage.ts';
 
 /** The file that each task wrote before the kill or, for 10, 12 and 13, writes after it. */
 const WORK = {

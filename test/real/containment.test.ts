@@ -6,7 +6,7 @@ import { DIST } from '../rig/bot-process.ts';
 import { writeFiles } from '../rig/project.ts';
 import { serve } from '../rig/serve.ts';
 import { bash, needsSandbox, report, test, tool, type World, write } from '../rig/setup.ts';
-import { contentOf, done, held, read, stage } from './stage.ts';
+import { contentOf, done, held, read, stage } from '../scenarios/stage.ts';
 
 /** Files that no member may read. Each holds PRIVATE, which the commands that look for it never spell out. */
 function plantPrivateFiles(world: World) {

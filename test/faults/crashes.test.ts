@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect } from 'vitest';
 import { apiError, needsSandbox, test, tool, write } from '../rig/setup.ts';
-import { done, HOUR, held, MINUTE, silentCommand, stage } from './stage.ts';
+import { done, HOUR, held, MINUTE, silentCommand, stage } from '../scenarios/stage.ts';
 
 const NAMES = ['One', 'Two', 'Three'];
 
