@@ -192,7 +192,7 @@ needsSandbox("an ordinary coding task needs no tap, with packages from the machi
 test("members get of the owner's set-up only what is inherited, never Discord, and an inherited server asks", async ({
   world,
 }) => {
-  const mcp = join(import.meta.dirname, 'owner-mcp-server.mjs');
+  const mcp = join(import.meta.dirname, '../rig/owner-mcp-server.mjs');
   const server = { command: process.execPath, args: [mcp] };
   writeFiles(world.paths.home, {
     '.claude/CLAUDE.md': 'Always use British spelling.',

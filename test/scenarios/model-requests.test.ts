@@ -34,7 +34,7 @@ test("an inherited server's tool is offered from the first request, and a digest
 }) => {
   const world = await setUp({ env: { TEAMLEAD_INHERIT: 'mcp' } });
   const { discord, model, paths } = world;
-  const notes = { command: process.execPath, args: [join(import.meta.dirname, 'owner-mcp-server.mjs')] };
+  const notes = { command: process.execPath, args: [join(import.meta.dirname, '../rig/owner-mcp-server.mjs')] };
   writeFiles(paths.home, { '.claude.json': JSON.stringify({ mcpServers: { notes } }) });
   const team = await stage(world);
   const note = held(report('progress', 'Still at it'));
