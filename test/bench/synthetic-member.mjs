@@ -8,7 +8,7 @@ export async function runMember(_deps, _sandbox, { submit, current, signal }) {
   const tell = (event) => submit({ ...event, task: task.id, attempt: task.attempt });
   const startedAt = performance.now();
   for (let count = 1; !signal.aborted; count++) {
-    for (const { id, body } of current().task.inbox) {
+    for (const { id, body } of current().task.conversation.inbox) {
       await tell({ type: 'delivered', messages: [id] });
       if (body.kind !== 'user') continue;
       await tell({ type: 'permission-needed', action: { kind: 'command', command: body.text, sandboxed: false } });
