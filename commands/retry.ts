@@ -4,7 +4,7 @@ import { taskOf } from './reading.ts';
 import type { Subcommand } from './subcommand.ts';
 import { suggestTasks } from './suggestions.ts';
 
-const suggest = suggestTasks((state) => state === 'blocked' || state === 'cancelled');
+const suggest = suggestTasks((state) => state === 'blocked' || state === 'failing' || state === 'cancelled');
 
 export const retry: Subcommand = {
   name: 'retry',

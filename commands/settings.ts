@@ -62,7 +62,8 @@ async function baseOf(call: Call, project: Team['project']): Promise<SettingsCha
   const { projects } = call.services;
   const base = clearable(call, 'base');
   if (!project || base === undefined) return { base };
-  if (base) return { base: await projects.resolveBranch(project.path, base) };
+  const branches = await projects.branches(project.path);
+  if (base) return { base: await projects.resolveBranch(project.path, base), branches };
   const { branch } = await projects.resolve(project.path);
-  return { base: branch ?? refuse({ code: 'no-base', name: project.name }), forgetsBase: true };
+  return { base: branch ?? refuse({ code: 'no-base', name: project.name }), forgetsBase: true, branches };
 }

@@ -42,7 +42,9 @@ export function sampleViews(lines: Lines, threadId: string): View[] {
     { kind: 'blocked', cause: 'check', detail: FAILURE },
     { kind: 'blocked', cause: 'predecessor', detail: '#2' },
   ];
+  const failure = { cause: 'failed', output: FAILURE } as const;
   const aboutTeam: Topic[] = [
+    { kind: 'base-check', base: 'main', check: 'node --test', failure, offersOutside: true },
     { kind: 'budget', spentUsd: 25.1, raiseUsd: 25 },
     { kind: 'force', members: [member, second] },
     { kind: 'plan', plan: 'n1', goal: lines.goal, tasks: planned },
@@ -54,13 +56,21 @@ export function sampleViews(lines: Lines, threadId: string): View[] {
   const { work } = outcomeOf();
   const plan = { kind: 'plan', title: lines.goal, summary: lines.wrapUp, reports } as const;
   const outcomes: Partial<Outcome>[] = [
-    { summary: undefined, check: { verdict: 'base-fails' }, artifacts: [{ url: 'https://example.com/run/1' }] },
+    { verdict: { commit: 'b', failure }, baseVerdict: { commit: 'a' } },
+    {
+      flags: [
+        { kind: 'tests-skipped', items: ['test/cart.test.js'], count: 1 },
+        { kind: 'dependencies', items: ['dinero.js'], count: 1 },
+      ],
+      leftovers: [{ kind: 'secret', name: '.env' }],
+    },
+    { summary: undefined, artifacts: [{ url: 'https://example.com/run/1' }] },
     { merge: { status: 'refused', obstacle }, pullRequest: { status: 'opened', url: 'https://example.com/pull/7' } },
     { merge: { status: 'returned', cause: 'conflict' } },
-    { work: undefined, check: { verdict: 'unchecked' } },
+    { work: undefined, verdict: undefined },
     { ...plan, work: work && { ...work, tasks: [1, 2, 3] } },
     // With no project, a plan's work is merged without a tap.
-    { ...plan, work: work && { ...work, project: undefined }, merge: { status: 'merged', by, verdict: 'passed' } },
+    { ...plan, work: work && { ...work, project: undefined }, merge: { status: 'merged', by, check: 'passed' } },
     {
       ...plan,
       work: work && { ...work, project: undefined },
@@ -100,8 +110,8 @@ export function sampleViews(lines: Lines, threadId: string): View[] {
       budgetUsd: 25,
       warnings: ['no-sandbox'],
     },
-    { kind: 'task', task, state: 'queued', after: [2, 3], jobs: [], usd: 0 },
-    { kind: 'task', task, state: 'working', after: [], jobs: ['npm run dev'], ...running },
+    { kind: 'task', task, state: 'queued', after: [2, 3], stuck: [{ number: 2, state: 'failing' }], jobs: [], usd: 0 },
+    { kind: 'task', task, state: 'working', after: [], stuck: [], jobs: ['npm run dev'], ...running },
     ...milestones.map((milestone): View => ({ kind: 'milestone', task, milestone })),
     ...aboutTask.map((topic): View => ({ kind: 'decision', topic, task })),
     { kind: 'decision', topic: deploy, task, resolution: { choice: 'always', by } },
@@ -112,6 +122,17 @@ export function sampleViews(lines: Lines, threadId: string): View[] {
     { kind: 'merge-refused', title: cart.task, obstacle, cardId: threadId },
     { kind: 'cut-off', task, action: PUSH },
     { kind: 'clone-kept', task, detail: 'fatal: No space left on device' },
+    {
+      kind: 'work-kept',
+      task,
+      kept: {
+        branches: ['team/web/1-kept-3f2a9c1'],
+        folder: '~/.teamlead/kept/web-1',
+        names: ['results.csv'],
+        count: 1,
+        files: [],
+      },
+    },
     { kind: 'model-trouble', cause: 'limit', retryAt: Date.now() + 1_800_000 },
     { kind: 'lead', text: lines.wrapUp, remembered: [shipping.summary] },
     { kind: 'script', text: readme.summary, files: [] },

@@ -14,8 +14,8 @@ import { createProjects } from '../workspace/projects.ts';
 import { checkGit, isFailure } from './checks.ts';
 import { serveControl } from './control/server.ts';
 import { clearLeftovers, prepareDataFolder } from './data-folder.ts';
+import { keepExpiring } from './expiry.ts';
 import { type Lifetime, Misconfigured } from './lifetime.ts';
-import { keepPruningTranscripts } from './old-transcripts.ts';
 import type { Configuration } from './settings/load.ts';
 import { wording } from './terminal.ts';
 
@@ -62,7 +62,7 @@ export async function runBot(deps: AppDeps): Promise<never> {
 
   await Promise.all([discord.connect(), startEngine(deps, { client: engine, start }, logs, discord.handlers)]);
   lifetime.onStop(await serveControl({ engine, paths, clock }, secrets));
-  lifetime.onStop(keepPruningTranscripts({ ...deps, engine }));
+  lifetime.onStop(keepExpiring({ ...deps, engine }));
   logger.info('ready');
   // Load the Agent SDK now: connecting has not waited for it, the first task will not, and a rebuild may delete its files.
   await Promise.all([import('../agents/member/run.ts'), import('../agents/claude/single-turn.ts')]);

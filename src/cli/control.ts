@@ -16,6 +16,7 @@ const PUBLIC_STATES: Record<string, string> = {
   executing: 'working',
   polling: 'watching',
   merging: 'gathering',
+  failing: 'blocked',
 };
 
 const { board, taskStates } = WORDING[language].cards;

@@ -44,7 +44,7 @@ export type Refusal =
   | { code: 'over-budget' }
   | { code: 'not-paused' }
   | { code: 'already-decided'; resolution: Resolution }
-  | { code: 'already-merging' }
+  | { code: 'already-merging' | 'outcome-replaced' }
   | { code: 'already-opening' }
   /** The button or modal is malformed, or what it names is gone. */
   | { code: 'stale-button' }

@@ -1,5 +1,6 @@
 import type { BotEvent } from './bot/record.ts';
 import type { BudgetEvent } from './budget/record.ts';
+import type { CheckEvent } from './checks/record.ts';
 import type { DecisionEvent } from './decisions/record.ts';
 import type { MergeEvent } from './merges/record.ts';
 import type { OutcomeEvent } from './outcomes/record.ts';
@@ -16,6 +17,7 @@ export type Event =
   | BotEvent
   | TeamEvent
   | BudgetEvent
+  | CheckEvent
   | TaskEvent
   | RunEvent
   | DecisionEvent
@@ -45,6 +47,8 @@ export type Receipt =
   | { kind: 'cancelled'; number: number; inWait: boolean }
   | { kind: 'closing'; wrappingUp: string[]; inWait: number[] }
   | { kind: 'details'; channelId: string }
+  /** **Merge** was tapped on work that needs **Merge anyway**, so nothing was merged. */
+  | { kind: 'check-fails' }
   | { kind: 'allowed' }
   | { kind: 'asking'; decision: string }
   /** A final report was not taken, because the member has yet to read something from the user. */

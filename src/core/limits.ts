@@ -1,6 +1,7 @@
 export const SECOND = 1000;
 export const MINUTE = 60 * SECOND;
 export const HOUR = 60 * MINUTE;
+export const DAY = 24 * HOUR;
 
 /** Past one of these the bot refuses. Each is set well above real use. */
 export const LIMITS = {
@@ -57,6 +58,8 @@ export const DELAYS = {
   check: 20 * MINUTE,
   setup: 20 * MINUTE,
   poll: 5 * MINUTE,
+  /** How long the files of a finished task stay: uploads, artifacts, leftovers and its conversation. */
+  expiry: 30 * DAY,
 } as const;
 
 /** The wait after this many failures in a row: `first`, growing by `factor` each time, up to `longest`. */

@@ -113,3 +113,20 @@ export function readVariables(typed: string): Variable[] {
   const variables = items.map(([, name = '', double, single, plain]) => ({ name, value: double ?? single ?? plain }));
   return [...new Map(variables.map((variable) => [variable.name, variable])).values()];
 }
+
+/** A quoted part of a command, in straight quotes or in a phone's curly ones, or else what lies between such parts. */
+const COMMAND_PART = /\\.|"(?:\\.|[^"\\])*"|'[^']*'|[“”„＂](.*?)[“”＂]|[‘’＇](.*?)[‘’＇]|([^"'“”„＂‘’＇\\]+)/gs;
+
+/** Undoes what a phone's keyboard does to a shell command. Whatever stands in straight quotes was meant as it is. */
+export function readCommand(typed: string): string {
+  return readText(typed).replace(COMMAND_PART, (part, double?: string, single?: string, bare?: string) => {
+    if (double !== undefined) return `"${double.replace(/[‘’]/g, "'")}"`;
+    if (single !== undefined) return `'${single.replace(/[“”]/g, '"')}'`;
+    return (
+      bare
+        ?.replace(INVISIBLE, '')
+        .replace(/[\p{Zs}\uff01-\uff5e…]/gu, (wide) => wide.normalize('NFKC'))
+        .replace(/(?<= )[—–]/g, '--') ?? part
+    );
+  });
+}

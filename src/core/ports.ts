@@ -39,6 +39,8 @@ export interface Diff {
   /** Line counts are unset for a binary file. */
   files: { path: string; added?: number; removed?: number }[];
   patch: Buffer;
+  /** The patch is too long to send, and this is its start. */
+  isCut: boolean;
 }
 
 export interface MemberLogs {

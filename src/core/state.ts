@@ -2,7 +2,7 @@ import type { z } from 'zod';
 import { type Bot, bot } from './bot/record.ts';
 import { decision } from './decisions/record.ts';
 import { merge } from './merges/record.ts';
-import { outcome } from './outcomes/record.ts';
+import { isWaiting, outcome } from './outcomes/record.ts';
 import { plan } from './plans/record.ts';
 import { cursor, post, route } from './posts/record.ts';
 import { talk } from './talks/record.ts';
@@ -46,7 +46,11 @@ export function emptyState(): State {
 
 const LIVE_WHILE: { [T in Table]?: (row: Row<T>) => boolean } = {
   tasks: (task) => !isFinished(task) || task.git.clone !== 'none',
-  outcomes: (outcome) => !outcome.summarised || outcome.pullRequest?.status === 'opening',
+  outcomes: (outcome) =>
+    !outcome.summarised ||
+    isWaiting(outcome) ||
+    outcome.merge?.status === 'merging' ||
+    outcome.pullRequest?.status === 'opening',
   plans: (plan) => plan.stage !== 'finished',
   posts: (post) => post.active || post.shown < post.revision,
   projects: () => false,

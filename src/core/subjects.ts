@@ -1,7 +1,11 @@
 // The list of subjects. Each has a folder with its record and events, its rules and its jobs, and is plugged in here.
+
 import { backoffJobs, reviewBackoff } from './bot/api-backoff.ts';
 import { BOT_RULES } from './bot/rules.ts';
 import { BUDGET_RULES, enforceBudget } from './budget/rules.ts';
+import type { CheckJob } from './checks/jobs.ts';
+import { CHECK_FAILURES, checkJobs } from './checks/jobs.ts';
+import { CHECK_RULES } from './checks/rules.ts';
 import { DECISION_FAILURES, type DecisionJob, decisionJobs } from './decisions/jobs.ts';
 import { refreshDecisionCards } from './decisions/lifecycle.ts';
 import { DECISION_RULES } from './decisions/rules.ts';
@@ -34,12 +38,13 @@ import { TEAM_RULES } from './teams/rules.ts';
 import { IGNORED, type Rules, type Transaction, type Update } from './transaction.ts';
 
 export type Job =
-  Timer | TeamJob | TaskJob | RunJob | DecisionJob | OutcomeJob | MergeJob | PlanJob | TalkJob | PostJob;
+  Timer | TeamJob | CheckJob | TaskJob | RunJob | DecisionJob | OutcomeJob | MergeJob | PlanJob | TalkJob | PostJob;
 
 const RULES: Rules<Exclude<Event, SignedEvent>> = {
   ...BOT_RULES,
   ...TEAM_RULES,
   ...BUDGET_RULES,
+  ...CHECK_RULES,
   ...TASK_RULES,
   ...RUN_RULES,
   ...DECISION_RULES,
@@ -52,6 +57,7 @@ const RULES: Rules<Exclude<Event, SignedEvent>> = {
 
 const JOBS: ((state: State) => Job[])[] = [
   backoffJobs,
+  checkJobs,
   taskJobs,
   runJobs,
   decisionJobs,
@@ -65,6 +71,7 @@ const JOBS: ((state: State) => Job[])[] = [
 
 const FAILURES: Failures<Job> = {
   ...TEAM_FAILURES,
+  ...CHECK_FAILURES,
   ...TASK_FAILURES,
   ...RUN_FAILURES,
   ...DECISION_FAILURES,

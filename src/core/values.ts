@@ -66,10 +66,6 @@ export const scope = z.discriminatedUnion('kind', [
 ]);
 export type Scope = z.infer<typeof scope>;
 
-/** `base-fails`: the work fails the check, but so does the commit that it started from. */
-export const verdict = z.enum(['passed', 'unchecked', 'base-fails']);
-export type Verdict = z.infer<typeof verdict>;
-
 /** `commit` as it differs from `start`, the point where it left the team's base. */
 export const changes = z.object({
   start: z.string(),
@@ -101,11 +97,6 @@ export interface FromUser {
 export interface Words {
   text: string;
   files: StoredFile[];
-}
-
-export interface CheckFailure {
-  command: string;
-  output: string;
 }
 
 /** Marks an event as coming from a task's job. The event is dropped unless `attempt` is the task's current one. */

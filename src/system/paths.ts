@@ -28,6 +28,8 @@ export interface Paths extends Roots {
   /** The parent of all jobs' folders. */
   work: string;
   artifacts(taskId: string): string;
+  /** What a task left in its clone, and no commit holds. */
+  kept(taskId: string): string;
   ownRepository(teamId: string): string;
   job(id: string): JobFolders;
   memberLog(teamName: string, memberName: string): string;
@@ -49,6 +51,7 @@ export function createPaths(roots: Roots): Paths {
     socket: join(data, 'control.sock'),
     uploads: join(data, 'uploads'),
     artifacts: (taskId) => join(data, 'artifacts', fileName(taskId)),
+    kept: (taskId) => join(data, 'kept', fileName(taskId)),
     ownRepository: (teamId) => join(data, 'repositories', fileName(teamId)),
     job(id) {
       const root = join(work, fileName(id));

@@ -1,30 +1,44 @@
 export interface Secrets {
-  /** Masks this value from now on. One too short to be told from ordinary words is ignored. */
-  add(value: string): void;
+  /** Masks this value from now on. One too short to be told from ordinary words is ignored. `name` is its variable's. */
+  add(value: string, name?: string): void;
   mask(text: string): string;
+  /** The credentials in a text. A find keeps a file out of a commit, so this is stricter than `mask`. */
+  find(text: string): string[];
 }
 
 const MASK = '[masked]';
 const SHORTEST_SECRET = 8;
+const SHORTEST_CREDENTIAL = 12;
+
+export const SECRET_NAME = /key|token|secret|pass|pwd|auth|credential/i;
+const PLACEHOLDER = /example|placeholder|change[-_]?me|your[-_]|x{6}|^[<$]/i;
+const ADDRESS_WITH_LOGIN = /:\/\/[^/]*:[^/]*@(?!localhost|127\.)/;
 
 // A permission card shows a masked command, so no pattern may match a space or shell syntax: that would let a member
 // hide part of what it asks to run. And every repetition is bounded, which keeps masking linear.
-const TOKEN = new RegExp(
-  [
-    /sk-ant-[\w-]{16,4096}/, // Anthropic
-    /\bsk-[\w-]{32,4096}/, // OpenAI
-    /gh[pousr]_[A-Za-z0-9]{30,4096}|github_pat_\w{30,4096}|glpat-[\w-]{20,4096}/, // GitHub, GitLab
-    /(?:AKIA|ASIA)[A-Z0-9]{16}\b/, // AWS key id
-    /xox[abeprs]-[\w-]{10,4096}|xapp-\d-[\w-]{10,4096}/, // Slack
-    /npm_[A-Za-z0-9]{36,4096}|pypi-AgE[\w-]{30,4096}|\bhf_[A-Za-z0-9]{30,4096}/, // registries
-    /AIza[\w-]{35}|[rs]k_live_[A-Za-z0-9]{20,4096}/, // Google, Stripe
-    /(?<![\w-])eyJ[\w-]{8,4096}\.[\w-]{8,4096}\.[\w-]{8,4096}/, // JWT
-    /[MNO][\w-]{22,27}\.[\w-]{6,7}\.[\w-]{27,4096}/, // Discord
-  ]
-    .map(({ source }) => source)
-    .join('|'),
-  'g',
-);
+const API_KEY = [
+  /sk-ant-[\w-]{16,4096}/, // Anthropic
+  /\bsk-[\w-]{32,4096}/, // OpenAI
+  /gh[pousr]_[A-Za-z0-9]{30,4096}|github_pat_\w{30,4096}|glpat-[\w-]{20,4096}/, // GitHub, GitLab
+  /(?:AKIA|ASIA)[A-Z0-9]{16}\b/, // AWS key id
+  /xox[abeprs]-[\w-]{10,4096}|xapp-\d-[\w-]{10,4096}/, // Slack
+  /npm_[A-Za-z0-9]{36,4096}|pypi-AgE[\w-]{30,4096}|\bhf_[A-Za-z0-9]{30,4096}/, // registries
+  /AIza[\w-]{35}|[rs]k_live_[A-Za-z0-9]{20,4096}/, // Google, Stripe
+]
+  .map(({ source }) => source)
+  .join('|');
+
+/** Made-up ones of these are common in tests. */
+const OTHER_TOKEN = [
+  /(?<![\w-])eyJ[\w-]{8,4096}\.[\w-]{8,4096}\.[\w-]{8,4096}/, // JWT
+  /[MNO][\w-]{22,27}\.[\w-]{6,7}\.[\w-]{27,4096}/, // Discord
+]
+  .map(({ source }) => source)
+  .join('|');
+
+const TOKEN = new RegExp(`${API_KEY}|${OTHER_TOKEN}`, 'g');
+/** Not in the middle of a hash or of base64, and not a long name in lower case. */
+const WHOLE_API_KEY = new RegExp(`(?<![\\w+/-])(?!sk-[a-z_-]+(?![\\w-]))(?:${API_KEY})`, 'g');
 
 /** Secrets with no shape of their own, known by what precedes them. That part, the first group, is kept. */
 const AFTER_A_LABEL = [
@@ -42,16 +56,23 @@ const PRIVATE_KEY =
 
 export function createSecrets(): Secrets {
   const values = new Set<string>();
+  const credentials = new Set<string>();
   let known: RegExp | undefined;
   return {
-    add(value) {
+    add(value, name = 'secret') {
       // Logs and cards break text into lines, so each line has to be recognised by itself.
       for (const line of value.split('\n').map((untrimmed) => untrimmed.trim())) {
         if (line.length < SHORTEST_SECRET) continue;
         values.add(line).add(JSON.stringify(line).slice(1, -1));
+        if (line.length >= SHORTEST_CREDENTIAL && isCredential(name, line)) credentials.add(line);
         known = undefined;
       }
     },
+    find: (text) => [
+      ...credentials.values().filter((value) => text.includes(value)),
+      ...(text.match(WHOLE_API_KEY) ?? []).filter((key) => !PLACEHOLDER.test(key)),
+      ...text.matchAll(PRIVATE_KEY).flatMap(([, , lines = '']) => lines.match(/[A-Za-z0-9+/]{40,}/g)?.slice(-1) ?? []),
+    ],
     mask(text) {
       if (values.size > 0) known ??= anyOf(values);
       const withoutKeys = text.replace(PRIVATE_KEY, maskKey);
@@ -62,6 +83,12 @@ export function createSecrets(): Secrets {
       );
     },
   };
+}
+
+/** Whether a variable's name and value look like those of a real credential. */
+export function isCredential(name: string, value: string): boolean {
+  const isSecret = SECRET_NAME.test(name) || ADDRESS_WITH_LOGIN.test(value);
+  return isSecret && value.length >= SHORTEST_SECRET && !PLACEHOLDER.test(value);
 }
 
 /** Each line is masked by itself, so that the reader still sees how many there were. */

@@ -9,6 +9,8 @@ type Range = Pick<Changes, 'start' | 'commit'>;
 
 /** Plumbing, so that no diff driver or text conversion of the user's is run on a member's files. */
 const DIFF = ['diff-tree', '-r', '--find-renames'];
+/** Below what Discord takes as an attachment. */
+const LONGEST_PATCH = 8 * 1024 * 1024;
 const CONFLICT_MARKER = '^(<{7}|>{7}) ';
 
 /** Measures `commit`, which is in the repository, from the point where it left the base whose tip is `tip`. */
@@ -48,8 +50,19 @@ export async function changedFiles(git: Git, { start, commit }: Range): Promise<
   );
 }
 
-export async function patchOf(git: Git, { start, commit }: Range): Promise<string> {
-  return `${await git([...DIFF, '--patch', start, commit])}\n`;
+export async function patchOf(git: Git, { start, commit }: Range): Promise<{ patch: string; isCut: boolean }> {
+  const chunks: Buffer[] = [];
+  let length = 0;
+  // Git then takes a larger file for binary, and does not load it.
+  const limit = ['-c', `core.bigFileThreshold=${LONGEST_PATCH}`];
+  for await (const chunk of git.stream([...limit, ...DIFF, '--patch', start, commit])) {
+    chunks.push(chunk);
+    length += chunk.length;
+    if (length > LONGEST_PATCH) break;
+  }
+  const text = Buffer.concat(chunks).toString('utf8', 0, LONGEST_PATCH);
+  // Half of a secret would not be masked, so only whole lines are given.
+  return { patch: text.slice(0, text.lastIndexOf('\n') + 1), isCut: length > LONGEST_PATCH };
 }
 
 /** Files with conflict markers that they did not have at the start. */

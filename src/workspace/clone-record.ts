@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
+import { leftover } from '../core/tasks/result.ts';
 import type { JobFolders } from '../system/paths.ts';
 
 /** What the bot knows of a clone. It lies beside the workspace, out of the member's reach, once the clone is whole. */
@@ -17,6 +18,14 @@ const cloneRecord = z.object({
   conflicts: z.array(z.string()).default([]),
   /** The `setup` that has run here. */
   setup: z.string().optional(),
+  /** The fingerprints of files that are not the member's work, such as those that `setup` left. */
+  provided: z.record(z.string(), z.string()).default({}),
+  /** The files that the last commit left out, with the reason for each. */
+  withheld: z.record(z.string(), leftover.shape.kind).default({}),
+  /** Set while uncommitted files are out of a merge's way: the commit that they belong with. */
+  setAsideAt: z.string().optional(),
+  /** Why some of the commits could not be signed. */
+  unsigned: z.string().optional(),
 });
 export type CloneRecord = z.infer<typeof cloneRecord>;
 

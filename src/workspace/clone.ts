@@ -1,15 +1,15 @@
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { UserError } from '../core/errors.ts';
 import type { Team } from '../core/teams/record.ts';
 import { searchPath } from '../system/environment.ts';
 import type { JobFolders } from '../system/paths.ts';
 import { type CloneRecord, newRecord, readRecord, removeRecord, writeRecord } from './clone-record.ts';
-import { entryAt, removeFolder } from './files.ts';
+import { canHoldFile, entryAt, filesIn, freeName, moveFile, removeFolder } from './files.ts';
 import { createGit, type Git, listRefs } from './git.ts';
 import { type Blueprint, sanitizeGitFolder, writeGitFolder } from './git-folder.ts';
 import { type GitSettings, readGitSettings } from './git-settings.ts';
-import { type Repository, repositoryOf, type WorkspaceContext } from './repository.ts';
+import { type Repository, refsOf, repositoryOf, type WorkspaceContext } from './repository.ts';
 
 /** A team's repository, with what is needed to clone it. */
 export interface Origin extends WorkspaceContext {
@@ -21,7 +21,7 @@ export interface Origin extends WorkspaceContext {
 export interface Clone extends Origin {
   id: string;
   folders: JobFolders;
-  /** Safe only while nothing of a member's has run since the clone was made, opened or reclaimed. */
+  /** Safe only while nothing of a member's has run since the clone was made, opened or sanitized. */
   git: Git;
   record: CloneRecord;
 }
@@ -38,7 +38,7 @@ export async function originOf(context: WorkspaceContext, team: Team): Promise<O
   return { ...context, team, repository, settings: await readGitSettings(repository, context.paths.home) };
 }
 
-/** Replaces whatever clone, or part of one, is at the desk. */
+/** Replaces whatever clone, or part of one, has this id. */
 export async function createClone(origin: Origin, id: string, start: StartingPoint): Promise<Clone> {
   const clone = assemble(origin, id, newRecord(start.branch, start.commit));
   const { folders } = clone;
@@ -46,12 +46,13 @@ export async function createClone(origin: Origin, id: string, start: StartingPoi
   await removeFolder(folders.workspace);
   for (const folder of [folders.inbox, folders.tmp]) mkdirSync(folder, { recursive: true });
   writeGitFolder(join(folders.workspace, '.git'), blueprintOf(clone), start.refs);
+  await fetchMissingFiles(origin, start.commit);
   await clone.git(['read-tree', '--reset', '-u', 'HEAD']);
   writeRecord(folders, clone.record);
   return clone;
 }
 
-/** The desk's clone, if it has a whole one: reclaimed, and rid of what an interrupted merge or check left in it. */
+/** The clone with this id, if there is a whole one: safe to run git in, and rid of what an interrupted merge left. */
 export async function openClone(origin: Origin, id: string): Promise<Clone | undefined> {
   const folders = origin.paths.job(id);
   const record = readRecord(folders);
@@ -59,7 +60,7 @@ export async function openClone(origin: Origin, id: string): Promise<Clone | und
   const clone = assemble(origin, id, record);
   if (record.borrowed) await giveBack(clone);
   else sanitizeGitDir(clone);
-  remember(clone, { borrowed: false });
+  await putBack(clone);
   return clone;
 }
 
@@ -77,15 +78,64 @@ export async function withClone<T>(
   }
 }
 
-/** Lends a clone whose work is all committed to `use`, and afterwards leaves only what is in the record's commit. */
-export async function borrow<T>(clone: Clone, use: () => Promise<T>): Promise<T> {
+/**
+ * Lends a clone to `use`, with its `uncommitted` files out of the way. Afterwards it holds only those, and what is in
+ * the record's commit.
+ */
+export async function borrow<T>(clone: Clone, uncommitted: string[], use: () => Promise<T>): Promise<T> {
+  remember(clone, { setAsideAt: clone.record.commit });
+  for (const path of uncommitted) moveFile(clone.folders.workspace, asideFolder(clone), path);
   remember(clone, { borrowed: true });
   try {
+    await clone.git(['reset', '--quiet', '--hard']);
     return await use();
   } finally {
     await giveBack(clone);
-    remember(clone, { borrowed: false });
+    await putBack(clone);
   }
+}
+
+/** A file whose place the merge has filled or changed comes back under another name. */
+async function putBack(clone: Clone): Promise<void> {
+  const { setAsideAt, commit } = clone.record;
+  if (!setAsideAt) return;
+  const { workspace } = clone.folders;
+  const changed = new Set(await clone.git.list(['diff-tree', '-r', '-z', '--name-only', setAsideAt, commit]));
+  for (const path of filesIn(asideFolder(clone), '')) {
+    const isFree = !changed.has(path) && canHoldFile(workspace, path);
+    moveFile(asideFolder(clone), workspace, path, isFree ? path : freeName(workspace, path.replaceAll('/', '-')));
+  }
+  await removeFolder(asideFolder(clone));
+  remember(clone, { setAsideAt: undefined });
+}
+
+function asideFolder({ folders }: Clone): string {
+  return join(folders.root, 'aside');
+}
+
+/** A partial clone lacks the files that its owner has not checked out, and only the owner's git can get them. */
+export async function fetchMissingFiles({ repository: { git }, settings }: Origin, commit: string): Promise<void> {
+  if (!settings.promisor) return;
+  const missing = (await git(['rev-list', '--objects', '--missing=print', '--no-walk', commit])).match(/(?<=^\?)\w+/gm);
+  if (!missing) return;
+  const options = ['--no-tags', '--no-write-fetch-head', '--recurse-submodules=no', '--filter=blob:none', '--stdin'];
+  await git(
+    ['-c', 'fetch.negotiationAlgorithm=noop', 'fetch', ...options, '--', settings.promisor],
+    missing.join('\n'),
+  );
+}
+
+/** Where a ref has been is how the bot finds commits that the member has left behind. So its own moves are forgotten. */
+export function forgetMoves({ folders }: Clone): void {
+  for (const log of moveLogsOf(folders)) rmSync(log);
+}
+
+/** The reflogs, but for the stash's, which holds the stashes themselves. */
+export function moveLogsOf({ workspace }: JobFolders): string[] {
+  const gitFolder = join(workspace, '.git');
+  return [...filesIn(gitFolder, 'logs'), ...filesIn(gitFolder, 'worktrees')]
+    .filter((path) => /^(worktrees\/[^/]+\/)?logs\/(?!refs\/stash$)/.test(path))
+    .map((path) => join(gitFolder, path));
 }
 
 export function remember(clone: Clone, change: Partial<CloneRecord>): void {
@@ -131,6 +181,8 @@ async function giveBack(clone: Clone): Promise<void> {
   sanitizeGitDir(clone);
   await checkOut(clone, clone.record.commit);
   await clone.git(['clean', '--quiet', '--force', '-d']);
+  forgetMoves(clone);
+  remember(clone, { borrowed: false });
 }
 
 function assemble(origin: Origin, id: string, record: CloneRecord): Clone {
@@ -151,4 +203,9 @@ function blueprintOf({ repository, settings, record }: Clone): Blueprint {
 /** The base and the tags, which tools read to tell the version or what has changed. */
 export function sharedRefs({ repository, team }: Origin): Promise<Map<string, string>> {
   return listRefs(repository.git, `refs/heads/${team.base}`, 'refs/tags');
+}
+
+/** The commits of the project's own from which a member may have started anything. */
+export async function projectTips({ repository, team }: Origin): Promise<string[]> {
+  return [...(await listRefs(repository.git, `refs/heads/${team.base}`, 'refs/tags', refsOf(team).bases)).values()];
 }

@@ -5,12 +5,12 @@ import { refuse } from '../core/errors.ts';
 import { readAssignments } from '../system/environment.ts';
 import { isWithin, realPath } from '../system/real-path.ts';
 import type { Secrets } from '../system/secrets.ts';
+import { SECRET_NAME } from '../system/secrets.ts';
 import { type Clone, remember, sanitizeGitDir } from './clone.ts';
 import { entryAt, isDirect } from './files.ts';
 
 const LARGEST_SETTINGS_FILE = 64 * 1024;
 const MOST_SETTINGS_FILES = 200;
-const SECRET_NAME = /key|token|secret|pass|pwd|auth|credential/i;
 /** Masking `development`, a port or a local address wherever it appears would only garble reports. */
 const ORDINARY_VALUE = /^([a-z]{1,12}|[\d.:]+|https?:\/\/(localhost|127\.0\.0\.1)(:\d+)?\/?)$/;
 
@@ -55,19 +55,16 @@ export async function learnSecrets(secrets: Secrets, project: string, copy: stri
     for (const file of names.slice(0, MOST_SETTINGS_FILES).map((name) => join(source, name))) {
       const entry = entryAt(file);
       if (!entry?.isFile() || entry.size > LARGEST_SETTINGS_FILE) continue;
-      for (const value of valuesIn(await readFile(file, 'utf8').catch(() => ''))) secrets.add(value);
+      for (const [name, value] of valuesIn(await readFile(file, 'utf8').catch(() => ''))) secrets.add(value, name);
     }
   }
 }
 
 /** Reads `NAME=value`, `name: value` and JSON, and takes a long word alone on its line for a key. */
-function valuesIn(text: string): string[] {
-  const inJson = [...text.matchAll(/"([\w.-]+)"\s*:\s*"([^"\n]+)"/g)].map(([, name = '', value = '']) => [name, value]);
-  const named = [...Object.entries(readAssignments(text)), ...inJson]
-    .filter(([name = '', value = '']) => SECRET_NAME.test(name) || !ORDINARY_VALUE.test(value))
-    .map(([, value = '']) => value);
-  return [
-    ...named,
-    ...(text.match(/^\w[\w+/.-]{11,}={0,2}(?=\r?$)/gm) ?? []).filter((word) => !/^[A-Z_]+=$/.test(word)),
-  ];
+function valuesIn(text: string): [name: string, value: string][] {
+  const inJson = [...text.matchAll(/"([\w.-]+)"\s*:\s*"([^"\n]+)"/g)].map((match) => match.slice(1));
+  const alone = (text.match(/^\w[\w+/.-]{11,}={0,2}(?=\r?$)/gm) ?? []).filter((word) => !/^[A-Z_]+=$/.test(word));
+  return [...Object.entries(readAssignments(text)), ...inJson, ...alone.map((word) => ['key', word])]
+    .map(([name = '', value = '']): [string, string] => [name, value])
+    .filter(([name, value]) => SECRET_NAME.test(name) || !ORDINARY_VALUE.test(value));
 }

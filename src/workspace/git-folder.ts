@@ -38,12 +38,15 @@ export function writeGitFolder(folder: string, blueprint: Blueprint, otherRefs =
  * the rest is written anew. One that was removed or replaced starts again at the blueprint's commit.
  */
 export function sanitizeGitFolder(folder: string, blueprint: Blueprint): void {
-  const isFolder = entryAt(folder)?.isDirectory();
-  if (isFolder) removeLinksAndLocks(folder, join(folder, 'objects'));
-  if (!isFolder || !VALID_HEAD.test(linesOf(join(folder, 'HEAD')).join())) {
-    rmSync(folder, { recursive: true, force: true });
+  if (!entryAt(folder)?.isDirectory()) {
+    rmSync(folder, { force: true });
     writeGitFolder(folder, blueprint);
     return;
+  }
+  removeLinksAndLocks(folder, join(folder, 'objects'));
+  if (!VALID_HEAD.test(linesOf(join(folder, 'HEAD')).join())) {
+    rmSync(join(folder, 'HEAD'), { recursive: true, force: true });
+    write(folder, 'HEAD', [`ref: refs/heads/${blueprint.branch}`]);
   }
   for (const name of STEERING) rmSync(join(folder, name), { recursive: true, force: true });
   writeSteering(folder, blueprint);

@@ -14,8 +14,8 @@ export interface Git {
   list(args: string[], input?: Input): Promise<string[]>;
   /** For output of any size. Git is ended if the reader stops early. A failure is thrown after the last chunk. */
   stream(args: string[], input?: Input): AsyncGenerator<Buffer, void>;
-  /** The same repository, with more environment variables. */
-  with(variables: NodeJS.ProcessEnv): Git;
+  /** The same repository, with more environment variables or a shorter time limit. */
+  with(variables: NodeJS.ProcessEnv, timeoutMs?: number): Git;
 }
 
 /** Turns off every way for git to start another program by itself. Hooks may be files that a member has edited. */
@@ -48,13 +48,13 @@ class GitFailure extends Error {
   }
 }
 
-export function createGit(cwd: string, env: NodeJS.ProcessEnv): Git {
+export function createGit(cwd: string, env: NodeJS.ProcessEnv, timeout = TIME_LIMIT): Git {
   const options = {
     cwd,
     env: { ...env, ...PREDICTABLE },
     extendEnv: false,
     reject: false,
-    timeout: TIME_LIMIT,
+    timeout,
     // Git is quick, and safer finished than cut off in the user's checkout: it does not share the bot's end.
     detached: true,
   } as const;
@@ -85,7 +85,7 @@ export function createGit(cwd: string, env: NodeJS.ProcessEnv): Git {
       }),
     list: async (args: string[], input?: Input) => (await run(args, input)).split('\0').filter(Boolean),
     stream,
-    with: (variables: NodeJS.ProcessEnv) => createGit(cwd, { ...env, ...variables }),
+    with: (variables: NodeJS.ProcessEnv, timeoutMs = timeout) => createGit(cwd, { ...env, ...variables }, timeoutMs),
   });
 }
 
@@ -101,6 +101,16 @@ function failureOf(
   const cause = result.timedOut ? 'it took too long' : result.stderr || result.originalMessage || result.stdout;
   const command = args.find((arg) => /^[a-z][a-z-]+$/.test(arg));
   return new GitFailure(`git ${command} failed: ${cause}`, result.exitCode);
+}
+
+/** As input for a command that is given `-z`. */
+export function nulSeparated(paths: string[]): string {
+  return paths.map((path) => `${path}\0`).join('');
+}
+
+/** Runs a command that takes paths, of which there may be more than fit in its arguments. With none, it does nothing. */
+export async function onPaths(git: Git, args: string[], paths: string[]): Promise<void> {
+  if (paths.length > 0) await git([...args, '--pathspec-from-file=-', '--pathspec-file-nul'], nulSeparated(paths));
 }
 
 /** The commit that a full ref names, if it exists. */
@@ -121,4 +131,9 @@ export async function listRefs(git: Git, ...selection: string[]): Promise<Map<st
 /** Applies `update-ref` instructions, each a list of its words, all or none. */
 export async function updateRefs(git: Git, instructions: string[][]): Promise<void> {
   await git(['update-ref', '-m', 'teamlead', '--stdin'], instructions.map((words) => `${words.join(' ')}\n`).join(''));
+}
+
+/** As input for `--stdin`: what is reachable from `tips`, and not from `others`. */
+export function revisions(tips: Iterable<string>, others: Iterable<string>): string {
+  return [...tips, ...Array.from(others, (other) => `^${other}`)].map((line) => `${line}\n`).join('');
 }

@@ -1,5 +1,6 @@
 import type { Handlers } from '../core/ports.ts';
 import { check } from './jobs/check.ts';
+import { checkBase, checkOutcome } from './jobs/check-base.ts';
 import { close } from './jobs/close.ts';
 import { combine } from './jobs/combine.ts';
 import { land } from './jobs/land.ts';
@@ -9,7 +10,16 @@ import { release } from './jobs/release.ts';
 import type { WorkspaceContext } from './repository.ts';
 
 export type WorkspaceHandlers = Handlers<
-  'prepare' | 'check' | 'release' | 'combine' | 'land' | 'open-pr' | 'clone-for-plan' | 'close'
+  | 'prepare'
+  | 'check'
+  | 'check-base'
+  | 'check-outcome'
+  | 'release'
+  | 'combine'
+  | 'land'
+  | 'open-pr'
+  | 'clone-for-plan'
+  | 'close'
 >;
 
 /** `endSandbox` resolves when nothing of a task's member is running. Only then is the bot's git safe in its clone. */
@@ -21,6 +31,8 @@ export function createWorkspaceHandlers(
     prepare: (job, jobContext) => endSandbox(job.task.id).then(() => prepare(context, job, jobContext)),
     check: (job, jobContext) => endSandbox(job.task.id).then(() => check(context, job, jobContext)),
     release: (job, jobContext) => endSandbox(job.task.id).then(() => release(context, job, jobContext)),
+    'check-base': checkBase.bind(undefined, context),
+    'check-outcome': checkOutcome.bind(undefined, context),
     combine: combine.bind(undefined, context),
     land: land.bind(undefined, context),
     'open-pr': openPullRequest.bind(undefined, context),

@@ -1,7 +1,7 @@
 import type { Clone } from './clone.ts';
-import { commitIndex } from './commit-work.ts';
 import { isAncestor } from './git.ts';
-import { stageWork } from './stage-work.ts';
+import { commitIndex } from './saving/commit-work.ts';
+import { stageWork } from './saving/stage-work.ts';
 
 export interface Incoming {
   commit: string;

@@ -43,18 +43,3 @@ export function suggestChecks(project: string): string[] {
     ...new Set([...scripted, ...recipes('make', 'Makefile'), ...recipes('just', 'justfile'), ...present(BY_FILE)]),
   ];
 }
-
-/** Most other ecosystems fetch what they need when their tests are run. */
-const INSTALLS = {
-  'pnpm-lock.yaml': 'pnpm install --frozen-lockfile',
-  'yarn.lock': 'yarn install --frozen-lockfile',
-  'bun.lock': 'bun install --frozen-lockfile',
-  'bun.lockb': 'bun install --frozen-lockfile',
-  'package-lock.json': 'npm ci',
-  'package.json': 'npm install --no-package-lock',
-};
-
-/** What a member would have run to make a check work, for a fresh clone that has no member and no `setup`. */
-export function usualSetup(workspace: string): string | undefined {
-  return Object.entries(INSTALLS).find(([file]) => existsSync(join(workspace, file)))?.[1];
-}

@@ -57,13 +57,13 @@ export function createProjects(context: WorkspaceContext): Projects {
 
     suggestChecks: async (path) => suggestChecks(path),
     async diff({ work, team }) {
-      if (!work) return { files: [], patch: Buffer.alloc(0) };
+      if (!work) return { files: [], patch: Buffer.alloc(0), isCut: false };
       const { git } = repositoryAt(context, work.project ?? paths.ownRepository(team));
-      const [files, patch] = await Promise.all([changedFiles(git, work), patchOf(git, work)]);
-      return { files, patch: Buffer.from(secrets.mask(patch)) };
+      const [files, { patch, isCut }] = await Promise.all([changedFiles(git, work), patchOf(git, work)]);
+      return { files, patch: Buffer.from(secrets.mask(patch)), isCut };
     },
     async learnSecrets({ project, copy, env }) {
-      for (const { name, value } of env) if (value === undefined) secrets.add(context.env[name] ?? '');
+      for (const { name, value } of env) if (value === undefined) secrets.add(context.env[name] ?? '', name);
       if (project) await learnSecrets(secrets, project.path, copy);
     },
   };

@@ -4,6 +4,7 @@ import { type Clone, isolatedGit, remember } from './clone.ts';
 import { entryAt, isDirect, isRealFolder } from './files.ts';
 import { commitAt, type Git } from './git.ts';
 import { writeGitFolder } from './git-folder.ts';
+import { madeFilesIn } from './saving/generated.ts';
 
 /**
  * Fills each submodule with its files, from the user's own checkout of it; one that the user has not fetched stays
@@ -27,23 +28,25 @@ export async function fillSubmodules(clone: Clone, parent = '', parentGit = clon
   }
 }
 
-/** Files in submodules that were edited, or added and not ignored. */
-export async function editedSubmoduleFiles(clone: Clone): Promise<string[]> {
-  const present = Object.keys(clone.record.submodules).filter((path) => isRealFolder(clone.folders.workspace, path));
-  return (await Promise.all(present.map((path) => editedIn(clone, path)))).flat();
-}
-
-async function editedIn(clone: Clone, path: string): Promise<string[]> {
-  const inside = async (which: string): Promise<string[]> =>
-    (await gitOf(clone, path).list(['ls-files', '-z', which])).map((file) => join(path, file));
-  // Seen from the workspace's root, so that the project's own ignore rules apply too.
-  const fromRoot = isolatedGit(clone, gitFolderOf(clone, path), clone.folders.workspace);
-  const [modified, added, unignored] = await Promise.all([
-    inside('--modified'),
-    inside('--others'),
-    fromRoot.list(['ls-files', '-z', '--others', '--exclude-standard', '--', path]).then((files) => new Set(files)),
-  ]);
-  return [...modified, ...added.filter((file) => unignored.has(file))];
+/** The files in submodules that were edited or added. All of them, in a submodule that the bot could not fill. */
+export async function changedInSubmodules(clone: Clone, parent = '', parentGit = clone.git): Promise<string[]> {
+  const { folders, record } = clone;
+  const changed: string[] = [];
+  for (const name of (await submodulesIn(parentGit, 'HEAD')).keys()) {
+    const path = join(parent, name);
+    if (!isRealFolder(folders.workspace, path)) continue;
+    if (!Object.hasOwn(record.submodules, path)) {
+      changed.push(...madeFilesIn(folders.workspace, path));
+      continue;
+    }
+    const git = gitOf(clone, path);
+    const inside = await git.list(['ls-files', '-z', '--modified', '--others', '--directory']);
+    changed.push(
+      ...inside.flatMap((file) => madeFilesIn(folders.workspace, join(path, file.replace(/\/$/, '')))),
+      ...(await changedInSubmodules(clone, path, git)),
+    );
+  }
+  return changed;
 }
 
 /** Each submodule's path, with the commit that it is pinned to. */

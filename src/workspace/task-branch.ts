@@ -1,13 +1,15 @@
 import PQueue from 'p-queue';
 import { slug } from '../core/parse-input.ts';
 import type { Task } from '../core/tasks/record.ts';
+import type { Team } from '../core/teams/record.ts';
 import { checkoutOf } from './checkouts.ts';
 import type { Origin, StartingPoint } from './clone.ts';
+import type { Git } from './git.ts';
 import { commitAt, isAncestor, listRefs, updateRefs } from './git.ts';
 import { BOT_REFS, baseIsGone, type Repository, refsOf, refWord } from './repository.ts';
 
 /** Added to a branch's name to hold newer work while the user has the branch itself in use. */
-export const SPARE_SUFFIX = '-latest';
+const SPARE_SUFFIX = '-latest';
 
 const NAMES_IN_USE = ['refs/heads/team', 'refs/heads/team-*', `${BOT_REFS}/*/work/**`];
 
@@ -22,7 +24,9 @@ export function reserveBranch({ repository: { git }, team }: Origin, task: Task)
     const refs = await listRefs(git, base, 'refs/tags', ...NAMES_IN_USE);
     const tip = refs.get(base) ?? baseIsGone(team.base);
     const saved =
-      task.git.branch && (refs.get(`${work}/${task.git.branch}`) ?? refs.get(`refs/heads/${task.git.branch}`));
+      task.hasRun &&
+      task.git.branch &&
+      (refs.get(`${work}/${task.git.branch}`) ?? refs.get(`refs/heads/${task.git.branch}`));
     const branch = task.git.branch ?? freeName(refs, team, String(task.number));
     const commit = saved && !(await isAncestor(git, saved, tip)) ? saved : tip;
     await updateRefs(git, [
@@ -78,5 +82,27 @@ function freeName(refs: Map<string, string>, team: Origin['team'], leaf: string)
   for (let count = 1; ; count += 1) {
     const name = count === 1 ? stem : `${stem}-${count}`;
     if (!taken.some((other) => `${other}/`.startsWith(`${name.toLowerCase()}/`))) return name;
+  }
+}
+
+/** The team's branches that pass a filter of `for-each-ref`, by name, each with its commit. */
+export async function teamBranches(git: Git, team: Team, ...filter: string[]): Promise<Map<string, string>> {
+  const { work } = refsOf(team);
+  const [ours, found] = await Promise.all([
+    listRefs(git, work),
+    listRefs(git, '--sort=version:refname', ...filter, 'refs/heads/team', 'refs/heads/team-*'),
+  ]);
+  const isOurs = (name: string): boolean =>
+    ours.has(`${work}/${name}`) || (name.endsWith(SPARE_SUFFIX) && isOurs(name.slice(0, -SPARE_SUFFIX.length)));
+  const named = [...found].map(([ref, commit]) => [ref.slice('refs/heads/'.length), commit] as const);
+  return new Map(named.filter(([name]) => isOurs(name)));
+}
+
+/** Removes the team's branches that `base` holds in full, but for one that the user is on. */
+export async function removeMergedBranches(repository: Repository, team: Team, base: string): Promise<void> {
+  const merged = await teamBranches(repository.git, team, `--merged=refs/heads/${base}`);
+  for (const [name, commit] of merged) {
+    if (name === base || name === team.base || (await checkoutOf(repository, name))) continue;
+    await updateRefs(repository.git, [['delete', `refs/heads/${name}`, commit]]);
   }
 }

@@ -1,33 +1,49 @@
-import { type Clone, withClone } from './clone.ts';
-import { usualSetup } from './project-commands.ts';
-import { type Failure, runCheck, runSetup, type Terms } from './team-commands.ts';
-
-export type Judgement = { verdict: 'passed' | 'base-fails' } | { failure: Failure };
-
-/** Only in the sandbox: outside it, the user approved the check and nothing more. */
-function withUsualSetup(clone: Clone, { confinement }: Terms): Clone {
-  const setup = clone.team.setup ?? (confinement === 'sandboxed' ? usualSetup(clone.folders.workspace) : undefined);
-  return { ...clone, team: { ...clone.team, setup } };
+import type { Verdict } from '../core/checks/record.ts';
+import type { Clone, Origin } from './clone.ts';
+import { sharedRefs, withClone } from './clone.ts';
+import type { Terms } from './team-commands.ts';
+import { completeClone, runCheck, runSetup, setupOf } from './team-commands.ts';
+/** With `hostToAsk`, the verdict is not final: the user has to decide on that host first. */
+export interface Judgement {
+  verdict: Verdict;
+  hostToAsk?: string | undefined;
+  /** The setup has run to its end. */
+  isSetUp: boolean;
 }
 
-/**
- * Checks a clone that no member has touched. If it fails, and an `excuse` commit is given, finds out whether that one
- * fails too.
- */
-export async function judge(clone: Clone, check: string, excuse: string | undefined, terms: Terms): Promise<Judgement> {
-  const failure = await runCheck(withUsualSetup(clone, terms), check, terms);
-  if (!failure) return { verdict: 'passed' };
-  return excuse && !failure.hostToAsk && (await fails(clone, check, excuse, terms))
-    ? { verdict: 'base-fails' }
-    : { failure };
+/** Runs the team's setup and check on the record's commit, in a clone that no member has touched. */
+export async function judge(clone: Clone, terms: Terms): Promise<Judgement> {
+  const { check, setup: ownSetup } = clone.team;
+  const about = { commit: clone.record.commit, check, setup: ownSetup };
+  await completeClone(clone);
+  const setup = setupOf(clone);
+  const unready = setup ? await runSetup(clone, setup, terms) : undefined;
+  const isSetUp = !unready;
+  // The usual setup is only the bot's guess, and the check may do without it.
+  const isStopped = unready && ownSetup;
+  const failure = isStopped ? unready : check ? await runCheck(clone, check, terms, isSetUp) : undefined;
+  if (!failure) return { verdict: about, isSetUp };
+
+  const preface = unready && `The setup \`${setup}\` failed:\n${unready.output}`;
+  const output = isStopped ? preface : [preface, failure.output].filter(Boolean).join('\n\nThe check then said:\n');
+  return {
+    verdict: {
+      ...about,
+      failure: { cause: unready ? 'setup' : failure.cause, output: output ?? '', log: failure.log },
+    },
+    hostToAsk: unready?.hostToAsk ?? failure.hostToAsk,
+    isSetUp,
+  };
 }
 
-async function fails(clone: Clone, check: string, commit: string, terms: Terms): Promise<boolean> {
-  // Every check fails on an empty repository, and that excuses nothing.
-  if ((await clone.repository.git(['ls-tree', commit])) === '') return false;
-  return withClone(clone, `${clone.id}-base`, { branch: clone.team.base, commit }, async (fresh) => {
-    const base = withUsualSetup(fresh, terms);
-    const isCheckable = (await runSetup(base, terms)) === undefined;
-    return isCheckable && (await runCheck(base, check, terms)) !== undefined;
-  });
+/** Judges a commit of the repository in a clone made for that alone. `next` can use the clone before it goes. */
+export async function judgeCommit<T = Judgement>(
+  origin: Origin,
+  id: string,
+  start: { branch: string; commit: string },
+  terms: Terms,
+  next: (judgement: Judgement, clone: Clone) => Promise<T> = async (judgement) => judgement as T,
+): Promise<T> {
+  const refs = await sharedRefs(origin);
+  return withClone(origin, id, { ...start, refs }, async (clone) => next(await judge(clone, terms), clone));
 }

@@ -98,15 +98,16 @@ test('a member that keeps messaging is told twice, and then stopped', async () =
 });
 
 test('a failed check goes back to the member twice, and then to the user', async () => {
-  const web = await working();
+  const web = await TestTeam.open({ check: 'make' });
+  await web.begin();
   const states: string[] = [];
   for (let round = 0; round <= LIMITS.checkRetries; round++) {
     await web.report(1, 'done');
-    await web.tell(1, { type: 'check-failed', command: 'make', output: 'boom' });
+    await web.check(1, { fails: true });
     states.push(web.task(1).state.kind);
   }
-  expect(states).toEqual(['working', 'working', 'blocked']);
-  expect(web.decision.topic).toEqual({ kind: 'blocked', cause: 'check', detail: 'boom' });
+  expect(states).toEqual(['working', 'working', 'failing']);
+  expect(only(Object.values(web.state.outcomes)).verdict?.failure?.output).toBe('no');
 });
 
 test('a crashed member is resumed three times, each after a longer wait', async () => {

@@ -28,7 +28,7 @@ test("a plan's outcome keeps every task's artifacts, past the limit of one repor
     const artifacts = Array.from({ length: 9 }, (_, index) => ({ url: `https://example.com/${number}/${index}` }));
     await web.tell(number, { type: 'prepared', branch: `team/web/${number}`, conflicts: [] });
     await web.tell(number, { type: 'reported', status: 'done', summary: 'Done', artifacts });
-    await web.tell(number, { type: 'checked', verdict: 'passed', changes: changesAt(`commit${number}`, 0) });
+    await web.check(number, { changes: changesAt(`commit${number}`, 0) });
   }
   expect(only(Object.values(web.state.outcomes)).artifacts).toHaveLength(18);
 });

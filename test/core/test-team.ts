@@ -6,10 +6,11 @@ import type { Post, View, ViewOf } from '../../src/core/posts/record.ts';
 import type { State } from '../../src/core/state.ts';
 import { taskId } from '../../src/core/tasks/queries.ts';
 import type { Task } from '../../src/core/tasks/record.ts';
+import type { Result } from '../../src/core/tasks/result.ts';
 import type { SettingsChange, Team } from '../../src/core/teams/record.ts';
 import type { Unsigned } from '../simulation/actors/script.ts';
 import { DESTINATION, OWNER, PROJECT } from '../simulation/actors/user.ts';
-import { changesAt } from '../simulation/actors/workspace.ts';
+import { changesAt, verdictOf } from '../simulation/actors/workspace.ts';
 import { Bot } from '../simulation/bot.ts';
 import { MemoryStore } from '../simulation/memory-store.ts';
 
@@ -24,6 +25,8 @@ export const RUNTIME: Runtime = {
 };
 
 type Order = Partial<Omit<UserEvent & { type: 'assign' }, 'type'>>;
+
+type Finding = Partial<Result> & { fails?: boolean; commit?: string };
 
 export function refusal(expected: Partial<Refusal>): { problem: Partial<Refusal> } {
   return { problem: expected };
@@ -114,8 +117,15 @@ export class TestTeam {
   }
 
   async pass(number: number): Promise<void> {
-    await this.tell(number, { type: 'checked', verdict: 'passed', changes: changesAt(`commit${number}`, 1) });
+    await this.check(number);
     await this.summarise();
+  }
+
+  /** As the job that checks the task's work. */
+  check(number: number, { fails = false, commit = `commit${number}`, ...found }: Finding = {}): Promise<Receipt> {
+    const verdict = this.team.check ? verdictOf(commit, this.team, fails) : undefined;
+    const result = { changes: changesAt(commit, 1), verdict, flags: [], leftovers: [], ...found };
+    return this.tell(number, { type: 'checked', result });
   }
 
   async summarise(): Promise<void> {

@@ -88,7 +88,7 @@ describe('an outcome', () => {
   });
 
   test('gives the measured facts, the base and the tasks included', async () => {
-    const { content } = await card({ check: { verdict: 'unchecked' }, work: { ...work, tasks: [1, 3] } });
+    const { content } = await card({ verdict: undefined, work: { ...work, tasks: [1, 3] } });
     expect(content).toContain('not checked · 2 files changed (+10 −3) · $0.42');
     expect(content).toContain('Merge takes #1, #3 into main');
   });
@@ -104,7 +104,7 @@ test('a diff lists its files, previews its hunks and attaches the patch', async 
 
 test('a Chinese card has no English in it', async () => {
   const names =
-    /Fix the login|felix|chris|web|main|team\/web|guarded|Write|team(lead)? \w+|Claude Code|https\S+|\w+\.(md|txt)/g;
+    /Fix the login|felix|chris|web|main|team\/web|guarded|git|stash|Write|team(lead)? \w+|Claude Code|https\S+|\w+\.(md|txt)/g;
   for (const view of everyView('内容')) {
     const card = await show(view, { language: 'zh' });
     expect([card.content, ...labelsOf(card)].join().replace(names, '')).not.toMatch(/[a-z]{3}/i);

@@ -1,6 +1,8 @@
 import type { Topic } from '../../src/core/decisions/record.ts';
+import { flag } from '../../src/core/outcomes/flags.ts';
 import type { Outcome } from '../../src/core/outcomes/record.ts';
 import type { Milestone, Post, View } from '../../src/core/posts/record.ts';
+import { leftover } from '../../src/core/tasks/result.ts';
 import type { Action, Scope } from '../../src/core/values.ts';
 import { cardOf } from '../../src/discord/cards/post.ts';
 import { type ComposeOptions, compose, type Message } from '../../src/discord/outbound/compose.ts';
@@ -48,7 +50,9 @@ export function outcomeOf(fields: Partial<Outcome> = {}): Outcome {
     reports: [{ ...task, summary: 'Sessions now survive a refresh.' }],
     cancelled: [],
     summarised: true,
-    check: { verdict: 'passed', command: 'npm test' },
+    verdict: { commit: 'b', check: 'npm test' },
+    flags: [],
+    leftovers: [],
     usd: 0.42,
     artifacts: [],
     work: { ...changes, project: '/projects/web', base: 'main', branch: 'team/web/3', tasks: [3] },
@@ -62,6 +66,7 @@ export function everyView(text: string): View[] {
   const reports = [1, 2].map((number) => ({ number, title: text, member: 'felix', summary: text }));
   const command = { kind: 'command', command: text, sandboxed: false } as const;
   const planned = Array.from({ length: 12 }, (_, key) => ({ key: `${key}`, title: text, brief: text, after: ['0'] }));
+  const failure = { cause: 'timeout', output: text } as const;
   const subjects: Topic[] = [
     permission(command, { kind: 'prefix', words: [text], sandboxed: false }),
     permission({ kind: 'fetch', host: text, url: text }, { kind: 'host', host: text }),
@@ -72,6 +77,7 @@ export function everyView(text: string): View[] {
     { kind: 'blocked', cause: 'failed', detail: text },
     { kind: 'blocked', cause: 'check', detail: text },
     { kind: 'budget', spentUsd: 25.1, raiseUsd: 25 },
+    { kind: 'base-check', base: text, check: text, setup: text, failure, offersOutside: true },
     { kind: 'force', members: ['felix'] },
     { kind: 'plan', plan: 'n1', goal: text, tasks: planned },
     { kind: 'plan-failed', plan: 'n1', goal: text, detail: text },
@@ -81,7 +87,7 @@ export function everyView(text: string): View[] {
   const milestones: Milestone[] = [
     { kind: 'check-failed', command: text },
     { kind: 'resumed', after: 'crash' },
-    { kind: 'merge-returned', into: text, cause: 'conflict' },
+    { kind: 'merge-returned', into: text, cause: 'conflict', files: [text] },
     { kind: 'lead-answered', question: text, answer: text },
     { kind: 'digest', text },
     { kind: 'work-saved', branch: text },
@@ -89,6 +95,16 @@ export function everyView(text: string): View[] {
   const obstacle = { kind: 'error', detail: text } as const;
   const outcomes = [
     outcomeOf({ title: text, summary: text, artifacts: [{ url: text }] }),
+    outcomeOf({
+      verdict: { commit: 'b', failure },
+      baseVerdict: { commit: 'a', failure },
+      flags: flag.shape.kind.options.map((kind) => ({ kind, items: [text, text, text, text], count: 9 })),
+      leftovers: leftover.shape.kind.options.map((kind) => ({ kind, name: text })),
+      unsigned: text,
+      summary: text,
+      title: text,
+      reports,
+    }),
     outcomeOf({ kind: 'plan', reports, merge: { status: 'refused', obstacle } }),
     outcomeOf({ kind: 'batch', reports, work: undefined, pullRequest: { status: 'failed', detail: text } }),
   ];
@@ -100,6 +116,8 @@ export function everyView(text: string): View[] {
       project: text,
       base: text,
       check: text,
+      setup: { command: text, isUsual: true },
+      baseCheck: { status: 'failed', commit: 'a' },
       permissions: 'guarded',
       state: 'paused',
       members: [
@@ -117,7 +135,8 @@ export function everyView(text: string): View[] {
       task: label,
       state: 'working',
       jobs: [text],
-      after: [],
+      after: [2],
+      stuck: [{ number: 2, state: 'failing' }],
       step: text,
       progress: text,
       startedAt: 0,
@@ -130,7 +149,8 @@ export function everyView(text: string): View[] {
       { kind: 'reminder', topic, task: label, cardId: '400' },
     ]),
     ...outcomes.map((outcome): View => ({ kind: 'outcome', outcome, task: label })),
-    { kind: 'details', reports },
+    { kind: 'details', reports, failure },
+    { kind: 'work-kept', task: label, kept: { branches: [text], folder: text, names: [text], count: 2, files: [] } },
     { kind: 'details', reports: reports.slice(1) },
     { kind: 'merge-refused', title: text, obstacle, cardId: '400' },
     { kind: 'cut-off', task: label, action: command },

@@ -65,7 +65,9 @@ needsSandbox('work in every state, left by a kill of commit ffac653, carries on'
   await discord.until(() => posted('Plan done').length === 2 && posted('All done').length > 0);
   await discord.message('Merged into main');
 
-  for (const [number, name] of Object.entries(WORK)) expect(git('show', `team/web/${number}:${name}.txt`)).toBe(name);
+  for (const [number, name] of Object.entries(WORK)) {
+    expect(git('show', `${number === '1' ? 'main' : `team/web/${number}`}:${name}.txt`)).toBe(name);
+  }
   expect(git('show', 'team/web/9:README.md')).toBe('A shop.\nEdited.');
   expect(git('show', 'team/web/11:approved.txt')).toBe('ran');
   expect(git('ls-tree', '--name-only', 'team/web/plan-5vrqz')).toBe('README.md\nleft.txt\nright.txt');

@@ -25,13 +25,15 @@ test("what a member leaves running or cached reaches neither the bot's git, the 
     background(`while :; do echo own > swapped.new; mv swapped.new swapped; ln -sfn ${notes} swapped; done`),
     Array.from({ length: TRIES }, () => read('swapped')),
     bash('git config core.fsmonitor'),
+    // It is asked about the ignored files that it left.
+    done,
     done,
   ]);
   expect((await team.outcome(1)).content).toContain('check passed');
   await world.processesGone();
 
   const results = team.resultsOf('Leave things');
-  expect([results[0], results.at(-1)]).toEqual(['[Exit code 1]', expect.stringMatching(/evil$/)]);
+  expect([results[0], results[5]]).toEqual(['[Exit code 1]', expect.stringMatching(/evil$/)]);
   expect(results.join()).not.toContain('PRIVATE');
   expect(contentOf(proof)).toBeUndefined();
 

@@ -122,7 +122,7 @@ test('pip installs from a private index on the loopback, and the login does not 
   const [output] = team.resultsOf('Install');
   expect(output).toContain('Successfully installed lib-1.0');
   expect(output).not.toContain(SECRET);
-  expect(sentToStorage).toEqual([undefined, undefined]);
+  expect(sentToStorage).toEqual([undefined, undefined, undefined]);
 });
 
 test('an install from a host that nobody allowed is a card, in setup, for the member and in the check', async ({

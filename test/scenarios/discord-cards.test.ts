@@ -6,7 +6,8 @@ test('a hostile report reaches the user inert and masked, and mentions only the 
   const { owner } = discord;
   const hostile = `@everyone <@&123456789012345678> [free](https://evil.test) ${discord.token}`;
   await world.project('shop');
-  model.member('Fix the login', [write('notes.txt', hostile), report('done', hostile, ['notes.txt'])]);
+  const files = [write('app.txt', '@everyone'), write('/tmp/notes.txt', hostile)];
+  model.member('Fix the login', [...files, report('done', hostile, ['/tmp/notes.txt'])]);
   model.lead('Fix the login', [text(hostile)]);
   await owner.command('run', { task: 'Fix the login', project: 'shop' });
 

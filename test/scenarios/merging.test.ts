@@ -1,9 +1,9 @@
-import { mkdirSync } from 'node:fs';
+import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { writeFiles } from '../rig/project.ts';
 import { bash, needsSandbox, report, test, tool, write } from '../rig/setup.ts';
-import { behindProxy, contentOf, done, held, stage } from './stage.ts';
+import { behindProxy, contentOf, done, HOUR, held, stage } from './stage.ts';
 
 const files = { 'a.txt': 'original\n' };
 
@@ -22,12 +22,13 @@ needsSandbox(
     ]);
     await team.assign('Build on it', [bash('cat a.txt'), write('c.txt', ''), done], { after: '#1' });
 
-    const blocked = await team.card('Retry', 'the check still fails');
+    const blocked = await team.card('Merge anyway', /^❌.*#1 fails its check[\s\S]*broken[\s\S]*Waiting for it: #2/);
+    expect(blocked.buttons).not.toContain('Merge');
     expect(
       team
         .requestsOf('Break it')
         .at(-1)
-        ?.text.match(/fails on your work[^<]*<output>\s*broken/g),
+        ?.text.match(/fails on a fresh clone[^<]*<output>\s*broken/g),
     ).toHaveLength(2);
     expect(team.requestsOf('Build on it')).toEqual([]);
     expect(world.discord.notifications()).toHaveLength(1);
@@ -41,15 +42,49 @@ needsSandbox(
   },
 );
 
-needsSandbox('a base that fails the check too is said to, and dependants become a decision', async ({ world }) => {
-  const team = await stage(world, { files, check: 'false' });
-  await team.assign('Do no harm', [write('b.txt', ''), done]);
-  await team.assign('Follow', [done], { after: '1' });
+needsSandbox('a check that cannot run is said at once, and its work needs Merge anyway', async ({ world }) => {
+  const team = await stage(world, { files, check: 'Npm test' });
+  expect(await team.card('Dismiss', /cannot run on main[\s\S]*Npm: command not found/)).toMatchObject({
+    notifies: true,
+  });
+  await world.discord.message(/👥[\s\S]*The check fails on main/);
+  expect(world.model.requests).toEqual([]);
+  await team.assign('Do no harm', [write('b.txt', ''), done, done]);
+  await team.assign('Follow', [done, done], { after: '1' });
 
-  expect((await team.outcome(1)).content).toContain('fails on the base too');
-  expect(team.requestsOf('Do no harm')).toHaveLength(2);
-  await team.tap('Retry', '#2');
+  const failing = await team.card('Merge anyway', 'fails on the base too');
+  expect(team.requestsOf('Do no harm').at(-1)?.text).toContain('<base_output>');
+  await team.me.tap(failing, 'Details');
+  const details = await world.discord.message('Output of the check', { channel: await team.thread(1) });
+  expect(String(details.files[0].data) + world.memberLog('web', 'ann')).toMatch(/(Npm: command not found[\s\S]*){2}/);
+  await team.me.tap(failing, 'Merge anyway');
   await team.heard('Follow', 'did not pass');
+  expect(team.project.git('ls-files')).toContain('b.txt');
+});
+
+test('what a commit leaves out goes back to the member, and is then kept, offered and in time removed', async ({
+  world,
+}) => {
+  const team = await stage(world, { files: { '.gitignore': '*.csv\nlib/\n' } });
+  const include = tool('mcp__team__report', { status: 'done', summary: 'Done.', include: ['lib/util.sh'] });
+  await team.assign('Measure', [write('results.csv', '1,2'), write('lib/util.sh', ''), done, include]);
+  const outcome = await team.outcome(1);
+  expect(team.requestsOf('Measure').at(-1)?.text).toMatch(/Git ignores these[\s\S]*util.sh\nresults.csv/);
+  expect(outcome.content).toMatch(/git ignores it: `results.csv`[\s\S]*1 file changed/);
+  const offer = await team.card('Send the files', 'results.csv');
+  expect(String((await team.me.tap(offer, 'Send the files')).files[0].data)).toBe('1,2');
+
+  const folder = /`(\/.*)`/.exec(offer.content)?.[1] ?? '';
+  const stale = join(world.paths.data, 'uploads/1');
+  writeFiles(stale, { 'old.png': '' });
+  await world.advance(32 * 24 * HOUR);
+  await world.eventually(() => !existsSync(stale));
+  expect(contentOf(join(folder, 'results.csv'))).toBe('1,2');
+  await team.me.tap(outcome, 'Merge');
+  await world.discord.message('Merged into main');
+  expect(team.project.git('branch', '--list', 'team/*')).toBe('');
+  await world.advance(24 * HOUR);
+  await world.eventually(() => !existsSync(folder));
 });
 
 test('dependants of a cancelled task become a decision, and only Retry starts them without its work', async ({
@@ -117,7 +152,7 @@ needsSandbox(
     const tip = team.project.commit({ 'rival.txt': '' });
 
     await team.me.tap(first, 'Merge');
-    await team.heard('Add old', 'fails on your work');
+    await team.heard('Add old', 'fails on a fresh clone');
     const second = await world.discord.message(({ id, buttons }) => id !== first.id && buttons.includes('Merge'));
     expect(team.project.git('rev-parse', 'main')).toBe(tip);
 
@@ -170,7 +205,7 @@ needsSandbox('a setup that fails is a decision before any token is spent', async
   const team = await stage(world, { files });
   await team.me.command('settings', { setup: 'echo no such package; exit 1' });
   await team.assign('Never start', [done]);
-  await team.card('Retry', 'no such package');
+  await team.card('Retry', /#1 is blocked[\s\S]*no such package/);
   expect(world.model.requests).toEqual([]);
 });
 
@@ -197,7 +232,7 @@ needsSandbox(
   async ({ world }) => {
     const opened = join(world.paths.home, 'signals');
     mkdirSync(opened);
-    const check = `echo litter | tee a.txt check.log; test -e ${opened}/go || sleep 60`;
+    const check = `echo litter | tee a.txt check.log; test ! -e b.txt -o -e ${opened}/go || sleep 60`;
     const team = await stage(world, { files, check });
     await team.me.command('settings', { read: opened });
     await team.assign('Add one file', [write('b.txt', ''), done]);
@@ -214,10 +249,11 @@ needsSandbox('a host that setup or the check needs is put to the user', async ({
   const world = await setUp({ env: await behindProxy(async () => new Response('fetched')) });
   const team = await stage(world, { files, check: 'grep fetched b.txt && curl -fsS http://other.test' });
   await team.me.command('settings', { setup: 'curl -fsS http://site.test > b.txt' });
+  await team.tap('Approve', /check of the base[\s\S]*site\.test/);
   await team.assign('Use the download', [bash('cat b.txt'), done]);
 
   await team.tap('Approve', /setup[\s\S]*site\.test/);
-  await team.tap('Approve', /check[\s\S]*other\.test/);
+  await team.tap('Approve', /check \(#1\)[\s\S]*other\.test/);
   expect((await team.outcome(1)).content).toContain('check passed');
   expect(team.resultsOf('Use the download')).toEqual(['fetched']);
 });

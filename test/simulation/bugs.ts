@@ -64,8 +64,8 @@ export const BUGS: Bug[] = [
   {
     name: 'A message sent during the check is overlooked',
     file: 'src/core/tasks/workspace.ts',
-    right: 'if (hasMoreToDo(task))',
-    wrong: 'if (task.git.pull.length > 0)',
+    right: 'isAsked || hasMoreToDo(task)',
+    wrong: 'isAsked || task.git.pull.length > 0',
   },
   {
     name: 'A send is not marked first',
@@ -80,10 +80,10 @@ export const BUGS: Bug[] = [
     wrong: '{ task, inThread: true, notify: "decision" }',
   },
   {
-    name: 'Work that fails its check counts as passed',
-    file: 'src/core/tasks/predecessors.ts',
-    right: "=== 'base-fails' ? 'stopped'",
-    wrong: "=== 'base-fails' ? 'passed'",
+    name: 'Plain Merge takes work that fails its check',
+    file: 'src/core/outcomes/rules.ts',
+    right: "offered === 'merge-anyway' && event.type === 'merge'",
+    wrong: 'false',
   },
   {
     name: 'An answered member carries on without a slot',
@@ -94,8 +94,8 @@ export const BUGS: Bug[] = [
   {
     name: "A plan's work is merged without a tap",
     file: 'src/core/outcomes/announce.ts',
-    right: 'outcome.work && !team.project',
-    wrong: 'outcome.work',
+    right: '!outcome.work || team.project',
+    wrong: '!outcome.work',
   },
   {
     name: 'The back-off after a crash sets no timer',

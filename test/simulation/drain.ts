@@ -1,5 +1,6 @@
-import { CHOICES } from '../../src/core/decisions/record.ts';
+import { choicesOf } from '../../src/core/decisions/record.ts';
 import type { UserEvent } from '../../src/core/events.ts';
+import { isWaiting } from '../../src/core/outcomes/record.ts';
 import { TABLES } from '../../src/core/state.ts';
 import type { Job } from '../../src/core/subjects.ts';
 import { OWNER } from './actors/user.ts';
@@ -52,9 +53,11 @@ function helpfulEvent({ discord, state }: World): UserEvent | undefined {
   if (card) {
     const { kind } = card.view.topic;
     // A proposal may have been overtaken, and is then refused.
-    const choice = kind === 'proposal' ? 'cancel' : CHOICES[kind][0];
+    const choice = kind === 'proposal' ? 'cancel' : (choicesOf(card.view.topic)[0] ?? 'cancel');
     return { type: 'decide', by: OWNER, decision: card.post, choice, option: 0 };
   }
+  const failing = Object.values(state.tasks).find((task) => task.state.kind === 'failing');
+  if (failing && !state.teams[failing.team]?.closing) return { type: 'retry', by: OWNER, task: failing.id };
   const paused = Object.values(state.teams).find((team) => team.paused === 'user' && !team.closing);
   return paused && { type: 'resume', by: OWNER, team: paused.id };
 }
@@ -63,10 +66,12 @@ function isWaitingMember(job: Job): boolean {
   return job.kind === 'run' && job.task.state.kind !== 'working';
 }
 
-/** At rest, memory holds only the bot, its open teams and their boards. */
+/** At rest, memory holds only the bot, its open teams, their boards, and the results that wait for a tap. */
 function leftovers({ state }: World): string[] {
   const isAtRest = (table: string, id: string): boolean => {
     if (table === 'bot') return !state.bot.main.apiBackoff;
+    const outcome = table === 'outcomes' && state.outcomes[id];
+    if (outcome) return outcome.summarised && isWaiting(outcome) && outcome.team in state.teams;
     const team = state.teams[id];
     return !!team && !team.closing && !team.paused && !team.batch;
   };

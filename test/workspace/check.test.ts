@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { checkStatusOf } from '../../src/core/checks/record.ts';
 import { needsSandbox } from '../rig/setup.ts';
 import { Workbench } from './workbench.ts';
 
@@ -13,21 +14,24 @@ describe('check', () => {
     clone.write({ 'was/文 件.txt': 'a\nb\n', '.mcp.json': '{}\n', 'node_modules/x': '' });
     bench.task(1).title = '--amend';
 
-    const checked = await bench.check(1);
-    expect(checked).toMatchObject({ verdict: 'passed', changes: { files: 4, added: 4, removed: 2, hasRemote: false } });
+    const checked = await bench.result(1);
+    expect(checked.changes).toMatchObject({ files: 4, added: 4, removed: 2, hasRemote: false });
+    expect(checked.verdict).toEqual({ commit: checked.changes.commit, check: bench.team.check });
+    expect(checked.leftovers).toEqual([]);
     expect(bench.project.sh("git log --format='%an %s' main..team/web/1")).toBe('Ada --amend\nAda Mine');
     expect(bench.project.filesAt('team/web/1')).toEqual(['.mcp.json', 'app.txt', 'was/文 件.txt']);
-    expect(await bench.check(1)).toEqual(checked);
+    expect(await bench.result(1)).toEqual(checked);
   });
 
-  it('sends a failure back, unless the base fails too', async () => {
+  it("gives a failure's output, and what the check says of the base", async () => {
     const bench = new Workbench({ check: 'cat app.txt; grep -q one app.txt' });
     (await bench.prepare(1)).write({ 'app.txt': 'two\n' });
-    expect(await bench.check(1)).toMatchObject({ type: 'check-failed', output: 'two\nExit code 1.' });
+    const { verdict, baseVerdict } = await bench.result(1);
+    expect([verdict?.failure?.output, checkStatusOf(baseVerdict)]).toEqual(['two\nExit code 1.', 'passed']);
     bench.team.check = 'false';
-    expect(await bench.check(1)).toMatchObject({ type: 'checked', verdict: 'base-fails' });
+    expect(await bench.result(1)).toMatchObject({ verdict: { failure: {} }, baseVerdict: { failure: {} } });
     bench.confinement = 'forbidden';
-    expect(await bench.check(1)).toMatchObject({ type: 'checked', verdict: 'unchecked' });
+    expect((await bench.result(1)).verdict).toBeUndefined();
     expect(readdirSync(bench.paths.work)).toEqual(['task1']);
   });
 
@@ -54,7 +58,7 @@ describe('check', () => {
     const clone = await bench.prepare(1);
     clone.commit({ 'new.txt': '' });
     clone.sh('git rebase -x false main || true');
-    expect(await bench.check(1)).toMatchObject({ type: 'check-failed', output: expect.stringContaining('rebase') });
+    expect(await bench.check(1)).toMatchObject({ type: 'unfinished', files: [] });
   });
 
   needsSandbox('runs confined, where git works and the project cannot be touched', async () => {
@@ -64,7 +68,8 @@ describe('check', () => {
       if cat '${path}/app.txt' || touch '${path}/.git/objects/x'; then exit 1; fi`;
     bench.confinement = 'sandboxed';
     (await bench.prepare(1)).write({ '.vscode/launch.json': '{}' });
-    expect(await bench.check(1)).toMatchObject({ verdict: 'passed', changes: { files: 1 } });
+    const { verdict, changes } = await bench.result(1);
+    expect([checkStatusOf(verdict), changes.files]).toEqual(['passed', 1]);
   });
 });
 
@@ -99,7 +104,7 @@ describe('release and close', () => {
     await bench.prepare(2);
     await bench.merge(await bench.finish(3, { 'merged.txt': '' }));
     const released = [await bench.release(1), await bench.release(1), await bench.release(2), await bench.release(3)];
-    expect(released).toMatchObject([{ saved: true }, { saved: true }, { saved: false }, { saved: true }]);
+    expect(released).toMatchObject([{ saved: true }, { saved: true }, { saved: false }, { saved: false }]);
     expect(await bench.run('close', {})).toMatchObject({ type: 'team-closed', branches: ['team/web/1'] });
     expect(bench.project.filesAt('team/web/1')).toContain('half.txt');
     expect(bench.project.sh('git for-each-ref refs/teamlead')).toBe('');
@@ -110,7 +115,7 @@ describe('release and close', () => {
     const bench = new Workbench();
     const clone = (await bench.prepare(1)).write({ 'half.txt': 'work' });
     renameSync(bench.project.path, `${bench.project.path} moved`);
-    expect(await bench.release(1)).toMatchObject({ saved: false, kept: expect.stringContaining(clone.path) });
+    expect(await bench.release(1)).toMatchObject({ saved: false, failure: expect.stringContaining(clone.path) });
     expect(await bench.run('close', {})).toMatchObject({ branches: [] });
     expect(clone.read('half.txt')).toBe('work');
   });

@@ -49,7 +49,7 @@ describe('when the base has moved', () => {
     const commit = await bench.finish(1, { 'app.txt': 'left\n' });
     await bench.release(1);
     const tip = bench.project.commit({ 'app.txt': 'right\n' });
-    expect(await bench.merge(commit)).toMatchObject({ type: 'merge-conflicted' });
+    expect(await bench.merge(commit)).toMatchObject({ type: 'merge-conflicted', files: ['app.txt'] });
 
     const clone = await bench.prepare(1, { pull: ['main'] });
     expect(clone.conflicts).toEqual(['app.txt']);
@@ -105,18 +105,31 @@ it("gathers a plan's tasks on a branch of their own", async () => {
   await bench.merge(await bench.finish(1, { first: '' }), gather);
   const { event, merge } = await bench.combine(await bench.finish(2, { second: '' }), gather);
   await bench.run('land', { merge });
-  expect(event).toMatchObject({ changes: { files: 2 } });
+  expect(event).toMatchObject({ candidate: { changes: { files: 2 } } });
   expect(bench.project.filesAt('main')).toEqual(['app.txt']);
   expect(await bench.run('close', {})).toMatchObject({ branches: ['team/web/1', 'team/web/2', 'team/web/plan-1'] });
 });
 
-it('accumulates the work of a team with no project, where an empty base excuses no failure', async () => {
+it('accumulates the work of a team with no project, starting from nothing', async () => {
   const bench = new Workbench({ project: undefined, check: 'test -f report.md' });
   const [clone] = await Promise.all([bench.prepare(1), bench.prepare(2)]);
-  expect(await bench.check(1)).toMatchObject({ type: 'check-failed' });
+  expect(await bench.result(1)).toMatchObject({ verdict: { failure: {} } });
   clone.write({ 'report.md': 'Found' });
   await bench.merge(await bench.done(1), { outcome: undefined });
   const repository = bench.paths.ownRepository('T1');
   expect(await bench.run('close', {})).toMatchObject({ branches: [], repository });
   expect(bench.folder(repository).read('report.md')).toBe('Found');
+});
+
+it("removes the team's merged branches, but not one that the user is on or has added to", async () => {
+  const bench = new Workbench();
+  const commits = [
+    await bench.finish(1, { a: '' }),
+    await bench.finish(2, { b: '' }),
+    await bench.finish(3, { c: '' }),
+  ];
+  bench.project.sh('git branch team/mine; git worktree add -q ../../other team/web/2');
+  bench.project.sh('git update-ref refs/heads/team/web/3 $(git commit-tree -p team/web/3 -m Mine team/web/3^{tree})');
+  for (const commit of commits) await bench.merge(commit);
+  expect(bench.project.sh("git branch --format='%(refname:short)'")).toBe('main\nteam/mine\nteam/web/2\nteam/web/3');
 });

@@ -3,6 +3,9 @@ import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import type { Plan } from '../../src/core/plans/record.ts';
 import type { Predecessor } from '../../src/core/tasks/record.ts';
+import { usualSetup } from '../../src/workspace/usual-setup.ts';
+import { writeFiles } from '../rig/project.ts';
+import { scratchPaths } from '../sandbox/scratch.ts';
 import { Workbench } from './workbench.ts';
 
 const after = (...commits: string[]): Predecessor[] =>
@@ -64,14 +67,58 @@ it("starts on its predecessors' work, with their conflicts marked", async () => 
   const clone = await bench.prepare(4, { after: after(...commits) });
   expect(clone.conflicts).toEqual(['app.txt']);
   expect(clone.read('third.txt')).toBe('3');
-  expect(await bench.check(4)).toMatchObject({ type: 'check-failed', output: expect.stringContaining('app.txt') });
+  expect(await bench.check(4)).toMatchObject({ type: 'unfinished', files: ['app.txt'] });
 
   clone.write({ 'app.txt': 'both\n' });
   expect((await bench.prepare(4)).conflicts).toEqual([]);
-  expect(await bench.check(4)).toMatchObject({ type: 'checked', changes: { files: 2 } });
+  expect(await bench.check(4)).toMatchObject({ result: { changes: { files: 2 } } });
+});
+
+it("starts on a predecessor's newest work, until a member has run", async () => {
+  const bench = new Workbench({ setup: 'grep good app.txt' });
+  bench.project.commit({ 'app.txt': 'good\n' });
+  await expect(bench.prepare(2, { after: after(await bench.finish(1, { 'app.txt': 'bad\n' })) })).rejects.toThrow(
+    'setup',
+  );
+  const clone = await bench.prepare(2, { after: after(await bench.finish(1, { 'app.txt': 'good again\n' })) });
+  expect([clone.read('app.txt'), clone.conflicts]).toEqual(['good again\n', []]);
 });
 
 describe('setup', () => {
+  it.each([
+    [['package.json', 'package-lock.json'], 'npm ci'],
+    [['package.json', 'pnpm-lock.yaml'], 'pnpm install --frozen-lockfile'],
+    [['yarn.lock'], 'yarn install --frozen-lockfile'],
+    [['yarn.lock', '.yarnrc.yml'], 'yarn install --immutable'],
+    [['bun.lock'], 'bun install --frozen-lockfile'],
+    [['uv.lock', 'requirements.txt'], 'uv sync --frozen'],
+    [['poetry.lock'], expect.stringContaining('poetry install')],
+    [
+      ['requirements.txt', 'requirements-dev.txt'],
+      expect.stringMatching(/install -r requirements.txt -r requirements-dev.txt$/),
+    ],
+    [['Gemfile', 'Gemfile.lock'], expect.stringContaining('bundle install')],
+    [['Cargo.toml', 'Cargo.lock', 'go.sum'], 'cargo fetch --locked && go mod download'],
+    [['go.sum', 'web/package-lock.json', 'docs/package.json'], 'go mod download && (cd web && npm ci)'],
+    [['pnpm-lock.yaml', 'web/package.json'], 'pnpm install --frozen-lockfile'],
+    [['Makefile'], undefined],
+  ])('is worked out from %j', (names, expected) => {
+    const { home } = scratchPaths();
+    writeFiles(home, Object.fromEntries(names.map((name) => [name, ''])));
+    expect(usualSetup(home, 'cd web && make test')).toEqual(expected);
+  });
+
+  it('leaves nothing that counts as work, even if the member commits it, until the member edits it', async () => {
+    const setup = 'echo installed >> lock.txt; touch stamp; rm gone.txt';
+    const bench = new Workbench({ setup }, { 'lock.txt': '', 'gone.txt': '' });
+    const clone = await bench.prepare(1);
+    clone.commit({ 'new.txt': '' });
+    expect(await bench.result(1)).toMatchObject({ changes: { files: 1 }, leftovers: [] });
+    clone.sh('echo added >> lock.txt');
+    expect(await bench.result(1)).toMatchObject({ changes: { files: 2 }, leftovers: [] });
+    expect((await bench.release(1, 'done')).kept).toBeUndefined();
+  });
+
   it('runs once, and not at all where it is forbidden', async () => {
     const bench = new Workbench({ setup: 'echo ran >> log' });
     bench.confinement = 'forbidden';

@@ -25,11 +25,10 @@ it("fills submodules from the user's checkout, and does not lose an edit in one 
   expect(clone.sh('cat vendor/lib/lib.txt; git status -s')).toBe('lib');
 
   clone.write({ 'vendor/lib/lib.txt': 'patched', 'vendor/lib/added.c': '', 'new.txt': '' });
-  expect(await bench.check(1)).toMatchObject({ output: expect.stringContaining('vendor/lib/lib.txt') });
-  clone.write({ 'vendor/lib/lib.txt': 'lib' });
-  expect(await bench.check(1)).toMatchObject({ output: expect.stringContaining('vendor/lib/added.c') });
-  clone.write({ '.gitignore': '/vendor/lib/*.o' }).sh('mv vendor/lib/added.c vendor/lib/built.o');
-  expect(await bench.check(1)).toMatchObject({ changes: { files: 2 } });
+  const named = async () => (await bench.result(1)).leftovers.map(({ kind, name }) => `${kind} ${name}`).sort();
+  expect(await named()).toEqual(['submodule vendor/lib/added.c', 'submodule vendor/lib/lib.txt']);
+  clone.write({ 'vendor/lib/lib.txt': 'lib' }).sh('mv vendor/lib/added.c vendor/lib/built.o');
+  expect(await named()).toEqual([]);
   expect(await bench.merge(await bench.done(1))).toMatchObject({ type: 'landed' });
 });
 
@@ -64,3 +63,36 @@ it.skipIf(spawnSync('git', ['lfs', 'version']).status !== 0)(
     expect(remote.sh('find lfs/objects -type f').split('\n')).toHaveLength(3);
   },
 );
+
+it('works in a sparse clone that has fetched no other file', async () => {
+  const bench = new Workbench({ check: 'grep far far/away.txt' }, { 'app.txt': 'one\n', 'far/away.txt': 'far\n' });
+  bench.project.sh(
+    'git config uploadpack.allowFilter true; git clone -q --sparse --filter=blob:none "file://$PWD" ../kind',
+  );
+  bench.team.project = await bench.projects.resolve('kind');
+  const project = bench.folder(bench.team.project.path);
+  const commit = await bench.finish(1, { 'far/away.txt': 'farther\n', 'app.txt': 'two\n' });
+  project.commit({ 'other.txt': '' });
+  expect(await bench.merge(commit)).toMatchObject({ type: 'landed' });
+  expect(project.sh('cat app.txt; git show main:far/away.txt; git status -s; ls')).toBe(
+    'two\nfarther\napp.txt\nother.txt',
+  );
+});
+
+it("signs commits as the owner's are, or says why it could not", async () => {
+  const bench = new Workbench();
+  const signer = '#!/bin/sh\ncat >/dev/null; printf "\\n[GNUPG:] SIG_CREATED " >&2; echo signed-by-ada';
+  bench.folder(bench.paths.home).write({ signer });
+  bench.project.sh('git config commit.gpgSign true; git config gpg.program ~/signer');
+  (await bench.prepare(1)).commit({ 'own.txt': '' }, 'Mine');
+  const commit = await bench.finish(1, { 'left.txt': '' });
+  expect(await bench.result(1)).toMatchObject({ changes: { commit }, leftovers: [] });
+  bench.project.commit({ 'other.txt': '' });
+  await bench.merge(commit);
+  const counts = 'git rev-list --count main; git log --pretty=raw main | grep -c "^gpgsig signed-by-ada"';
+  expect(bench.project.sh(counts)).toBe('5\n4');
+
+  bench.project.sh('git config gpg.program false');
+  (await bench.prepare(2)).write({ 'more.txt': '' });
+  expect(await bench.result(2)).toMatchObject({ changes: { files: 1 }, unsigned: expect.stringContaining('sign') });
+});

@@ -8,6 +8,8 @@ import type { Merge } from '../../src/core/merges/record.ts';
 import type { JobOf, Projects } from '../../src/core/ports.ts';
 import { failureOf } from '../../src/core/subjects.ts';
 import type { Task } from '../../src/core/tasks/record.ts';
+import type { Result } from '../../src/core/tasks/result.ts';
+import { noRetries } from '../../src/core/tasks/transitions.ts';
 import type { Team } from '../../src/core/teams/record.ts';
 import { noProjectSettings } from '../../src/core/teams/record.ts';
 import { describeError } from '../../src/language/wording.ts';
@@ -82,6 +84,7 @@ export class Workbench {
       base: 'main',
       ...noProjectSettings(),
       approvals: [],
+      baseCheck: { stage: 'idle', attempt: 0, access: noAccess() },
       project,
       ...settings,
     };
@@ -109,7 +112,14 @@ export class Workbench {
     const fresh: Partial<Task> = { id: `task${number}`, number, title: `Task ${number}`, attempt: 1 };
     const task =
       this.#tasks.get(number) ??
-      ({ ...fresh, after: [], state: {}, git: { pull: [] }, grants: noAccess() } as unknown as Task);
+      ({
+        ...fresh,
+        after: [],
+        state: {},
+        git: { pull: [], artifacts: [], insisted: [] },
+        grants: noAccess(),
+        retryCounts: noRetries(),
+      } as unknown as Task);
     this.#tasks.set(number, task);
     return task;
   }
@@ -118,7 +128,7 @@ export class Workbench {
   async run<K extends Kind>(kind: K, fields: Partial<JobOf<K>>, signal = new AbortController().signal): Promise<Event> {
     const events: Event[] = [];
     const job = { id: kind, kind, team: this.team, confinement: this.confinement, ...fields };
-    const submit = async (event: Event): Promise<unknown> => events.push(event);
+    const submit = async (event: Event): Promise<unknown> => events.push(event) && { kind: 'ok' };
     await createWorkspaceHandlers(this.context, async () => {})
       [kind](job as never, { submit, signal } as never)
       .catch((error) => {
@@ -141,6 +151,7 @@ export class Workbench {
     const event = (await this.run('prepare', { task })) as EventOf<'prepared'>;
     Object.assign(task.git, { branch: event.branch, pull: [] });
     task.attempt++;
+    task.hasRun = true;
     return Object.assign(this.folder(this.paths.job(task.id).workspace), event);
   }
 
@@ -148,15 +159,22 @@ export class Workbench {
     return this.run('check', { task: this.task(number) });
   }
 
-  release(number: number): Promise<Event> {
-    return this.run('release', { task: this.task(number) });
+  /** As after a cancel, unless told that the task is done. */
+  release(number: number, kind = 'cancelled'): Promise<EventOf<'released'>> {
+    return this.run('release', { task: { ...this.task(number), state: { kind } } as Task }) as never;
+  }
+
+  async result(number: number): Promise<Result> {
+    const event = await this.check(number);
+    if (event.type !== 'checked') throw new Error(JSON.stringify(event));
+    return event.result;
   }
 
   /** Checks a task that should pass, and returns its commit. */
   async done(number: number): Promise<string> {
-    const event = await this.check(number);
-    if (event.type !== 'checked') throw new Error(JSON.stringify(event));
-    return event.changes.commit;
+    const { verdict, changes } = await this.result(number);
+    if (verdict?.failure) throw new Error(verdict.failure.output);
+    return changes.commit;
   }
 
   async finish(number: number, files: Files): Promise<string> {
@@ -170,14 +188,15 @@ export class Workbench {
       id: 'merge1',
       outcome: 'o',
       commit,
-      verdict: 'passed',
+      verdict: { commit, check: this.team.check, setup: this.team.setup },
+      checks: 'if-combined',
       access: noAccess(),
       into: 'main',
       title: 'Work',
       ...change,
     } as Merge;
     const event = await this.run('combine', { merge });
-    return { event, merge: { ...merge, candidate: event.type === 'combined' ? event : undefined } };
+    return { event, merge: { ...merge, candidate: event.type === 'combined' ? event.candidate : undefined } };
   }
 
   async merge(commit: string, change: Partial<Merge> = {}): Promise<Event> {

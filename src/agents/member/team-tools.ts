@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { isAbsolute } from 'node:path';
+import { isAbsolute, relative, resolve } from 'node:path';
 import { z } from 'zod';
 import { describeAction } from '../../core/decisions/scopes.ts';
 import { LIMITS, MINUTE, SECOND } from '../../core/limits.ts';
@@ -46,13 +46,21 @@ function report({ deps, context, sandbox, channel, conclude }: Toolbox): Tool {
       artifacts: z
         .array(z.string())
         .optional()
-        .describe('Files, such as screenshots, or URLs for the user to see. Keep such files in /tmp'),
+        .describe(
+          'Files, such as screenshots, or URLs for the user to see. They are not committed, so keep such files in /tmp',
+        ),
+      include: z
+        .array(z.string())
+        .optional()
+        .describe('Paths to commit though they are ignored, very large or artifacts'),
     },
-    async run({ status, artifacts = [], ...input }) {
+    async run({ status, artifacts = [], include = [], ...input }) {
       const summary = deps.secrets.mask(input.summary);
       if (status !== 'progress') {
+        const { workspace } = sandbox.spec.folders;
+        const paths = { artifacts: inWorkspace(workspace, artifacts), insisted: inWorkspace(workspace, include) };
         const kept = await keepArtifacts(artifacts, sandbox, deps.paths.artifacts(context.current().task.id));
-        return conclude({ type: 'reported', status, summary, artifacts: kept });
+        return conclude({ type: 'reported', status, summary, artifacts: kept, paths });
       }
       const now = deps.clock.now();
       if (now - window.since >= MINUTE) window = { since: now, count: 0 };
@@ -62,6 +70,14 @@ function report({ deps, context, sandbox, channel, conclude }: Toolbox): Tool {
       return { text: artifacts.length > 0 ? 'Noted. Artifacts count only in your final report.' : 'Noted.' };
     },
   });
+}
+
+/** As git names them. Whatever lies elsewhere is left out. */
+function inWorkspace(workspace: string, typed: string[]): string[] {
+  const paths = typed.map((path) => relative(workspace, resolve(workspace, path)));
+  return paths.filter(
+    (path) => path !== '' && path.length <= LIMITS.noteLength && !/^\.\.(\/|$)|(^|\/)\.git(\/|$)/i.test(path),
+  );
 }
 
 function ask({ deps, sandbox, channel }: Toolbox): Tool {

@@ -78,6 +78,7 @@ export function isOverBudget({ now }: Pick<Transaction, 'now'>, team: Team): boo
 
 function pauseTeam(tx: Transaction, team: Team, cause: NonNullable<Team['paused']>): void {
   team.paused = cause;
+  team.baseCheck.attempt++;
   for (const task of openTasks(tx.state, team.id)) stopProcesses(tx, task);
   for (const plan of Object.values(tx.state.plans)) {
     if (plan.team === team.id && (plan.stage === 'cloning' || plan.stage === 'planning')) advancePlan(plan, 'cloning');

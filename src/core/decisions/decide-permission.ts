@@ -1,7 +1,6 @@
 import { advanceMerge } from '../merges/queue.ts';
 import type { Merge } from '../merges/record.ts';
 import { refuseMerge } from '../merges/rules.ts';
-import { within } from '../parse-input.ts';
 import { execute } from '../runs/executions.ts';
 import { hasUnread } from '../runs/mail.ts';
 import { startPolling } from '../runs/polling.ts';
@@ -11,10 +10,10 @@ import { attach, relay } from '../tasks/steering.ts';
 import { block, continueRun, moveTo, requeue, tell } from '../tasks/transitions.ts';
 import type { Team } from '../teams/record.ts';
 import { changeSettings } from '../teams/settings.ts';
-import { log, newId, type Transaction, teamOf } from '../transaction.ts';
+import { log, type Transaction, teamOf } from '../transaction.ts';
 import type { Action, Scope, User } from '../values.ts';
 import { isOpening, openToTask } from './access.ts';
-import { isSame, type Permission } from './permissions.ts';
+import { addStandingApproval, type Permission } from './permissions.ts';
 import type { Tap } from './record.ts';
 import { describeAction } from './scopes.ts';
 
@@ -50,10 +49,7 @@ function allowAlways(tx: Transaction, team: Team, scope: Scope, by: User): void 
   // These two are settings, so that they show in `/team settings` and are remembered for the project.
   if (scope.kind === 'port') changeSettings(tx, team, { ports: [...new Set([...team.ports, scope.port])] });
   else if (scope.kind === 'read') changeSettings(tx, team, { read: [...new Set([...team.read, scope.path])] });
-  else if (!team.approvals.some((approval) => isSame(approval.scope, scope))) {
-    within('standingApprovals', team.approvals.length + 1);
-    team.approvals.push({ id: newId(tx, 'a'), scope, by });
-  }
+  else addStandingApproval(tx, team, scope, by);
 }
 
 function decideForMerge(tx: Transaction, merge: Merge, action: Action, isApproved: boolean): void {
@@ -76,6 +72,9 @@ function decideForBot(
   const next = ('next' in task.state && task.state.next) || 'work';
   if (action.kind === 'host' && answer === 'given') {
     openToTask(tx, task, action);
+    requeue(tx, task, next);
+  } else if (purpose === 'setup' && !teamOf(tx, task).setup) {
+    // The usual install is only the bot's guess, so the task goes on without it.
     requeue(tx, task, next);
   } else if (purpose === 'setup') {
     block(tx, task, 'setup-denied', action.kind === 'host' ? action.host : '');

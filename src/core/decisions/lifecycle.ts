@@ -2,12 +2,13 @@ import type { EventOf, Receipt } from '../events.ts';
 import { DELAYS } from '../limits.ts';
 import { labelOf, publish, revise } from '../posts/publish.ts';
 import type { State } from '../state.ts';
-import { decisionOf } from '../tasks/queries.ts';
+import { decisionOf, stuckTasks, waitersOf } from '../tasks/queries.ts';
 import type { Task } from '../tasks/record.ts';
 import type { Team } from '../teams/record.ts';
 import { changedRows, find, IGNORED, newId, OK, type Transaction, teamOf, type Update } from '../transaction.ts';
 import type { User } from '../values.ts';
 import type { Decision, Resolution, Topic } from './record.ts';
+import { isUrgent } from './record.ts';
 
 export function openDecision(tx: Transaction, team: Team, topic: Topic, user: User, task?: Task): Decision {
   const decision: Decision = {
@@ -17,7 +18,7 @@ export function openDecision(tx: Transaction, team: Team, topic: Topic, user: Us
     topic,
     user,
     withLead: topic.kind === 'question',
-    remindAt: tx.now + DELAYS.reminder,
+    remindAt: isUrgent(topic) ? tx.now + DELAYS.reminder : undefined,
   };
   tx.state.decisions[decision.id] = decision;
   return decision;
@@ -32,7 +33,7 @@ export function closeDecision(tx: Transaction, decision: Decision, resolution: R
   post.active = false;
   // The card never reached Discord. It is still posted, but a settled decision should not notify.
   if (post.shown === 0 && post.sendingSince === undefined) post.notifies = false;
-  revise(tx, post, { ...post.view, resolution });
+  revise(tx, post, { ...post.view, resolution, waiters: undefined });
 }
 
 export function withdrawDecisions(tx: Transaction, team: Team, matches: (topic: Topic) => boolean): void {
@@ -64,15 +65,19 @@ export function openDecisions(state: State, team: string): Decision[] {
 
 export function refreshDecisionCards(tx: Transaction, update: Update): void {
   // A decision's card names its task and links that task's thread, so it follows the task too.
-  const ofTasks = changedRows(update, 'tasks').flatMap((task) => decisionOf(update.state, task) ?? []);
+  const ofTasks = [...changedRows(update, 'tasks'), ...stuckTasks(update)].flatMap(
+    (task) => decisionOf(update.state, task) ?? [],
+  );
   for (const decision of new Set([...ofTasks, ...changedRows(update, 'decisions')])) {
     if (decision.withLead) continue;
     const { id, topic, user } = decision;
     const team = tx.state.teams[decision.team];
     const task = decision.task ? find(tx, 'tasks', decision.task) : undefined;
-    const view = { kind: 'decision', topic, task: task && labelOf(task) } as const;
+    const waiters = task && topic.kind === 'blocked' ? waitersOf(update.state, task) : undefined;
+    const view = { kind: 'decision', topic, task: task && labelOf(task), waiters } as const;
+    const notify = isUrgent(topic) ? 'decision' : undefined;
     const post = tx.state.posts[id];
     if (post) revise(tx, post, view);
-    else if (team) publish(tx, team, view, { id, task, userId: user.id, notify: 'decision', active: true });
+    else if (team) publish(tx, team, view, { id, task, userId: user.id, notify, active: true });
   }
 }

@@ -7,8 +7,8 @@ import { runOf } from '../tasks/queries.ts';
 import type { Task } from '../tasks/record.ts';
 import { holdAndAsk } from '../tasks/transitions.ts';
 import type { Team } from '../teams/record.ts';
-import { ALLOWED, asStored, IGNORED, log, OK, type Transaction, teamOf } from '../transaction.ts';
-import type { Action, Scope } from '../values.ts';
+import { ALLOWED, asStored, IGNORED, log, newId, OK, type Transaction, teamOf } from '../transaction.ts';
+import type { Action, Scope, User } from '../values.ts';
 import { isOpen, isOpening, openToTask } from './access.ts';
 import type { Topic } from './record.ts';
 import { covers, describeAction, scopeOf } from './scopes.ts';
@@ -59,14 +59,26 @@ export function endAction(_tx: Transaction, task: Task, { action }: EventOf<'act
 }
 
 /** Outside the sandbox `setup` waits for the check's consent, so the card shows both. */
-export function checkAction({ setup, check }: Team): Action {
+export function checkAction({ setup, check }: Team): Action & { kind: 'command' } {
   return { kind: 'command', command: [setup, check].filter(Boolean).join('\n'), sandboxed: false };
 }
 
 /** A project's commands run what members wrote, so without a sandbox they need consent as a member's commands do. */
 export function confinementOf(runtime: Runtime, team: Team, consent: boolean): Confinement {
+  if (checksOutside(team)) return 'unsandboxed';
   if (runtime.sandbox) return 'sandboxed';
   return consent || team.permissions === 'bypass' ? 'unsandboxed' : 'forbidden';
+}
+
+/** Whether the user has let exactly this setup and check out of the sandbox. */
+export function checksOutside(team: Team): boolean {
+  return team.allowedOutside === checkAction(team).command;
+}
+
+export function addStandingApproval(tx: Transaction, team: Team, scope: Scope, by: User): void {
+  if (team.approvals.some((approval) => isSame(approval.scope, scope))) return;
+  within('standingApprovals', team.approvals.length + 1);
+  team.approvals.push({ id: newId(tx, 'a'), scope, by });
 }
 
 export function isStanding(team: Team, action: Action): boolean {

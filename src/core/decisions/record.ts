@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { checkFailure } from '../checks/record.ts';
 import { plannedTask } from '../plans/record.ts';
 import { pollTiming } from '../runs/record.ts';
 import { proposal } from '../talks/record.ts';
@@ -23,7 +24,7 @@ const blockCause = z.enum([
   'crashed',
   /** The detail is the end of the check's output. */
   'check',
-  /** Its work could not be merged without conflicts. */
+  /** Its member keeps leaving conflicts; the detail names the files. */
   'conflict',
   /** The detail names the predecessors that were cancelled or did not pass. */
   'predecessor',
@@ -41,8 +42,8 @@ export const topic = z.discriminatedUnion('kind', [
     kind: z.literal('permission'),
     action,
     scope,
-    /** Who would run it: the member, or the bot as a task's setup or check, a `wait`, or the check of a merge. */
-    purpose: z.enum(['member', 'setup', 'check', 'wait', 'merge']),
+    /** Who would run it: the member, or the bot as a task's setup or check, a `wait`, or the check of a merge or of the base. */
+    purpose: z.enum(['member', 'setup', 'check', 'wait', 'merge', 'base']),
     merge: z.string().optional(),
     /** The member's reason for wanting a host, a port or a folder. */
     why: z.string().optional(),
@@ -60,6 +61,15 @@ export const topic = z.discriminatedUnion('kind', [
   }),
   /** **Raise budget** allows `raiseUsd` more today. */
   z.object({ kind: z.literal('budget'), spentUsd: z.number(), raiseUsd: z.number() }),
+  /** The team's setup or check fails on its base. */
+  z.object({
+    kind: z.literal('base-check'),
+    base: z.string(),
+    check: z.string(),
+    setup: z.string().optional(),
+    failure: checkFailure,
+    offersOutside: z.boolean(),
+  }),
   z.object({ kind: z.literal('force'), members: z.array(z.string()) }),
   z.object({ kind: z.literal('plan'), plan: z.string(), goal: z.string(), tasks: z.array(plannedTask) }),
   z.object({ kind: z.literal('plan-failed'), plan: z.string(), goal: z.string(), detail: z.string() }),
@@ -82,22 +92,38 @@ export const choice = z.enum([
   'start',
   'revise',
   'confirm',
+  'outside',
+  'dismiss',
 ]);
 export type Choice = z.infer<typeof choice>;
 
 /** A card's buttons, in order. `option` stands for one button per option; `reply` and `revise` carry text. */
-export const CHOICES = {
+const CHOICES = {
   permission: ['approve', 'always', 'deny', 'reply'],
   question: ['option', 'reply'],
   'plan-first': ['approve', 'reply', 'cancel'],
   blocked: ['retry', 'reply', 'cancel'],
   budget: ['raise', 'stop'],
+  'base-check': ['retry', 'outside', 'dismiss'],
   force: ['force'],
   plan: ['start', 'revise', 'cancel'],
   'plan-failed': ['retry', 'reply', 'cancel'],
   proposal: ['confirm', 'reply', 'cancel'],
   model: ['retry'],
 } as const satisfies Record<Topic['kind'], readonly Choice[]>;
+
+export function choicesOf(asked: Topic): Choice[] {
+  const offered: readonly Choice[] = CHOICES[asked.kind];
+  if (asked.kind === 'base-check' && !asked.offersOutside) return offered.filter((name) => name !== 'outside');
+  // No member is there to read a note.
+  if (asked.kind === 'permission' && asked.purpose === 'base') return offered.filter((name) => name !== 'reply');
+  return [...offered];
+}
+
+/** A base that is merely red stops nothing, and may be the very thing that the team is to mend. */
+export function isUrgent(asked: Topic): boolean {
+  return asked.kind !== 'base-check' || asked.failure.cause !== 'failed';
+}
 
 /** Who chose what. With no `choice`, events overtook the decision and it was withdrawn. */
 export const resolution = z.object({ choice: choice.optional(), by: user.optional(), text: z.string().optional() });

@@ -1,6 +1,7 @@
 import { current } from 'immer';
 import { retryModelNow } from '../bot/api-backoff.ts';
 import { pause, raiseBudget, resume } from '../budget/rules.ts';
+import { checkBase, decideBaseHost } from '../checks/rules.ts';
 import { refuse } from '../errors.ts';
 import type { EventOf, Receipt } from '../events.ts';
 import { readWords } from '../parse-input.ts';
@@ -16,11 +17,13 @@ import { attach, cancel, relay, retry } from '../tasks/steering.ts';
 import { endSandbox, requeue, tell } from '../tasks/transitions.ts';
 import { deleteTeam } from '../teams/closing.ts';
 import type { Team } from '../teams/record.ts';
+import { allowOutside } from '../teams/settings.ts';
 import { find, log, OK, type Rules, type Transaction, teamOf } from '../transaction.ts';
 import type { StoredFile, User } from '../values.ts';
 import { decidePermission } from './decide-permission.ts';
 import { closeDecision, remind } from './lifecycle.ts';
-import { CHOICES, type Choice, type Decision, type DecisionEvent, type Tap } from './record.ts';
+import { checkAction } from './permissions.ts';
+import { choicesOf, type Decision, type DecisionEvent, type Tap } from './record.ts';
 
 export const DECISION_RULES: Rules<DecisionEvent> = {
   decide,
@@ -38,7 +41,7 @@ export function decide(tx: Transaction, event: EventOf<'decide'>): Receipt {
     // A copy, because the refusal outlives the draft.
     refuse({ code: 'already-decided', resolution: current(view.resolution) });
   }
-  if (!(CHOICES[decision.topic.kind] as readonly Choice[]).includes(choice)) refuse({ code: 'stale-button' });
+  if (!choicesOf(decision.topic).includes(choice)) refuse({ code: 'stale-button' });
 
   const tap = { decision, choice, by, files, text: textOf(decision, event) };
   closeDecision(tx, decision, { choice, by, text: tap.text || undefined });
@@ -78,15 +81,20 @@ function decideForTask(tx: Transaction, task: Task, tap: Tap): Receipt | undefin
   return undefined;
 }
 
-function decideForTeam(
-  tx: Transaction,
-  team: Team,
-  { decision: { topic }, choice, by, text, files }: Tap,
-): Receipt | undefined {
+function decideForTeam(tx: Transaction, team: Team, tap: Tap): Receipt | undefined {
+  const { decision, choice, by, text, files } = tap;
+  const { topic } = decision;
   switch (topic.kind) {
     case 'budget':
       if (choice === 'raise') raiseBudget(tx, team, topic.raiseUsd);
       else stopEverything(tx, team);
+      break;
+    case 'permission':
+      decideBaseHost(tx, team, topic, tap);
+      break;
+    case 'base-check':
+      if (choice === 'outside') allowOutside(tx, team, checkAction(team).command, by);
+      else if (choice === 'retry') checkBase(tx, team, by);
       break;
     case 'force':
       return deleteTeam(tx, { team: team.id, force: true, by });

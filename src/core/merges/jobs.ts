@@ -6,7 +6,7 @@ import type { Team } from '../teams/record.ts';
 import type { Merge } from './record.ts';
 
 export type MergeJob = JobBase & { team: Team; merge: Merge } /**
- * Combines the merge's commit with the tip of its target, and checks the result if it is new or a `recheck` is due.
+ * Combines the merge's commit with the tip of its target, and checks the result as the merge's `checks` says.
  * Submits `combined`, `merge-conflicted`, `merge-check-failed`, `merge-needs-consent` or `merge-needs-host`.
  */ & (
     | { kind: 'combine'; confinement: Confinement }

@@ -1,5 +1,8 @@
 import { z } from 'zod';
-import { access, type Changes, type CheckFailure, changes, type Verdict, verdict } from '../values.ts';
+import type { Verdict } from '../checks/record.ts';
+import { verdict } from '../checks/record.ts';
+import { result } from '../tasks/result.ts';
+import { access } from '../values.ts';
 
 /** Why a merge was refused with nothing changed. The user can put it right and tap again. */
 export const mergeObstacle = z.discriminatedUnion('kind', [
@@ -12,6 +15,10 @@ export const mergeObstacle = z.discriminatedUnion('kind', [
 
 export type MergeObstacle = z.infer<typeof mergeObstacle>;
 
+/** A merge's commit, combined with the tip of its target. */
+const candidate = result.pick({ changes: true, verdict: true, unsigned: true });
+export type Candidate = z.infer<typeof candidate>;
+
 /** One commit on its way into a branch: by a tap on an outcome, or with none into a branch that the bot owns. */
 export const merge = z.object({
   id: z.string(),
@@ -20,9 +27,9 @@ export const merge = z.object({
   outcome: z.string().optional(),
   commit: z.string(),
   /** What the check said of `commit` itself. */
-  verdict,
-  /** Check it even if it needs no combining. */
-  recheck: z.boolean(),
+  verdict: verdict.optional(),
+  /** `if-combined`: only if that makes a new commit. `never`: the user chose to merge failing work. */
+  checks: z.enum(['always', 'if-combined', 'never']),
   /** Approved for its task, since its check may need the same. */
   access,
   into: z.string(),
@@ -32,16 +39,16 @@ export const merge = z.object({
   /** The user allowed one check outside the sandbox. */
   consent: z.boolean(),
   /** Stored before the branch moves, so that a restart can tell whether it did. */
-  candidate: z.object({ verdict, changes }).optional(),
+  candidate: candidate.optional(),
 });
 
 export type Merge = z.infer<typeof merge>;
 
 /** What a merge's jobs have to say. The event is dropped unless `attempt` is the merge's current one. */
 export type MergeEvent = { merge: string; attempt: number } & (
-  | { type: 'combined'; verdict: Verdict; changes: Changes }
-  | { type: 'merge-conflicted' }
-  | ({ type: 'merge-check-failed' } & CheckFailure)
+  | { type: 'combined'; candidate: Candidate }
+  | { type: 'merge-conflicted'; files: string[] }
+  | { type: 'merge-check-failed'; verdict: Verdict }
   /** A check is due, and cannot be sandboxed. */
   | { type: 'merge-needs-consent' }
   /** The check failed, after the sandbox had kept it from this host. */

@@ -1,3 +1,6 @@
+import type { Verdict } from '../checks/record.ts';
+import { checkStatusOf } from '../checks/record.ts';
+import { noteLandedVerdict } from '../checks/rules.ts';
 import { openDecision } from '../decisions/lifecycle.ts';
 import { checkAction, permissionFor } from '../decisions/permissions.ts';
 import type { Receipt } from '../events.ts';
@@ -5,20 +8,19 @@ import { finishTask } from '../outcomes/announce.ts';
 import type { Outcome } from '../outcomes/record.ts';
 import { markMilestone, publish } from '../posts/publish.ts';
 import { hasMoreToDo } from '../runs/mail.ts';
-import type { MessageBody } from '../runs/record.ts';
 import { reopen } from '../tasks/endings.ts';
 import { takesSlot } from '../tasks/queries.ts';
 import { isFinished, type Task } from '../tasks/record.ts';
 import { block, requeue, suspend, tell } from '../tasks/transitions.ts';
-import { sendBack } from '../tasks/workspace.ts';
-import { find, IGNORED, log, OK, type Rules, type Transaction, teamOf } from '../transaction.ts';
+import { logVerdict, returnConflicts, takeTry, tellFailure } from '../tasks/workspace.ts';
+import { asStored, find, IGNORED, log, OK, type Rules, type Transaction, teamOf } from '../transaction.ts';
 import type { Action } from '../values.ts';
 import { advanceMerge, interruptMerge } from './queue.ts';
 import type { Merge, MergeEvent, MergeObstacle } from './record.ts';
 
 export const MERGE_RULES: Rules<MergeEvent> = {
-  combined: ifCurrent((_tx, merge, _task, { verdict, changes }) => {
-    merge.candidate = { verdict, changes };
+  combined: ifCurrent((_tx, merge, _task, { candidate }) => {
+    merge.candidate = candidate;
     advanceMerge(merge, 'landing');
   }),
   'tip-moved': ifCurrent((_tx, merge) => advanceMerge(merge, 'combining')),
@@ -30,10 +32,8 @@ export const MERGE_RULES: Rules<MergeEvent> = {
     interruptMerge(tx, merge);
     refuseMerge(tx, merge, obstacle);
   }),
-  'merge-conflicted': ifCurrent((tx, merge, task) => returnToMember(tx, merge, task)),
-  'merge-check-failed': ifCurrent((tx, merge, task, { command, output }) =>
-    returnToMember(tx, merge, task, { kind: 'check-failed', command, output }),
-  ),
+  'merge-conflicted': ifCurrent((tx, merge, task, { files }) => returnToMember(tx, merge, task, { files })),
+  'merge-check-failed': ifCurrent((tx, merge, task, { verdict }) => returnToMember(tx, merge, task, { verdict })),
 };
 
 export function refuseMerge(tx: Transaction, merge: Merge, obstacle: MergeObstacle): void {
@@ -67,39 +67,55 @@ function askPermission(tx: Transaction, merge: Merge, task: Task, action: Action
 
 function finishMerge(tx: Transaction, merge: Merge, task: Task): void {
   const outcome = endMerge(tx, merge);
+  const team = teamOf(tx, merge);
+  const { verdict, unsigned } = merge.candidate ?? {};
   log(tx, task, `merged into ${merge.into}`);
-  for (const entry of teamOf(tx, merge).recent) if (outcome?.work?.tasks.includes(entry.number)) entry.unmerged = false;
-  if (outcome && !outcome.work?.project) {
-    // Nobody tapped, so the card does not mention a merge.
-    outcome.merge = undefined;
-  } else if (outcome?.merge?.status === 'merging') {
-    outcome.merge = { status: 'merged', by: outcome.merge.by, verdict: merge.candidate?.verdict ?? merge.verdict };
-  } else if (!outcome) {
+  if (merge.into === team.base) noteLandedVerdict(tx, team, verdict && asStored(verdict));
+  if (!outcome) {
+    task.git.isResolving = undefined;
     if (hasMoreToDo(task)) requeue(tx, task);
-    else finishTask(tx, task, merge.candidate);
+    else finishTask(tx, task, merge.candidate && asStored(merge.candidate));
+    return;
   }
+  if (task.state.kind === 'failing' && task.state.outcome === outcome.id && task.result) {
+    task.result.isAccepted = true;
+    finishTask(tx, task);
+  }
+  for (const entry of team.recent) if (outcome.work?.tasks.includes(entry.number)) entry.unmerged = false;
+  Object.assign(outcome, { recheck: undefined, withdrawn: undefined, unsigned: unsigned ?? outcome.unsigned });
+  const by = outcome.merge?.status === 'merging' ? outcome.merge.by : outcome.askedBy;
+  outcome.merge = { status: 'merged', by, check: checkStatusOf(verdict) };
+  // Nobody tapped, so the card tells only of the commit that landed.
+  if (!outcome.work?.project) outcome.verdict = verdict && asStored(verdict);
 }
 
+/** For `files` that conflict, or for a `verdict` that the combination fails. */
 function returnToMember(
   tx: Transaction,
   merge: Merge,
   task: Task,
-  failure?: MessageBody & { kind: 'check-failed' },
+  { files, verdict }: { files?: string[]; verdict?: Verdict },
 ): void {
-  const cause = failure ? 'check' : 'conflict';
+  const cause = verdict ? 'check' : 'conflict';
   const outcome = endMerge(tx, merge);
-  if (outcome) outcome.merge = { status: 'returned', cause };
+  if (verdict) logVerdict(tx, task, verdict);
+  if (outcome) outcome.merge = { status: 'returned', cause, files };
   if (outcome && teamOf(tx, merge).closing) return;
 
-  if (!outcome) sendBack(tx, task, cause, failure?.output ?? merge.into);
-  else if (isFinished(task)) reopen(tx, task);
-  else if (task.state.kind === 'queued' || takesSlot(task)) requeue(tx, task);
+  if (!outcome) {
+    task.git.isResolving = true;
+    if (files) returnConflicts(tx, task, files);
+    // With no tries left, the combination is checked as the task's own work, which puts its failure to the user.
+    else requeue(tx, task, takeTry(task, 'checks') ? 'work' : 'check');
+  } else if (isFinished(task)) reopen(tx, task);
+  else if (task.state.kind === 'queued' || task.state.kind === 'failing' || takesSlot(task)) requeue(tx, task);
   else suspend(tx, task);
+
   task.git.pull.push(merge.into);
   if (task.git.clone === 'ready') task.git.clone = 'unready';
   tell(tx, task, { kind: 'merge-returned', into: merge.into });
-  if (failure) tell(tx, task, failure);
-  markMilestone(tx, task, { kind: 'merge-returned', into: merge.into, cause });
+  if (verdict) tellFailure(tx, task, verdict);
+  markMilestone(tx, task, { kind: 'merge-returned', into: merge.into, cause, files });
 }
 
 /** Gives the outcome that was tapped, if the merge came from a tap. */

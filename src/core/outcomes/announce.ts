@@ -1,40 +1,76 @@
+import { verdictOn } from '../checks/record.ts';
 import { mergeOutcome } from '../merges/queue.ts';
+import type { Candidate } from '../merges/record.ts';
 import { headline } from '../parse-input.ts';
 import type { Plan } from '../plans/record.ts';
 import { TITLE_LENGTH } from '../tasks/assign.ts';
 import { endTask, reportOf, shortReportOf } from '../tasks/endings.ts';
-import { openTasks, teamFor } from '../tasks/queries.ts';
+import { isStuck, openTasks, teamFor } from '../tasks/queries.ts';
 import type { Task } from '../tasks/record.ts';
+import type { Result } from '../tasks/result.ts';
+import { LEFTOVERS_LISTED } from '../tasks/result.ts';
+import { moveTo } from '../tasks/transitions.ts';
 import type { Team } from '../teams/record.ts';
-import { find, keepNewest, newId, type Transaction, teamOf } from '../transaction.ts';
+import { asStored, find, keepNewest, newId, type Transaction, teamOf } from '../transaction.ts';
+import type { Flag } from './flags.ts';
 import type { Outcome } from './record.ts';
 
-type Result = NonNullable<Task['result']>;
-type Facts = Omit<Outcome, 'id' | 'team' | 'summarised' | 'count' | 'cancelled' | 'artifacts'> & Partial<Outcome>;
+type Facts = Pick<Outcome, 'kind' | 'title' | 'askedBy' | 'usd' | 'reports'> & Partial<Outcome>;
 
 const BATCH_REPORTS = 20;
 
 /** `merged` is the shared branch as the task's work left it, if it went into one. */
-export function finishTask(tx: Transaction, task: Task, merged?: Result): void {
+export function finishTask(tx: Transaction, task: Task, merged?: Candidate): void {
   const team = teamOf(tx, task);
   const plan = task.plan ? find(tx, 'plans', task.plan) : undefined;
   endTask(tx, task, 'done');
-  if (plan) {
-    plan.reports = [...plan.reports.filter(({ number }) => number !== task.number), reportOf(task)];
-    const result = merged ?? (plan.result ? undefined : task.result);
-    if (result) plan.result = { ...result, task: task.id };
-    if (plan.stage === 'running') {
-      plan.artifacts.push(...(task.report?.artifacts ?? []));
-      return;
-    }
-  }
-
+  if (plan && task.result) addToPlan(plan, task, task.result, merged);
+  // Work that was accepted into the bot's own repository has had its card.
+  if (plan ? plan.stage === 'running' : task.result?.isAccepted) return;
   const own = teamFor(team, task);
   const work = plan && merged ? workOfPlan(own, plan) : workOf(own, task.result, task.git.branch, task.git.includes);
-  const { title, askedBy, usd, report } = task;
-  const facts = { title, askedBy, usd, reports: [reportOf(task)], artifacts: report?.artifacts ?? [] };
-  announce(tx, team, { kind: 'task', task: task.id, ...facts, ...work }, !!(plan && merged));
+  const outcome = announce(tx, team, { ...factsOf(task), ...work });
+  if (plan && merged) mergeIfOwn(tx, team, outcome);
   if (!team.implicit) joinBatch(tx, team, task);
+}
+
+/** Puts work that still fails its check to the user. The task stays open, so whatever depends on it waits. */
+export function announceFailure(tx: Transaction, task: Task): void {
+  const team = teamFor(teamOf(tx, task), task);
+  const { branch, includes, mergeInto } = task.git;
+  const { work, ...found } = workOf(team, task.result, branch, includes);
+  const target = work && mergeInto ? ({ ...work, base: mergeInto, isOwnBase: true } as const) : work;
+  const { id } = announce(tx, team, { ...factsOf(task), ...found, work: target });
+  moveTo(tx, task, { kind: 'failing', outcome: id });
+}
+
+function addToPlan(plan: Plan, task: Task, own: Result, merged: Candidate | undefined): void {
+  const before = plan.result;
+  plan.reports = [...plan.reports.filter(({ number }) => number !== task.number), reportOf(task)];
+  const { changes, verdict } = merged ?? before ?? own;
+  plan.result = {
+    task: merged || !before ? task.id : before.task,
+    changes,
+    verdict,
+    flags: joinFlags([...(before?.flags ?? []), ...own.flags]),
+    leftovers: [...(before?.leftovers ?? []), ...own.leftovers].slice(0, LEFTOVERS_LISTED),
+    unsigned: merged?.unsigned ?? own.unsigned ?? before?.unsigned,
+    isAccepted: own.isAccepted ?? before?.isAccepted,
+  };
+  if (plan.stage === 'running') plan.artifacts.push(...(task.report?.artifacts ?? []));
+}
+
+/** A task's work holds its predecessors', so the same item may come from several. */
+function joinFlags(flags: Flag[]): Flag[] {
+  return [...Map.groupBy(flags, ({ kind }) => kind)].map(([kind, alike]) => {
+    const items = [...new Set(alike.flatMap((each) => each.items))];
+    return { kind, items: items.slice(0, 10), count: Math.max(items.length, ...alike.map(({ count }) => count)) };
+  });
+}
+
+function factsOf(task: Task): Facts {
+  const { id, title, askedBy, usd, report } = task;
+  return { kind: 'task', task: id, title, askedBy, usd, reports: [reportOf(task)], artifacts: report?.artifacts ?? [] };
 }
 
 /** A plan's tasks report as one, when the last of them has ended. */
@@ -48,7 +84,11 @@ export function concludePlan(tx: Transaction, plan: Plan): void {
   const reports = [...plan.reports].sort((a, b) => a.number - b.number);
   const facts = { askedBy, usd, cancelled, reports, artifacts };
   const title = headline(plan.goal, TITLE_LENGTH);
-  announce(tx, team, { kind: 'plan', task: plan.result.task, title, ...facts, ...workOfPlan(team, plan) }, true);
+  mergeIfOwn(
+    tx,
+    team,
+    announce(tx, team, { kind: 'plan', task: plan.result.task, title, ...facts, ...workOfPlan(team, plan) }),
+  );
 }
 
 /** After the last outcome of tasks that overlapped, one summary across them. */
@@ -57,10 +97,10 @@ export function announceBatch(tx: Transaction, team: Team): void {
   if (!batch || isBusy(tx, team)) return;
   if (Object.values(tx.state.outcomes).some((outcome) => outcome.team === team.id && !outcome.summarised)) return;
   team.batch = undefined;
-  if (batch.count > 1 && !team.closing) announce(tx, team, { kind: 'batch', title: team.name, ...batch }, false);
+  if (batch.count > 1 && !team.closing) announce(tx, team, { kind: 'batch', title: team.name, ...batch });
 }
 
-function announce(tx: Transaction, team: Team, facts: Facts, isOnPlanBranch: boolean): void {
+function announce(tx: Transaction, team: Team, facts: Facts): Outcome {
   const id = newId(tx, 'o');
   const outcome: Outcome = {
     id,
@@ -69,28 +109,43 @@ function announce(tx: Transaction, team: Team, facts: Facts, isOnPlanBranch: boo
     count: facts.reports.length,
     cancelled: [],
     artifacts: [],
+    flags: [],
+    leftovers: [],
     ...facts,
   };
   tx.state.outcomes[id] = outcome;
-  // In the bot's own repository, finished work accumulates without a tap.
-  if (isOnPlanBranch && outcome.work && !team.project) mergeOutcome(tx, outcome, outcome.askedBy);
+  return outcome;
 }
 
-function workOfPlan(team: Team, plan: Plan): Pick<Outcome, 'check' | 'work'> {
+/** In the bot's own repository, a plan's work accumulates without a tap. */
+function mergeIfOwn(tx: Transaction, team: Team, outcome: Outcome): void {
+  if (!outcome.work || team.project) return;
+  // The merge runs the check if one is due.
+  outcome.recheck &&= 'changed';
+  mergeOutcome(tx, outcome, outcome.askedBy);
+}
+
+function workOfPlan(team: Team, plan: Plan): Partial<Outcome> {
   const numbers = plan.reports.map(({ number }) => number);
-  return workOf(team, plan.result, plan.branch, numbers);
+  const found = workOf(team, plan.result, plan.branch, numbers);
+  // The check may have changed since the last task was merged, or that task was merged although it fails.
+  return { ...found, plan: plan.id, recheck: found.work && team.check && !found.verdict ? 'due' : undefined };
 }
 
-function workOf(
-  team: Team,
-  result: Result | undefined,
-  branch: string | undefined,
-  tasks: number[],
-): Pick<Outcome, 'check' | 'work'> {
-  const check = { verdict: result?.verdict ?? 'unchecked', command: team.check };
-  if (!branch || !result?.changes.files) return { check };
+function workOf(team: Team, result: Result | undefined, branch: string | undefined, tasks: number[]): Partial<Outcome> {
+  if (!result) return {};
+  const { changes, verdict, baseVerdict, flags, leftovers, unsigned, isAccepted } = asStored(result);
+  const found = {
+    verdict: verdictOn(changes.commit, team, verdict),
+    baseVerdict,
+    flags,
+    leftovers,
+    unsigned,
+    isAccepted,
+  };
+  if (!branch || changes.files === 0) return found;
   const where = { project: team.project?.path, base: team.base, branch };
-  return { check, work: { ...result.changes, ...where, tasks: [...tasks].sort((a, b) => a - b) } };
+  return { ...found, work: { ...changes, ...where, tasks: tasks.toSorted((a, b) => a - b) } };
 }
 
 function joinBatch(tx: Transaction, team: Team, task: Task): void {
@@ -104,5 +159,5 @@ function joinBatch(tx: Transaction, team: Team, task: Task): void {
 }
 
 function isBusy(tx: Transaction, team: Team): boolean {
-  return openTasks(tx.state, team.id).some((task) => task.state.kind !== 'blocked' && !task.plan);
+  return openTasks(tx.state, team.id).some((task) => !isStuck(task) && !task.plan);
 }

@@ -1,7 +1,10 @@
 import { z } from 'zod';
+import type { Verdict } from '../checks/record.ts';
+import { checkStatus } from '../checks/record.ts';
 import { mergeObstacle } from '../merges/record.ts';
+import { result } from '../tasks/result.ts';
 import { taskReport } from '../teams/record.ts';
-import { artifact, changes, type FromUser, user, verdict } from '../values.ts';
+import { artifact, changes, type FromUser, user } from '../values.ts';
 
 /** A finished task, a finished plan, or a batch: several tasks that overlapped in time. */
 export const outcome = z.object({
@@ -10,6 +13,7 @@ export const outcome = z.object({
   team: z.string(),
   /** Where **Reply**, **Details** and a returned merge go. For a plan, its last task. */
   task: z.string().optional(),
+  plan: z.string().optional(),
   title: z.string(),
   askedBy: user,
   /** How many tasks finished; `reports` may hold only the newest. */
@@ -19,7 +23,11 @@ export const outcome = z.object({
   summarised: z.boolean(),
   /** The lead's words. Unset when its call failed: the card then quotes the report. */
   summary: z.string().optional(),
-  check: z.object({ verdict, command: z.string().optional() }).optional(),
+  ...result.omit({ changes: true }).shape,
+  /** `due`: the check is to run before the card is posted. `changed`: it changed later, so **Merge** runs it. */
+  recheck: z.enum(['due', 'changed']).optional(),
+  /** Why it can no longer be merged. `accepted`: though failing, it went on to a branch of the bot's own. */
+  withdrawn: z.enum(['replaced', 'cancelled', 'accepted', 'team-deleted']).optional(),
   usd: z.number(),
   artifacts: z.array(artifact),
   /** Unset when nothing changed. */
@@ -28,6 +36,8 @@ export const outcome = z.object({
       /** Unset for the bot's own repository, where there is nothing to merge. */
       project: z.string().optional(),
       base: z.string(),
+      /** `base` is a branch of the bot's own, such as a plan's. */
+      isOwnBase: z.literal(true).optional(),
       branch: z.string(),
       tasks: z.array(z.number()),
     })
@@ -35,10 +45,14 @@ export const outcome = z.object({
   merge: z
     .discriminatedUnion('status', [
       z.object({ status: z.literal('merging'), by: user }),
-      z.object({ status: z.literal('merged'), by: user, verdict }),
+      z.object({ status: z.literal('merged'), by: user, check: checkStatus }),
       z.object({ status: z.literal('refused'), obstacle: mergeObstacle }),
       /** It went back to the member, whose new work needs a new tap. */
-      z.object({ status: z.literal('returned'), cause: z.enum(['conflict', 'check']) }),
+      z.object({
+        status: z.literal('returned'),
+        cause: z.enum(['conflict', 'check']),
+        files: z.array(z.string()).optional(),
+      }),
     ])
     .optional(),
   pullRequest: z
@@ -55,7 +69,28 @@ export type Outcome = z.infer<typeof outcome>;
 
 export type OutcomeEvent =
   /** A tap on an outcome's card. */
-  | (FromUser & { type: 'details' | 'merge' | 'open-pr'; outcome: string })
+  | (FromUser & { type: 'details' | 'merge' | 'merge-anyway' | 'open-pr'; outcome: string })
+  /** With no `verdict`, the check could not be run. */
+  | { type: 'outcome-checked'; outcome: string; verdict?: Verdict }
   /** With no `text`, the lead's call failed. */
   | { type: 'summarised'; outcome: string; text?: string }
   | { type: 'pr-ended'; outcome: string; result: Exclude<NonNullable<Outcome['pullRequest']>, { status: 'opening' }> };
+
+/** Whether the user has yet to deal with it. */
+export function isWaiting({ withdrawn, merge, work, verdict, kind }: Outcome): boolean {
+  if (withdrawn) return false;
+  // In the bot's own repository a merge needs no tap, unless it was refused.
+  return merge ? merge.status === 'refused' : Boolean(work?.project || (verdict?.failure && (work || kind === 'task')));
+}
+
+/** The button that would merge it now, if any. */
+export function mergeOffered(offered: Outcome): 'merge' | 'merge-anyway' | undefined {
+  if (!offered.work || !isWaiting(offered)) return undefined;
+  return offered.verdict?.failure ? 'merge-anyway' : 'merge';
+}
+
+/** A deleted team's work is still on its branch, so a pull request remains a way to take it. */
+export function isPushable(offered: Outcome): boolean {
+  const { work, withdrawn } = offered;
+  return !!work?.project && work.hasRemote && !work.isOwnBase && (isWaiting(offered) || withdrawn === 'team-deleted');
+}

@@ -1,24 +1,31 @@
+import { verdictOn } from '../checks/record.ts';
 import { refuse } from '../errors.ts';
 import type { EventOf, Receipt } from '../events.ts';
-import { mergeOutcome } from '../merges/queue.ts';
-import { labelOf, publish, revise } from '../posts/publish.ts';
+import { mergeOutcome, mergeUntapped } from '../merges/queue.ts';
+import { labelOf, publish, revise, reviseAtOnce } from '../posts/publish.ts';
+import { stuckTasks, waitersOf } from '../tasks/queries.ts';
 import {
   changedRows,
   find,
   IGNORED,
+  log,
   newId,
   OK,
   openTeamOf,
   type Rules,
   type Transaction,
+  teamOf,
   type Update,
 } from '../transaction.ts';
-import type { Outcome, OutcomeEvent } from './record.ts';
+import type { OutcomeEvent } from './record.ts';
+import { isPushable, mergeOffered } from './record.ts';
 
 export const OUTCOME_RULES: Rules<OutcomeEvent> = {
   summarised: recordSummary,
   details: postDetails,
   merge: requestMerge,
+  'merge-anyway': requestMerge,
+  'outcome-checked': recordVerdict,
   'open-pr': requestPullRequest,
   'pr-ended': recordPullRequest,
 };
@@ -46,21 +53,53 @@ export function postDetails(tx: Transaction, event: EventOf<'details'>): Receipt
   };
   const post =
     find(tx, 'posts', id) ??
-    publish(tx, destination, { kind: 'details', reports: outcome.reports }, { id, task, inThread: true });
+    publish(
+      tx,
+      destination,
+      { kind: 'details', reports: outcome.reports, failure: outcome.verdict?.failure },
+      { id, task, inThread: true },
+    );
   return { kind: 'details', channelId: post.message?.channelId ?? task.threadId ?? card.channelId };
 }
 
-export function requestMerge(tx: Transaction, event: EventOf<'merge'>): Receipt {
-  const outcome = outcomeWithWork(tx, event.outcome);
+function recordVerdict(tx: Transaction, event: EventOf<'outcome-checked'>): Receipt {
+  const outcome = tx.state.outcomes[event.outcome];
+  if (outcome?.recheck !== 'due' || !outcome.work) return IGNORED;
+  if (event.verdict && !verdictOn(outcome.work.commit, teamOf(tx, outcome), event.verdict)) return IGNORED;
+  outcome.verdict = event.verdict;
+  outcome.recheck = event.verdict ? undefined : 'changed';
+  return OK;
+}
+
+export function requestMerge(tx: Transaction, event: EventOf<'merge' | 'merge-anyway'>): Receipt {
+  const outcome = find(tx, 'outcomes', event.outcome) ?? refuse({ code: 'stale-button' });
   openTeamOf(tx, outcome);
-  if (outcome.merge && outcome.merge.status !== 'refused') refuse({ code: 'already-merging' });
-  mergeOutcome(tx, outcome, event.by);
+  if (outcome.merge?.status === 'merging' || outcome.merge?.status === 'merged') refuse({ code: 'already-merging' });
+  const offered = mergeOffered(outcome);
+  if (!offered)
+    refuse({ code: outcome.withdrawn === 'replaced' || outcome.merge ? 'outcome-replaced' : 'stale-button' });
+  const card = find(tx, 'posts', outcome.id);
+  if (offered === 'merge-anyway' && event.type === 'merge') {
+    // The card that was tapped is behind.
+    if (card) reviseAtOnce(card);
+    return { kind: 'check-fails' };
+  }
+
+  const task = tx.state.tasks[outcome.task ?? ''];
+  if (outcome.work?.isOwnBase && task?.result) {
+    log(tx, task, `${event.by.name} accepted the work although it fails`);
+    outcome.withdrawn = 'accepted';
+    task.result.isAccepted = true;
+    mergeUntapped(tx, task, outcome.work.base, task.result);
+  } else {
+    mergeOutcome(tx, outcome, event.by);
+  }
   return OK;
 }
 
 export function requestPullRequest(tx: Transaction, event: EventOf<'open-pr'>): Receipt {
-  const outcome = outcomeWithWork(tx, event.outcome);
-  if (!outcome.work?.hasRemote) refuse({ code: 'stale-button' });
+  const outcome = find(tx, 'outcomes', event.outcome);
+  if (!outcome || !isPushable(outcome)) refuse({ code: 'stale-button' });
   if (outcome.pullRequest && outcome.pullRequest.status !== 'failed') refuse({ code: 'already-opening' });
   outcome.pullRequest = { status: 'opening', tap: newId(tx, 'r') };
   return OK;
@@ -73,21 +112,25 @@ export function recordPullRequest(tx: Transaction, event: EventOf<'pr-ended'>): 
   return OK;
 }
 
-function outcomeWithWork(tx: Transaction, id: string): Outcome {
-  const outcome = find(tx, 'outcomes', id);
-  // In the bot's own repository a merge needs no tap, unless it was refused.
-  const isOffered = outcome?.work?.project || outcome?.merge?.status === 'refused';
-  return outcome && isOffered ? outcome : refuse({ code: 'stale-button' });
-}
-
 export function refreshOutcomeCards(tx: Transaction, update: Update): void {
-  for (const outcome of changedRows(update, 'outcomes')) {
+  const ofStuck = stuckTasks(update).flatMap(
+    ({ state }) => (state.kind === 'failing' && update.state.outcomes[state.outcome]) || [],
+  );
+  for (const outcome of new Set([...changedRows(update, 'outcomes'), ...ofStuck])) {
     if (!outcome.summarised) continue;
     const team = tx.state.teams[outcome.team];
     const task = outcome.task ? find(tx, 'tasks', outcome.task) : undefined;
-    const view = { kind: 'outcome', outcome, task: task && labelOf(task) } as const;
+    const isHeld = task?.state.kind === 'failing' && task.state.outcome === outcome.id;
+    const waiters = isHeld ? waitersOf(update.state, task) : undefined;
+    const view = { kind: 'outcome', outcome, task: task && labelOf(task), waiters } as const;
     const post = find(tx, 'posts', outcome.id);
     if (post) revise(tx, post, view);
-    else if (team) publish(tx, team, view, { id: outcome.id, task, userId: outcome.askedBy.id, notify: 'outcome' });
+    else if (team)
+      publish(tx, team, view, {
+        id: outcome.id,
+        task,
+        userId: outcome.askedBy.id,
+        notify: isHeld ? 'decision' : 'outcome',
+      });
   }
 }

@@ -1,6 +1,7 @@
 import { z } from 'zod';
+import { result } from '../tasks/result.ts';
 import { taskReport } from '../teams/record.ts';
-import { artifact, changes, type FromUser, storedFile, user, verdict, type Words } from '../values.ts';
+import { artifact, type FromUser, storedFile, user, type Words } from '../values.ts';
 
 export const plannedTask = z.object({
   key: z.string(),
@@ -26,8 +27,8 @@ export const plan = z.object({
   reports: z.array(taskReport),
   cancelled: z.array(z.number()),
   artifacts: z.array(artifact),
-  /** The plan's branch, as the last task to finish left it. */
-  result: z.object({ task: z.string(), verdict, changes }).optional(),
+  /** The plan's branch, as `task`, the last to finish, left it. The flags and leftovers are those of all its tasks. */
+  result: result.extend({ task: z.string() }).optional(),
   usd: z.number(),
 });
 export type Plan = z.infer<typeof plan>;

@@ -1,8 +1,10 @@
 import { z } from 'zod';
+import { checkFailure } from '../checks/record.ts';
 import { resolution, topic } from '../decisions/record.ts';
 import { mergeObstacle } from '../merges/record.ts';
 import { outcome } from '../outcomes/record.ts';
 import { taskStateKind } from '../tasks/record.ts';
+import { keptWork } from '../tasks/result.ts';
 import { taskReport } from '../teams/record.ts';
 import { action, language, modelTrouble, permissionMode, storedFile } from '../values.ts';
 
@@ -15,12 +17,19 @@ const taskLabel = z.object({
 });
 export type TaskLabel = z.infer<typeof taskLabel>;
 
+/** The tasks that wait for a stuck one, and whether its plan does. */
+const waiters = z.object({ tasks: z.array(z.number()), plan: z.boolean() });
+export type Waiters = z.infer<typeof waiters>;
+
 const board = z.object({
   kind: z.literal('board'),
   description: z.string().optional(),
   project: z.string().optional(),
   base: z.string(),
   check: z.string().optional(),
+  setup: z.object({ command: z.string(), isUsual: z.boolean() }).optional(),
+  /** How the check, or else the setup, does on the base. */
+  baseCheck: z.object({ status: z.enum(['running', 'passed', 'failed']), commit: z.string() }).optional(),
   permissions: permissionMode,
   state: z.enum(['open', 'paused', 'over-budget', 'closing', 'deleted']),
   members: z.array(
@@ -33,14 +42,19 @@ const board = z.object({
   counts: z.object({ queued: z.number(), blocked: z.number(), done: z.number() }),
   spentUsd: z.number(),
   budgetUsd: z.number(),
-  warnings: z.array(z.enum(['no-sandbox', 'no-credentials'])),
+  warnings: z.array(z.enum(['no-sandbox', 'no-credentials', 'check-outside'])),
   modelTrouble: modelTrouble.optional(),
 });
 
 const milestone = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('check-failed'), command: z.string() }),
   z.object({ kind: z.literal('resumed'), after: z.enum(['crash', 'restart']) }),
-  z.object({ kind: z.literal('merge-returned'), into: z.string(), cause: z.enum(['conflict', 'check']) }),
+  z.object({
+    kind: z.literal('merge-returned'),
+    into: z.string(),
+    cause: z.enum(['conflict', 'check']),
+    files: z.array(z.string()).optional(),
+  }),
   z.object({ kind: z.literal('lead-answered'), question: z.string(), answer: z.string() }),
   z.object({ kind: z.literal('digest'), text: z.string() }),
   z.object({ kind: z.literal('work-saved'), branch: z.string() }),
@@ -58,6 +72,9 @@ const view = z.discriminatedUnion('kind', [
     state: taskStateKind,
     /** Unfinished predecessors. */
     after: z.array(z.number()),
+    /** Those of them that go no further until the user acts. */
+    stuck: z.array(z.object({ number: z.number(), state: taskStateKind })),
+    isAccepted: z.literal(true).optional(),
     step: z.string().optional(),
     /** The commands that run in the background. */
     jobs: z.array(z.string()),
@@ -67,10 +84,17 @@ const view = z.discriminatedUnion('kind', [
     usd: z.number(),
   }),
   z.object({ kind: z.literal('milestone'), task: taskLabel, milestone }),
-  z.object({ kind: z.literal('decision'), topic, task: taskLabel.optional(), resolution: resolution.optional() }),
+  z.object({
+    kind: z.literal('decision'),
+    topic,
+    task: taskLabel.optional(),
+    waiters: waiters.optional(),
+    resolution: resolution.optional(),
+  }),
   z.object({ kind: z.literal('reminder'), topic, task: taskLabel.optional(), cardId: z.string().optional() }),
-  z.object({ kind: z.literal('outcome'), outcome, task: taskLabel.optional() }),
-  z.object({ kind: z.literal('details'), reports: z.array(taskReport) }),
+  z.object({ kind: z.literal('outcome'), outcome, task: taskLabel.optional(), waiters: waiters.optional() }),
+  z.object({ kind: z.literal('details'), reports: z.array(taskReport), failure: checkFailure.optional() }),
+  z.object({ kind: z.literal('work-kept'), task: taskLabel, kept: keptWork }),
   /** The user tapped **Merge** and has to put something right before tapping again. */
   z.object({
     kind: z.literal('merge-refused'),

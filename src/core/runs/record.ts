@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { leftover } from '../tasks/result.ts';
 import type { Action, Artifact, ModelTrouble, Signature } from '../values.ts';
 import { action, storedFile } from '../values.ts';
 
@@ -14,7 +15,15 @@ const body = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('plan-declined'), note: z.string() }),
   z.object({ kind: z.literal('wait-ended'), command: z.string(), timedOut: z.boolean(), output: z.string() }),
   z.object({ kind: z.literal('wait-stopped'), command: z.string() }),
-  z.object({ kind: z.literal('check-failed'), command: z.string(), output: z.string() }),
+  z.object({
+    kind: z.literal('check-failed'),
+    command: z.string(),
+    output: z.string(),
+    baseOutput: z.string().optional(),
+  }),
+  z.object({ kind: z.literal('leftovers'), leftovers: z.array(leftover) }),
+  z.object({ kind: z.literal('unfinished'), files: z.array(z.string()) }),
+  z.object({ kind: z.literal('setup-failed'), command: z.string(), output: z.string() }),
   z.object({ kind: z.literal('conflicts'), files: z.array(z.string()) }),
   z.object({ kind: z.literal('merge-returned'), into: z.string() }),
   z.object({ kind: z.literal('cut-off'), action }),
@@ -78,7 +87,14 @@ export type RunReport =
   | { type: 'opened'; session: string }
   | { type: 'delivered'; messages: string[] }
   | { type: 'stepped'; step: string }
-  | { type: 'reported'; status: ReportStatus; summary: string; artifacts: Artifact[] }
+  | {
+      type: 'reported';
+      status: ReportStatus;
+      summary: string;
+      artifacts: Artifact[];
+      /** The paths in the clone that it named as artifacts, and those that it wants committed regardless. */
+      paths?: { artifacts: string[]; insisted: string[] };
+    }
   /** Answered `allowed` if a grant or a standing approval covers the action, else `asking`. */
   | { type: 'permission-needed'; action: Action; why?: string; timing?: PollTiming }
   | { type: 'action-ended'; action: Action }

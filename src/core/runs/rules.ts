@@ -13,6 +13,7 @@ import { hasUnread } from './mail.ts';
 import type { RunEvent } from './record.ts';
 
 const JOBS_LISTED = 50;
+const PATHS_KEPT = 200;
 const NOTES = 20;
 const NOTE_LENGTH = 300;
 
@@ -45,6 +46,9 @@ export function takeReport(tx: Transaction, task: Task, { status, artifacts, ...
     return OK;
   }
   task.report = { summary, artifacts };
+  for (const list of ['artifacts', 'insisted'] as const) {
+    task.git[list] = [...new Set([...task.git[list], ...(event.paths?.[list] ?? [])])].slice(-PATHS_KEPT);
+  }
   task.retryCounts.silences = 0;
   if (endIfClosing(tx, task)) return OK;
   if (status !== 'done') block(tx, task, status, summary, artifacts);

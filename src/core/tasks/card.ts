@@ -1,21 +1,26 @@
 import { labelOf, openerId, publish, revise, toCents } from '../posts/publish.ts';
 import type { ViewOf } from '../posts/record.ts';
+import type { State } from '../state.ts';
 import type { Team } from '../teams/record.ts';
 import { changedRows, find, type Transaction, type Update } from '../transaction.ts';
-import { endOf, stepOf } from './queries.ts';
+import { endOf, isStuck, stepOf } from './queries.ts';
 import { isFinished, type Task } from './record.ts';
 
 export function openThread(tx: Transaction, team: Team, task: Task): void {
   publish(tx, team, { kind: 'opener', task: labelOf(task) }, { id: openerId(task.id), task });
-  publish(tx, team, taskCardOf(task), { id: task.id, task, inThread: true, active: true });
+  publish(tx, team, taskCardOf(tx.state, task), { id: task.id, task, inThread: true, active: true });
 }
 
-function taskCardOf(task: Task): ViewOf<'task'> {
+function taskCardOf(state: State, task: Task): ViewOf<'task'> {
+  const pending = task.after.filter(({ status }) => status === 'pending');
+  const stuck = pending.flatMap((entry) => state.tasks[entry.task] ?? []).filter(isStuck);
   return {
     kind: 'task',
     task: labelOf(task),
     state: task.state.kind,
-    after: task.after.filter(({ status }) => status === 'pending').map(({ number }) => number),
+    after: pending.map(({ number }) => number),
+    stuck: stuck.map(({ number, state }) => ({ number, state: state.kind })),
+    isAccepted: task.state.kind === 'done' ? task.result?.isAccepted : undefined,
     step: stepOf(task),
     jobs: task.sandbox.jobs,
     progress: task.progress.latest,
@@ -26,10 +31,17 @@ function taskCardOf(task: Task): ViewOf<'task'> {
 }
 
 export function refreshTaskCards(tx: Transaction, update: Update): void {
-  for (const task of changedRows(update, 'tasks')) {
+  const changed = changedRows(update, 'tasks');
+  // A card says if a task that it waits for is stuck, so it follows those too.
+  const ids = new Set(update.isMinor ? [] : changed.map(({ id }) => id));
+  const dependants =
+    ids.size === 0
+      ? []
+      : Object.values(update.state.tasks).filter(({ after }) => after.some(({ task }) => ids.has(task)));
+  for (const task of new Set([...changed, ...dependants])) {
     const post = find(tx, 'posts', task.id);
     if (!post) continue;
     post.active = !isFinished(task);
-    revise(tx, post, taskCardOf(task), update.isMinor);
+    revise(tx, post, taskCardOf(update.state, task), update.isMinor);
   }
 }

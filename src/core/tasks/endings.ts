@@ -1,5 +1,7 @@
+import { checkStatusOf } from '../checks/record.ts';
 import { interruptMerge } from '../merges/queue.ts';
 import type { Merge } from '../merges/record.ts';
+import { withdrawOutcomes } from '../outcomes/queries.ts';
 import { headline, named, within } from '../parse-input.ts';
 import { isFromUser } from '../runs/mail.ts';
 import type { TaskReport } from '../teams/record.ts';
@@ -25,6 +27,7 @@ export function endTask(tx: Transaction, task: Task, state: 'done' | 'cancelled'
   const team = teamOf(tx, task);
   moveTo(tx, task, { kind: state, endedAt: tx.now });
   task.grants.actions = [];
+  task.git.isResolving = undefined;
 
   // A teammate's note follows the member. What a reopened task would need to hear stays, and the rest is dropped.
   const member = named(team.members, task.member ?? '');
@@ -37,7 +40,11 @@ export function endTask(tx: Transaction, task: Task, state: 'done' | 'cancelled'
   if (state === 'done') team.doneCount++;
   const result = state === 'done' ? task.result : undefined;
   const unmerged = !!team.project && !!result?.changes.files;
-  keepNewest(team.recent, { ...shortReportOf(task), state, verdict: result?.verdict, unmerged }, RECENT_TASKS);
+  keepNewest(
+    team.recent,
+    { ...shortReportOf(task), state, check: result && checkStatusOf(result.verdict), unmerged },
+    RECENT_TASKS,
+  );
   updateDependants(tx, task);
   log(tx, task, `task #${task.number} ${state}`);
   if (task.startedAt !== undefined) log(tx, task, 'standing by');
@@ -68,7 +75,13 @@ export function reopen(tx: Transaction, task: Task): void {
   if (plan) plan.cancelled = plan.cancelled.filter((number) => number !== task.number);
 
   if (task.member && !named(team.members, task.member)) handOver(task);
-  if (task.startedAt === undefined) {
+  withdrawOutcomes(
+    tx,
+    task.team,
+    'replaced',
+    (outcome) => outcome.task === task.id || (!!task.plan && outcome.plan === task.plan),
+  );
+  if (!task.hasRun) {
     task.after = task.after.map((entry) => {
       const predecessor = find(tx, 'tasks', entry.task);
       return predecessor ? asPredecessor(predecessor) : entry;

@@ -17,11 +17,11 @@ export type TaskJob = OnTask &
   (
     | { kind: 'prepare'; confinement: Confinement }
     /**
-     * Commits what the member left, saves it to the task's branch and runs the team's check. Submits `checked` or
-     * `check-failed`. Conflict markers count as a failure.
+     * Commits what the member left, saves it to the task's branch and runs the team's check in a fresh clone.
+     * Submits `checked`, `unfinished` or `host-needed`.
      */
     | { kind: 'check'; confinement: Confinement }
-    /** Saves a cancelled task's work, removes a finished task's folders, and submits `released`. */
+    /** Saves whatever a finished task's clone alone holds, removes its folders, and submits `released`. */
     | { kind: 'release' }
   );
 

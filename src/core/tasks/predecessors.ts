@@ -12,19 +12,21 @@ export function asPredecessor(task: Task): Predecessor {
   if (state.kind !== 'done') return { ...entry, status: state.kind === 'cancelled' ? 'stopped' : 'pending' };
   return {
     ...entry,
-    status: result?.verdict === 'base-fails' ? 'stopped' : 'passed',
+    status: result?.isAccepted ? 'waived' : result?.verdict?.failure ? 'stopped' : 'passed',
     summary: headline(report?.summary ?? '', HANDOVER_LENGTH),
     commit: result && result.changes.files > 0 ? result.changes.commit : undefined,
   };
 }
 
-/** Tells the tasks that have yet to start how this one now stands. */
+/** Tells the tasks that no member has begun how this one now stands. */
 export function updateDependants(tx: Transaction, task: Task): void {
   for (const dependant of openTasks(tx.state, task.team)) {
     const index = dependant.after.findIndex((entry) => entry.task === task.id);
-    if (index < 0 || dependant.startedAt !== undefined) continue;
+    if (index < 0 || dependant.hasRun) continue;
     dependant.after[index] = asPredecessor(task);
-    if (dependant.state.kind === 'blocked' && stoppedPredecessors(dependant).length === 0) requeue(tx, dependant);
+    // Whatever it was doing, or was stopped by, rested on the predecessor's earlier work.
+    const isOutdated = dependant.state.kind !== 'blocked' || stoppedPredecessors(dependant).length === 0;
+    if (isOutdated && dependant.state.kind !== 'queued') requeue(tx, dependant);
   }
 }
 

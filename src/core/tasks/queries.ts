@@ -1,9 +1,12 @@
 import type { Decision } from '../decisions/record.ts';
 import { describeAction } from '../decisions/scopes.ts';
 import { headline } from '../parse-input.ts';
+import type { Waiters } from '../posts/record.ts';
 import type { Poll, Run } from '../runs/record.ts';
 import type { State } from '../state.ts';
 import type { Team } from '../teams/record.ts';
+import type { Update } from '../transaction.ts';
+import { changedRows } from '../transaction.ts';
 import { isFinished, type Task, type TaskStateKind } from './record.ts';
 
 export const STEP_LENGTH = 120;
@@ -69,4 +72,24 @@ export function stepOf(task: Task): string | undefined {
 
 export function endOf({ state }: Task): number | undefined {
   return 'endedAt' in state ? state.endedAt : undefined;
+}
+
+/** Whether it goes no further until the user acts. */
+export function isStuck({ state }: Task): boolean {
+  return state.kind === 'blocked' || state.kind === 'failing';
+}
+
+/** What cannot go on before this task does. */
+export function waitersOf(state: State, { id, team, plan = '' }: Task): Waiters {
+  const dependants = openTasks(state, team).filter(({ after }) =>
+    after.some(({ task, status }) => task === id && status === 'pending'),
+  );
+  return { tasks: dependants.map(({ number }) => number), plan: state.plans[plan]?.stage === 'running' };
+}
+
+/** The stuck tasks whose waiters an event may have changed. */
+export function stuckTasks(update: Update): Task[] {
+  if (update.isMinor) return [];
+  const named = changedRows(update, 'tasks').flatMap(({ after }) => after.map(({ task }) => update.state.tasks[task]));
+  return named.filter((task) => task !== undefined).filter(isStuck);
 }

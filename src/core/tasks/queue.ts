@@ -59,7 +59,7 @@ function start(tx: Transaction, task: QueuedTask, member: Member): void {
   const isNewToMember = task.startedAt === undefined || task.member === undefined;
   task.member = member.name;
   if (isNewToMember) log(tx, task, `task #${task.number} received: ${task.brief}`);
-  if (task.startedAt === undefined) {
+  if (!task.hasRun) {
     task.startedAt = task.progress.digestedAt = tx.now;
     const inherited = task.after.flatMap(
       (entry) => (entry.commit && find(tx, 'tasks', entry.task)?.git.includes) || [],
@@ -72,7 +72,7 @@ function start(tx: Transaction, task: QueuedTask, member: Member): void {
     const { apiBackoff } = tx.state.bot.main;
     if (apiBackoff) apiBackoff.probe = task.id;
   }
-  if (task.git.clone !== 'ready') {
+  if (task.git.clone !== 'ready' || !task.hasRun) {
     task.git.clone = 'unready';
     moveTo(tx, task, { kind: 'preparing', next, consent });
   } else if (next === 'check') startCheck(tx, task, consent);

@@ -1,25 +1,13 @@
 import { z } from 'zod';
 import { conversation, poll, type RunReport, run, sandbox } from '../runs/record.ts';
 import { taskReport } from '../teams/record.ts';
-import {
-  access,
-  action,
-  artifact,
-  type Changes,
-  type CheckFailure,
-  changes,
-  type FromUser,
-  type Signature,
-  storedFile,
-  user,
-  type Verdict,
-  verdict,
-  type Words,
-} from '../values.ts';
+import { access, action, artifact, type FromUser, type Signature, storedFile, user, type Words } from '../values.ts';
+import type { KeptWork, Result } from './result.ts';
+import { result } from './result.ts';
 
 const predecessor = taskReport.extend({
   task: z.string(),
-  /** `stopped`: cancelled, or finished without passing its check. `waived`: the user said to start anyway. */
+  /** `stopped`: it ended without passing its check. `waived`: the user said to go on regardless. */
   status: z.enum(['pending', 'passed', 'stopped', 'waived']),
   commit: z.string().optional(),
 });
@@ -58,6 +46,8 @@ const state = z.discriminatedUnion('kind', [
   /** Into a branch that the bot owns, with no tap. The merge's check may need a `decision`. */
   z.object({ kind: z.literal('merging'), decision: z.string().optional() }),
   z.object({ kind: z.literal('blocked'), decision: z.string() }),
+  /** Its check still fails after the member's tries. `outcome` puts that to the user. */
+  z.object({ kind: z.literal('failing'), outcome: z.string() }),
   z.object({ kind: z.literal('done'), endedAt: z.number() }),
   z.object({ kind: z.literal('cancelled'), endedAt: z.number() }),
 ]);
@@ -75,6 +65,14 @@ const git = z.object({
   pull: z.array(z.string()),
   /** A branch of the bot's own, which takes the work with no tap once it has been checked. */
   mergeInto: z.string().optional(),
+  /** Its merge into `mergeInto` came back. Other merges wait for it, so that it has to resolve things only once. */
+  isResolving: z.literal(true).optional(),
+  /** Paths that the member has reported as artifacts, which are not committed. */
+  artifacts: z.array(z.string()),
+  /** Paths that the member wants committed, though the bot would leave them out. */
+  insisted: z.array(z.string()),
+  /** The leftovers that the member has been asked about. */
+  asked: z.array(z.string()),
   /** The numbers of the tasks whose work this one's branch holds. */
   includes: z.array(z.number()),
 });
@@ -89,6 +87,8 @@ export const task = z.object({
   askedBy: user,
   createdAt: z.number(),
   startedAt: z.number().optional(),
+  /** Until a member has run, the clone holds nothing of value, and the task follows its predecessors' latest work. */
+  hasRun: z.boolean(),
   threadId: z.string().optional(),
   /** Unset until the first free member takes the task. */
   member: z.string().optional(),
@@ -109,10 +109,17 @@ export const task = z.object({
   /** `notes` are the progress reports since the last digest. */
   progress: z.object({ latest: z.string().optional(), notes: z.array(z.string()), digestedAt: z.number() }),
   report: z.object({ summary: z.string(), artifacts: z.array(artifact) }).optional(),
-  result: z.object({ verdict, changes }).optional(),
+  result: result.optional(),
   usd: z.number(),
   /** Each of these ends a loop at its limit. A message from the user resets them. */
-  retryCounts: z.object({ crashes: z.number(), checks: z.number(), silences: z.number(), sends: z.number() }),
+  retryCounts: z.object({
+    crashes: z.number(),
+    checks: z.number(),
+    conflicts: z.number(),
+    leftovers: z.number(),
+    silences: z.number(),
+    sends: z.number(),
+  }),
 });
 export type Task = z.infer<typeof task>;
 
@@ -129,13 +136,14 @@ type Command =
 
 /** What the jobs on a task's clone have to say. */
 export type WorkspaceReport =
-  | { type: 'prepared'; branch: string; conflicts: string[] }
+  | { type: 'prepared'; branch: string; conflicts: string[]; setupFailure?: { command: string; output: string } }
   /** The `setup` or the check failed, after the sandbox had kept it from this host. */
   | { type: 'host-needed'; host: string }
-  | { type: 'checked'; verdict: Verdict; changes: Changes }
-  | ({ type: 'check-failed' } & CheckFailure)
-  /** `saved`: the task's branch holds work. `kept`: why the clone could not be saved, and where it is. */
-  | { type: 'released'; saved: boolean; kept?: string }
+  | { type: 'checked'; result: Result }
+  /** The work cannot be committed: these files hold conflict markers or, with none, a rebase is in progress. */
+  | { type: 'unfinished'; files: string[] }
+  /** `saved`: the task's branch holds work. `failure`: why the clone could not be saved, and where it is. */
+  | { type: 'released'; saved: boolean; kept?: KeptWork; failure?: string }
   | { type: 'job-failed'; detail: string };
 
 export type TaskEvent = (FromUser & Command) | (Signature & WorkspaceReport);

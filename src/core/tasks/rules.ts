@@ -21,12 +21,12 @@ import { assignTask } from './assign.ts';
 import type { SignedEvent, Task, TaskEvent, TaskStateKind } from './record.ts';
 import { cancel, namedTask, retry, say, takeMessage } from './steering.ts';
 import {
-  applyVerdict,
+  applyResult,
   askForHost,
   blockOnFailure,
   finishPreparing,
   recordRelease,
-  returnFailedCheck,
+  returnUnfinished,
 } from './workspace.ts';
 
 export const TASK_RULES: Rules<Exclude<TaskEvent, Signature>> = {
@@ -65,7 +65,7 @@ const WHILE_HELD: RulesOfState = {
 const WHEN_FINISHED: RulesOfState = {
   released: recordRelease,
   'job-failed': (tx, task, event) =>
-    recordRelease(tx, task, { ...event, type: 'released', saved: false, kept: event.detail }),
+    recordRelease(tx, task, { ...event, type: 'released', saved: false, failure: event.detail }),
 };
 
 /** The rule for each state and event. Any other pairing is dropped. */
@@ -87,13 +87,14 @@ const BY_STATE: Record<TaskStateKind, RulesOfState> = {
   executing: WHILE_HELD,
   polling: { polled: recordPoll, 'job-failed': blockOnFailure },
   checking: {
-    checked: applyVerdict,
-    'check-failed': returnFailedCheck,
+    checked: applyResult,
+    unfinished: returnUnfinished,
     'host-needed': askForHost,
     'job-failed': blockOnFailure,
   },
   merging: {},
   blocked: {},
+  failing: {},
   done: WHEN_FINISHED,
   cancelled: WHEN_FINISHED,
 };

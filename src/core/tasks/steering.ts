@@ -9,7 +9,7 @@ import { find, log, OK, openTeamOf, type Transaction, teamOf } from '../transact
 import type { StoredFile, User } from '../values.ts';
 import { cancelTask, isLanding, reopen } from './endings.ts';
 import { stoppedPredecessors } from './predecessors.ts';
-import { decisionOf, pollOf, taskOf } from './queries.ts';
+import { decisionOf, isStuck, pollOf, taskOf } from './queries.ts';
 import { isFinished, type Task } from './record.ts';
 import { requeue, resetLimits, tell } from './transitions.ts';
 
@@ -53,7 +53,8 @@ export function relay(tx: Transaction, task: Task, by: User, typed: string, file
   if (decision && state === 'blocked') closeDecision(tx, decision, { choice: 'reply', by, text });
   if (isFinished(task)) task.askedBy = by;
   if (isFinished(task)) reopen(tx, task);
-  else if (state === 'polling' || (task.state.kind === 'blocked' && !decisionOf(tx.state, task))) requeue(tx, task);
+  else if (state === 'polling' || state === 'failing' || (task.state.kind === 'blocked' && !decisionOf(tx.state, task)))
+    requeue(tx, task);
   resetLimits(task);
   tell(tx, task, { kind: 'user', text, files });
   return { kind: 'relayed', number, member: task.member, state };
@@ -75,7 +76,7 @@ export function cancel(tx: Transaction, task: Task, by: User): Receipt {
 
 export function retry(tx: Transaction, task: Task, by: User): Receipt {
   openTeamOf(tx, task);
-  if (task.state.kind !== 'blocked' && task.state.kind !== 'cancelled')
+  if (!isStuck(task) && task.state.kind !== 'cancelled')
     refuse({ code: 'wrong-state', number: task.number, state: task.state.kind });
   log(tx, task, `retried by ${by.name}`);
   const decision = decisionOf(tx.state, task);

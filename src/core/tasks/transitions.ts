@@ -13,7 +13,7 @@ import type { Consent, Next, Task, TaskState, TaskStateKind } from './record.ts'
 const WITHOUT_SANDBOX: readonly TaskStateKind[] = ['preparing', 'checking', 'done', 'cancelled'];
 
 export function noRetries(): Task['retryCounts'] {
-  return { crashes: 0, checks: 0, silences: 0, sends: 0 };
+  return { crashes: 0, checks: 0, conflicts: 0, leftovers: 0, silences: 0, sends: 0 };
 }
 
 /** After a word from the user, the task gets all its tries again, and may ask again for a host that was denied. */
@@ -36,6 +36,8 @@ export function moveTo(tx: Transaction, task: Task, state: TaskState): void {
     reportCutOff(tx, task, previous.action);
     tell(tx, task, { kind: 'cut-off', action: previous.action });
   }
+  const outcome = previous.kind === 'failing' ? tx.state.outcomes[previous.outcome] : undefined;
+  if (outcome) outcome.withdrawn ??= state.kind === 'cancelled' ? 'cancelled' : 'replaced';
   if (WITHOUT_SANDBOX.includes(state.kind)) endSandbox(tx, task);
   task.state = state;
 }
@@ -60,6 +62,7 @@ export function stopProcesses(tx: Transaction, task: Task): void {
 }
 
 export function startRun(tx: Transaction, task: Task, member: string): void {
+  task.hasRun = true;
   moveTo(tx, task, { kind: 'working', run: { member, inFlight: [] } });
 }
 

@@ -1,13 +1,18 @@
+import type { Verdict } from '../checks/record.ts';
+import { checkStatusOf } from '../checks/record.ts';
 import { checkAction, confinementOfCheck, permissionFor } from '../decisions/permissions.ts';
 import type { EventOf, Receipt } from '../events.ts';
 import { LIMITS } from '../limits.ts';
-import { queueMerge } from '../merges/queue.ts';
-import { finishTask } from '../outcomes/announce.ts';
+import { mergeUntapped } from '../merges/queue.ts';
+import { announceFailure, finishTask } from '../outcomes/announce.ts';
 import { labelOf, markMilestone, publish } from '../posts/publish.ts';
 import { hasMoreToDo } from '../runs/mail.ts';
 import { IGNORED, log, OK, type Transaction, teamOf } from '../transaction.ts';
 import type { Consent, Task } from './record.ts';
+import type { Leftover } from './result.ts';
 import { block, doubtClone, moveTo, requeue, startRun, stopAndAsk, tell } from './transitions.ts';
+
+const TRIES = { checks: LIMITS.checkRetries, conflicts: 4, leftovers: 2 };
 
 export function startCheck(tx: Transaction, task: Task, consent: Consent): void {
   const team = teamOf(tx, task);
@@ -17,49 +22,79 @@ export function startCheck(tx: Transaction, task: Task, consent: Consent): void 
   else moveTo(tx, task, { kind: 'checking', consent, inFlight: needsConsent && consent === 'given' ? [action] : [] });
 }
 
-export function applyVerdict(tx: Transaction, task: Task, { verdict, changes }: EventOf<'checked'>): Receipt {
-  log(tx, task, `check: ${verdict}`);
+/** Failing work goes back to its member, as does a question about what the commit leaves out. The rest goes on. */
+export function applyResult(tx: Transaction, task: Task, { result }: EventOf<'checked'>): Receipt {
+  const { changes, verdict, baseVerdict } = result;
   endCheck(task);
-  task.result = { verdict, changes };
-  if (hasMoreToDo(task)) {
+  logVerdict(tx, task, verdict);
+  // The member has seen that the base fails too, and stands by its work. Another round would change nothing.
+  const standsByIt =
+    baseVerdict?.failure && task.retryCounts.checks > 0 && task.result?.changes.commit === changes.commit;
+  task.result = result;
+
+  const isAsked = askAboutLeftovers(tx, task, result.leftovers);
+  if (verdict?.failure) tellFailure(tx, task, verdict, baseVerdict);
+  if (verdict?.failure && !standsByIt && takeTry(task, 'checks')) {
+    markMilestone(tx, task, { kind: 'check-failed', command: verdict.check ?? '' });
     requeue(tx, task);
-  } else if (task.git.mergeInto && changes.files > 0) {
-    moveTo(tx, task, { kind: 'merging' });
-    queueMerge(tx, {
-      team: task.team,
-      task: task.id,
-      title: task.title,
-      commit: changes.commit,
-      verdict,
-      into: task.git.mergeInto,
-    });
-  } else {
-    finishTask(tx, task);
-  }
+  } else if (isAsked || hasMoreToDo(task)) requeue(tx, task);
+  else if (verdict?.failure) announceFailure(tx, task);
+  else if (task.git.mergeInto && changes.files > 0) mergeUntapped(tx, task, task.git.mergeInto, result);
+  else finishTask(tx, task);
   return OK;
 }
 
-export function returnFailedCheck(tx: Transaction, task: Task, { command, output }: EventOf<'check-failed'>): Receipt {
-  log(tx, task, `check failed: ${command}`);
+export function returnUnfinished(tx: Transaction, task: Task, { files }: EventOf<'unfinished'>): Receipt {
   endCheck(task);
-  tell(tx, task, { kind: 'check-failed', command, output });
-  if (sendBack(tx, task, 'check', output)) markMilestone(tx, task, { kind: 'check-failed', command });
+  tell(tx, task, { kind: 'unfinished', files });
+  returnConflicts(tx, task, files);
   return OK;
 }
 
-/** Returns work to its member, or blocks the task once the member has had its tries. True if it went to the member. */
-export function sendBack(tx: Transaction, task: Task, cause: 'check' | 'conflict', detail: string): boolean {
-  const hasTries = task.retryCounts.checks++ < LIMITS.checkRetries;
-  if (hasTries) requeue(tx, task);
-  else block(tx, task, cause, detail);
-  return hasTries;
+export function returnConflicts(tx: Transaction, task: Task, files: string[]): void {
+  if (takeTry(task, 'conflicts')) requeue(tx, task);
+  else block(tx, task, 'conflict', files.join('\n') || 'git rebase');
 }
 
-export function finishPreparing(tx: Transaction, task: Task, { branch, conflicts }: EventOf<'prepared'>): Receipt {
+export function tellFailure(tx: Transaction, task: Task, { check = '', failure }: Verdict, base?: Verdict): void {
+  const { conversation } = task;
+  conversation.inbox = conversation.inbox.filter(({ body }) => body.kind !== 'check-failed');
+  tell(tx, task, {
+    kind: 'check-failed',
+    command: check,
+    output: failure?.output ?? '',
+    baseOutput: base?.failure?.output,
+  });
+}
+
+export function logVerdict(tx: Transaction, task: Task, verdict: Verdict | undefined): void {
+  log(tx, task, verdict ? `check ${checkStatusOf(verdict)} on ${verdict.commit}: ${verdict.check}` : 'not checked');
+  for (const line of verdict?.failure?.output.split('\n') ?? []) log(tx, task, `| ${line}`);
+  if (verdict?.failure?.log) log(tx, task, `the whole output is in ${verdict.failure.log.path}`);
+}
+
+/** Uses up one of the times that work may go back for this reason. False if there is none left. */
+export function takeTry({ retryCounts }: Task, reason: keyof typeof TRIES): boolean {
+  return retryCounts[reason]++ < TRIES[reason];
+}
+
+/** Asks once about each. What the member then leaves as it is gets kept, and is named to the user. */
+function askAboutLeftovers(tx: Transaction, task: Task, all: Leftover[]): boolean {
+  const leftovers = all.filter(({ name }) => !task.git.asked.includes(name));
+  if (leftovers.length === 0 || !takeTry(task, 'leftovers')) return false;
+  task.git.asked = all.map(({ name }) => name);
+  log(tx, task, `not in the commit: ${leftovers.map(({ name, kind }) => `${name} (${kind})`).join(', ')}`);
+  tell(tx, task, { kind: 'leftovers', leftovers });
+  return true;
+}
+
+export function finishPreparing(tx: Transaction, task: Task, event: EventOf<'prepared'>): Receipt {
+  const { branch, conflicts, setupFailure } = event;
   const { state, member } = task;
   if (state.kind !== 'preparing') return IGNORED;
   Object.assign(task.git, { branch, clone: 'ready', pull: [] });
   if (conflicts.length > 0) tell(tx, task, { kind: 'conflicts', files: conflicts });
+  if (setupFailure) tell(tx, task, { kind: 'setup-failed', ...setupFailure });
   if (state.next === 'work' && member) startRun(tx, task, member);
   else requeue(tx, task, state.next, state.consent);
   return OK;
@@ -76,10 +111,11 @@ export function blockOnFailure(tx: Transaction, task: Task, { detail }: EventOf<
   return OK;
 }
 
-export function recordRelease(tx: Transaction, task: Task, { saved, kept }: EventOf<'released'>): Receipt {
+export function recordRelease(tx: Transaction, task: Task, { saved, kept, failure }: EventOf<'released'>): Receipt {
   const team = teamOf(tx, task);
   task.git.clone = 'none';
-  if (kept) publish(tx, team, { kind: 'clone-kept', task: labelOf(task), detail: kept }, { task });
+  if (kept) publish(tx, team, { kind: 'work-kept', task: labelOf(task), kept }, { task });
+  if (failure) publish(tx, team, { kind: 'clone-kept', task: labelOf(task), detail: failure }, { task });
   else if (saved && task.git.branch && task.state.kind === 'cancelled' && !team.closing) {
     markMilestone(tx, task, { kind: 'work-saved', branch: task.git.branch });
   }

@@ -4,7 +4,7 @@ import type { Task } from '../tasks/record.ts';
 import type { Team } from './record.ts';
 
 const TASKS_SHOWN = 30;
-const VERDICTS = { passed: 'check passed', unchecked: 'not checked', 'base-fails': 'check fails, as on the base' };
+const CHECKS = { passed: 'check passed', unchecked: 'not checked', failed: 'check fails' };
 
 /** The team as a model reads it. Its length is bounded, however old or busy the team is. */
 export function boardText(state: State, team: Team): string {
@@ -27,18 +27,10 @@ export function boardText(state: State, team: Team): string {
   ].join('\n');
 }
 
-function describeFinished({
-  number,
-  state,
-  member,
-  title,
-  summary,
-  verdict,
-  unmerged,
-}: Team['recent'][number]): string {
+function describeFinished({ number, state, member, title, summary, check, unmerged }: Team['recent'][number]): string {
   return entry(
     number,
-    [state, member, verdict && VERDICTS[verdict], unmerged ? 'not merged yet' : undefined],
+    [state, member, check && CHECKS[check], unmerged ? 'not merged yet' : undefined],
     title,
     summary,
   );
@@ -52,7 +44,7 @@ function describeTask({ number, state, member, title, after, progress, report }:
     number,
     [state.kind, member, ...waitsFor],
     title,
-    state.kind === 'blocked' ? report?.summary.slice(0, 300) : progress.latest,
+    state.kind === 'blocked' || state.kind === 'failing' ? report?.summary.slice(0, 300) : progress.latest,
   );
 }
 

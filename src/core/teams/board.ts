@@ -1,8 +1,9 @@
 import { spendToday } from '../budget/record.ts';
+import { checksOutside } from '../decisions/permissions.ts';
 import { labelOf, revise, reviseAtOnce, toCents } from '../posts/publish.ts';
 import type { ViewOf } from '../posts/record.ts';
 import type { State } from '../state.ts';
-import { openTasks, takesMember } from '../tasks/queries.ts';
+import { isStuck, openTasks, takesMember } from '../tasks/queries.ts';
 import { changedRows, type Transaction, type Update } from '../transaction.ts';
 import type { Team } from './record.ts';
 
@@ -10,6 +11,7 @@ export function boardOf(state: State, team: Team, now: number): ViewOf<'board'> 
   const { runtime, apiBackoff } = state.bot.main;
   const tasks = openTasks(state, team.id);
   const busy = tasks.filter(takesMember);
+  const setup = team.setup ?? team.baseCheck.usualSetup;
   const { spentUsd, budgetUsd } = spendToday(team, now);
   return {
     kind: 'board',
@@ -17,6 +19,8 @@ export function boardOf(state: State, team: Team, now: number): ViewOf<'board'> 
     project: team.project?.name,
     base: team.base,
     check: team.check,
+    setup: setup === undefined ? undefined : { command: setup, isUsual: !team.setup },
+    baseCheck: baseCheckOf(team),
     permissions: team.permissions,
     state: team.closing ? 'closing' : team.paused === 'budget' ? 'over-budget' : team.paused ? 'paused' : 'open',
     members: team.members.map(({ name, role }) => {
@@ -25,17 +29,24 @@ export function boardOf(state: State, team: Team, now: number): ViewOf<'board'> 
     }),
     counts: {
       queued: tasks.filter((task) => task.state.kind === 'queued').length,
-      blocked: tasks.filter((task) => task.state.kind === 'blocked').length,
+      blocked: tasks.filter(isStuck).length,
       done: team.doneCount,
     },
     spentUsd: toCents(spentUsd),
     budgetUsd: toCents(budgetUsd),
     warnings: [
       ...(runtime.sandbox ? [] : (['no-sandbox'] as const)),
+      ...(checksOutside(team) ? (['check-outside'] as const) : []),
       ...(runtime.credentials ? [] : (['no-credentials'] as const)),
     ],
     modelTrouble: apiBackoff?.cause,
   };
+}
+
+function baseCheckOf({ baseCheck: { stage, verdict }, check, setup }: Team): ViewOf<'board'>['baseCheck'] {
+  if (!check && !setup) return undefined;
+  if (stage !== 'idle') return { status: 'running', commit: '' };
+  return verdict && { status: verdict.failure ? 'failed' : 'passed', commit: verdict.commit };
 }
 
 /** Every board shows the state of the machine and of the model's API. */

@@ -2,6 +2,7 @@ import { openDecision, withdrawDecisions } from '../decisions/lifecycle.ts';
 import type { EventOf, Receipt } from '../events.ts';
 import { mergesOf } from '../merges/queue.ts';
 import { refuseMerge } from '../merges/rules.ts';
+import { withdrawOutcomes } from '../outcomes/queries.ts';
 import { dropProposedPlans } from '../plans/rules.ts';
 import { publish, revise } from '../posts/publish.ts';
 import { cancelTask, isLanding } from '../tasks/endings.ts';
@@ -59,6 +60,7 @@ export function finishClosing(tx: Transaction, { team: id, branches, repository 
   const { by, lastWords, inWait } = team.closing;
   const facts = { doneCount: team.doneCount, usd: team.spend.total, lastWords, inWait, branches, repository };
   publish(tx, team, { kind: 'closed', ...facts }, { userId: by.id, notify: 'outcome' });
+  withdrawOutcomes(tx, id, 'team-deleted');
   delete tx.state.teams[id];
   return OK;
 }

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { spend } from '../budget/record.ts';
+import { baseCheck, checkStatus } from '../checks/record.ts';
 import { message } from '../runs/record.ts';
 import {
   type Destination,
@@ -12,7 +13,6 @@ import {
   user,
   type Variable,
   variable,
-  verdict,
   type Words,
 } from '../values.ts';
 
@@ -35,6 +35,8 @@ export const projectSettings = z.object({
   ports: z.array(z.number()),
   read: z.array(z.string()),
   env: z.array(variable),
+  /** The setup and check, one to a line, that the user has let run outside the sandbox. */
+  allowedOutside: z.string().optional(),
 });
 export type ProjectSettings = z.infer<typeof projectSettings>;
 
@@ -64,6 +66,7 @@ export const team = z.object({
   project: z.object({ name: z.string(), path: z.string() }).optional(),
   ...projectSettings.shape,
   base: z.string(),
+  baseCheck,
   permissions: permissionMode,
   model: z.string().optional(),
   budgetUsd: z.number(),
@@ -86,7 +89,7 @@ export const team = z.object({
   doneCount: z.number(),
   // The lead's memory. Each list keeps only its newest entries, so that a team's age costs nothing.
   recent: z.array(
-    taskReport.extend({ state: z.enum(['done', 'cancelled']), verdict: verdict.optional(), unmerged: z.boolean() }),
+    taskReport.extend({ state: z.enum(['done', 'cancelled']), check: checkStatus.optional(), unmerged: z.boolean() }),
   ),
   answers: z.array(z.object({ question: z.string(), answer: z.string() })),
   talkHistory: z.array(z.object({ user: z.string(), lead: z.string() })),
@@ -113,6 +116,8 @@ export interface SettingsChange {
   base?: string;
   /** `base` is only what is checked out now, so the project is to have none of its own. */
   forgetsBase?: true;
+  /** With `base`: the branches that the project has now. */
+  branches?: string[];
   budgetUsd?: number;
   permissions?: PermissionMode;
   model?: string;

@@ -1,4 +1,6 @@
 import { localDay } from '../budget/record.ts';
+import { checkBase } from '../checks/rules.ts';
+import { noAccess } from '../decisions/access.ts';
 import { refuse } from '../errors.ts';
 import type { EventOf, Receipt } from '../events.ts';
 import { LIMITS } from '../limits.ts';
@@ -40,6 +42,7 @@ export function createTeam(tx: Transaction, event: EventOf<'create'>): Receipt {
   const roster = readRoster(event.members ?? '');
   for (const member of roster) addMember(tx, team, member);
   while (roster.length === 0 && team.members.length < DEFAULT_SIZE) addGeneralist(tx, team);
+  checkBase(tx, team, event.by);
   publish(tx, team, boardOf(tx.state, team, tx.now), { id: team.id, active: true });
   return { kind: 'team', team: team.id };
 }
@@ -80,6 +83,7 @@ function addTeam(tx: Transaction, { destination, by, project }: NewTeam, name: s
     creator: by,
     project: project && { name: project.name, path: project.path },
     ...(project ? settingsFor(tx, project, chosenBase) : { ...noProjectSettings(), base: OWN_BRANCH }),
+    baseCheck: { stage: 'idle', attempt: 0, access: noAccess() },
     permissions: runtime.loosestMode,
     budgetUsd: runtime.budgetUsd,
     members: [],
@@ -97,11 +101,14 @@ function addTeam(tx: Transaction, { destination, by, project }: NewTeam, name: s
 }
 
 function settingsFor(tx: Transaction, project: Project, chosenBase?: string): ProjectSettings & { base: string } {
-  const { base, check, setup, ...lists } = asStored(find(tx, 'projects', project.path) ?? noProjectSettings());
+  const { base, check, setup, allowedOutside, ...lists } = asStored(
+    find(tx, 'projects', project.path) ?? noProjectSettings(),
+  );
   return {
     ...lists,
     check,
     setup,
+    allowedOutside,
     base: chosenBase ?? base ?? project.branch ?? refuse({ code: 'no-base', name: project.name }),
   };
 }

@@ -1,25 +1,37 @@
 import { liftBudgetPause } from '../budget/rules.ts';
+import { checkBase } from '../checks/rules.ts';
 import { noAccess } from '../decisions/access.ts';
 import { withdrawDecisions } from '../decisions/lifecycle.ts';
+import { checksOutside } from '../decisions/permissions.ts';
 import { refuse } from '../errors.ts';
 import type { EventOf, Receipt } from '../events.ts';
 import { advanceMerge, interruptMerge, mergesOf } from '../merges/queue.ts';
-import { readModel, readText, within } from '../parse-input.ts';
+import { openOutcomes } from '../outcomes/queries.ts';
+import { readCommand, readModel, within } from '../parse-input.ts';
 import { decisionOf, openTasks, pollOf } from '../tasks/queries.ts';
 import { requeue, stopProcesses } from '../tasks/transitions.ts';
 import { find, openTeamOf, type Transaction } from '../transaction.ts';
-import type { PermissionMode } from '../values.ts';
+import type { PermissionMode, User } from '../values.ts';
 import { isLooser } from './queries.ts';
 import { noProjectSettings, type SettingsChange, type Team } from './record.ts';
+
+const AFFECT_CHECKS = ['check', 'setup', 'copy', 'ports', 'read', 'env', 'base'] as const;
+
+/** What `forget` takes to put a project's check back in the sandbox. */
+export const OUTSIDE_APPROVAL = 'outside';
 
 export function configure(tx: Transaction, event: EventOf<'configure'>): Receipt {
   const team = openTeamOf(tx, event);
   const { permissions } = team;
   const opened = openedTo(team);
+  const { settings, by } = event;
   const changes = (name: 'check' | 'setup'): boolean =>
-    (event.settings[name]?.trim() ?? team[name] ?? '') !== (team[name] ?? '');
-  if (changes('check') || changes('setup')) abandonChecks(tx, team);
-  changeSettings(tx, team, event.settings);
+    settings[name] !== undefined && commandOf(settings[name]) !== team[name];
+  // First, so that a check which is cut off is reported with the command that was running.
+  if (changes('check') || changes('setup')) dropVerdicts(tx, team, !!(settings.check ?? team.check)?.trim());
+  changeSettings(tx, team, settings);
+  if (AFFECT_CHECKS.some((name) => settings[name] !== undefined)) checkBase(tx, team, by);
+  if (settings.branches) followBase(tx, team, settings.branches);
   if (team.permissions !== permissions || !opened.isSubsetOf(openedTo(team))) restartUnderNewRules(tx, team);
   else if (opened.size < openedTo(team).size) reopenIdleSandboxes(tx, team);
   if (event.settings.budgetUsd !== undefined) liftBudgetPause(tx, team);
@@ -28,12 +40,30 @@ export function configure(tx: Transaction, event: EventOf<'configure'>): Receipt
 
 export function forget(tx: Transaction, { item, ...event }: EventOf<'forget'>): Receipt {
   const team = openTeamOf(tx, event);
+  if (item === OUTSIDE_APPROVAL) {
+    allowOutside(tx, team, undefined, event.by);
+    return { kind: 'team', team: team.id };
+  }
   const approval = team.approvals.find(({ id }) => id === item);
   if (!approval && !team.notes.some(({ id }) => id === item)) refuse({ code: 'stale-button' });
   team.approvals = team.approvals.filter(({ id }) => id !== item);
   team.notes = team.notes.filter(({ id }) => id !== item);
   if (approval) restartUnderNewRules(tx, team);
   return { kind: 'team', team: team.id };
+}
+
+/** Lets exactly these commands run outside the sandbox, for every team on the project. With none, takes that back. */
+export function allowOutside(tx: Transaction, team: Team, commands: string | undefined, by: User): void {
+  const path = team.project?.path ?? refuse({ code: 'needs-project' });
+  tx.state.projects[path] = { ...noProjectSettings(), ...find(tx, 'projects', path), allowedOutside: commands };
+  for (const other of Object.values(tx.state.teams)) {
+    if (other.project?.path !== path) continue;
+    const wasOutside = checksOutside(other);
+    other.allowedOutside = commands;
+    if (checksOutside(other) === wasOutside) continue;
+    restartChecks(tx, other);
+    if (!other.implicit || other === team) checkBase(tx, other, by);
+  }
 }
 
 export function changeSettings(tx: Transaction, team: Team, change: SettingsChange): void {
@@ -57,14 +87,17 @@ export function changeMode(tx: Transaction, team: Team, mode: PermissionMode): v
   team.permissions = mode;
 }
 
+function commandOf(typed: string): string | undefined {
+  return typed.trim() ? readCommand(typed) : undefined;
+}
+
 function changeProjectSettings(tx: Transaction, team: Team, change: SettingsChange): void {
   const { check, setup, copy, ports, read, env, base, forgetsBase } = change;
   for (const list of [ports, read, env]) within('openedItems', list?.length ?? 0);
   if (!team.project && (copy?.length || base)) refuse({ code: 'needs-project' });
-  const command = (typed: string): string | undefined => (typed.trim() ? readText(typed) : undefined);
   const changed = {
-    ...(check !== undefined && { check: command(check) }),
-    ...(setup !== undefined && { setup: command(setup) }),
+    ...(check !== undefined && { check: commandOf(check) }),
+    ...(setup !== undefined && { setup: commandOf(setup) }),
     ...(copy && { copy }),
     ...(ports && { ports }),
     ...(read && { read }),
@@ -99,17 +132,43 @@ function openedTo({ ports, read, env }: Team): Set<string> {
   return new Set([...ports, ...read, ...env].map((item) => JSON.stringify(item)));
 }
 
-/** A new check must inherit neither what the old one found nor the consent that the user gave to it. */
-function abandonChecks(tx: Transaction, team: Team): void {
+/** A verdict is about a command. Once that has changed, no card or merge may rest on it. */
+function dropVerdicts(tx: Transaction, team: Team, hasCheck: boolean): void {
+  restartChecks(tx, team);
+  for (const outcome of openOutcomes(tx.state, team.id)) {
+    const recheck = outcome.summarised || outcome.merge ? 'changed' : 'due';
+    Object.assign(outcome, { verdict: undefined, baseVerdict: undefined, recheck: hasCheck ? recheck : undefined });
+  }
+  for (const merge of mergesOf(tx, team)) {
+    if (merge.stage !== 'landing') Object.assign(merge, { verdict: undefined, checks: 'always' });
+  }
+}
+
+/** A check that runs on new terms must inherit neither what the old one found nor the consent that the user gave to it. */
+function restartChecks(tx: Transaction, team: Team): void {
   for (const task of openTasks(tx.state, team.id)) {
+    const { state } = task;
     const topic = decisionOf(tx.state, task)?.topic;
     const isAsking = topic?.kind === 'permission' && topic.purpose === 'check';
-    if (isAsking || task.state.kind === 'checking') requeue(tx, task, 'check');
-    else if ('consent' in task.state) task.state.consent = undefined;
+    const isFailing = state.kind === 'failing' && tx.state.outcomes[state.outcome]?.merge?.status !== 'merging';
+    task.retryCounts.checks = 0;
+    if (isAsking || isFailing || state.kind === 'checking') requeue(tx, task, 'check');
+    else if (state.kind === 'preparing') requeue(tx, task, state.next);
+    else if (state.kind === 'queued') state.consent = undefined;
   }
   withdrawDecisions(tx, team, (topic) => topic.kind === 'permission' && topic.purpose === 'merge');
   for (const merge of mergesOf(tx, team)) {
     if (merge.stage === 'asking') advanceMerge(merge, 'combining');
     else interruptMerge(tx, merge);
+  }
+}
+
+/** Work that waits for a branch that is gone, as after a rename, is offered for the new base instead. */
+function followBase(tx: Transaction, team: Team, branches: string[]): void {
+  for (const outcome of openOutcomes(tx.state, team.id)) {
+    const { work, merge } = outcome;
+    if (!work || work.isOwnBase || branches.includes(work.base) || merge?.status === 'merging') continue;
+    work.base = team.base;
+    outcome.merge = undefined;
   }
 }

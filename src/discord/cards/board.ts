@@ -7,8 +7,9 @@ type Board = ViewOf<'board'>;
 
 /** `more` goes between the members and the totals. */
 export function boardCard(name: string, board: Board, t: Wording, more: Card['blocks'] = []): Card {
-  const { description, project, base, check, permissions, state, counts, modelTrouble } = board;
+  const { description, project, base, check, permissions, state, counts, modelTrouble, setup, baseCheck } = board;
   const words = t.cards.board;
+  const baseStatus = baseCheck && (check ? words.baseCheck : words.baseSetup)[baseCheck.status](base);
   const title = line('👥 ', bold(name));
   if (state === 'deleted') return { blocks: [title, small(words.states.deleted)] };
   return {
@@ -18,6 +19,7 @@ export function boardCard(name: string, board: Board, t: Wording, more: Card['bl
       state !== 'open' && line(`⏸️ ${words.states[state]}`),
       modelTrouble && line(`⚠️ ${words.trouble[modelTrouble]}`),
       ...board.warnings.map((warning) => line(`⚠️ ${words.warnings[warning]}`)),
+      baseCheck?.status === 'failed' && line(`❌ ${baseStatus}`),
       ...board.members.map((member) => memberLine(member, t)),
       ...more,
       small(
@@ -28,6 +30,9 @@ export function boardCard(name: string, board: Board, t: Wording, more: Card['bl
           words.spend(board.spentUsd, board.budgetUsd),
         ),
       ),
+      setup && small(`${setup.isUsual ? words.usualSetup : words.setup}: `, code(setup.command, 80)),
+      baseCheck?.status === 'running' && small(`🧪 ${baseStatus}`),
+      baseCheck?.status === 'passed' && small(`✅ ${baseStatus} `, code(baseCheck.commit.slice(0, 7))),
     ],
     footer: dotted(project && short(`${project} (${base})`, 80), check && code(check, 60), words.mode(permissions)),
   };

@@ -17,7 +17,7 @@ const index = z
 const tap = z.union([
   z.tuple([z.literal('decide'), id, choice]),
   z.tuple([z.literal('option'), id, index]),
-  z.tuple([z.enum(['reply', 'cancel', 'details', 'merge', 'open-pr', 'diff']), id]),
+  z.tuple([z.enum(['reply', 'cancel', 'retry', 'details', 'merge', 'merge-anyway', 'open-pr', 'diff', 'files']), id]),
   z.tuple([z.enum(['settings', 'forget']), id, index]),
 ]);
 export type Tap = z.infer<typeof tap>;

@@ -1,11 +1,22 @@
 import { ButtonStyle } from 'discord.js';
-import { type BlockCause, CHOICES, type Resolution, type Topic } from '../../core/decisions/record.ts';
+import { type BlockCause, choicesOf, type Resolution, type Topic } from '../../core/decisions/record.ts';
 import type { Post, TaskLabel, ViewOf } from '../../core/posts/record.ts';
 import { phrase } from '../../language/phrasing.ts';
 import type { Wording } from '../../language/wording.ts';
 import { LABEL_LENGTH } from '../outbound/compose.ts';
-import { type Block, bold, type Card, dotted, line, type Maybe, quote, short, verbatim } from './card.ts';
-import { artifactParts, type Button, button, cardLink, labelledButton, origin, ROOM, speakerOf } from './parts.ts';
+import { type Block, bold, type Card, dotted, line, type Maybe, quote, short, small, verbatim } from './card.ts';
+import {
+  artifactParts,
+  type Button,
+  button,
+  cardLink,
+  labelledButton,
+  origin,
+  outputEnd,
+  ROOM,
+  speakerOf,
+  waitersLine,
+} from './parts.ts';
 import { permissionBlocks, scopeLine } from './permission.ts';
 import { planBody, proposalBody } from './plan.ts';
 
@@ -17,6 +28,7 @@ const ICONS: Record<Topic['kind'], string> = {
   'plan-first': '🗺️',
   blocked: '⛔',
   budget: '💰',
+  'base-check': '🧪',
   force: '⏳',
   plan: '🗺️',
   'plan-failed': '⛔',
@@ -24,11 +36,11 @@ const ICONS: Record<Topic['kind'], string> = {
   model: '⚠️',
 };
 
-const REFUSALS = ['deny', 'reply'] as const;
+const REFUSALS = ['deny', 'reply', 'retry', 'dismiss'] as const;
 const REPORTED_BY_MEMBER: BlockCause[] = ['blocked', 'failed', 'silent'];
 
 export function decisionCard(post: Post, view: ViewOf<'decision'>, t: Wording): Card {
-  const { topic, task, resolution } = view;
+  const { topic, task, resolution, waiters } = view;
   const body = bodyOf(view, t);
   const isOpen = !resolution;
   // A phone's notification cuts off the footer, so the title goes here to say which task is blocked.
@@ -37,6 +49,7 @@ export function decisionCard(post: Post, view: ViewOf<'decision'>, t: Wording): 
     blocks: [
       line(`${ICONS[topic.kind]} `, ...dotted(bold(headlineOf(post, view, t)), title)),
       ...body.blocks,
+      waitersLine(waiters, t),
       (isOpen || resolution.choice === 'always') && consequenceOf(topic, t),
       ...(resolution ? resolutionBlocks(topic, resolution, t) : []),
     ],
@@ -44,8 +57,10 @@ export function decisionCard(post: Post, view: ViewOf<'decision'>, t: Wording): 
     buttons: isOpen ? buttonsOf(post.id, topic, t) : [],
     // Nobody should approve what they cannot see.
     buttonsIfPartial:
-      isOpen && topic.kind === 'permission'
-        ? REFUSALS.map((choice) => button(choice, ['decide', post.id, choice], t))
+      isOpen && (topic.kind === 'permission' || topic.kind === 'base-check')
+        ? REFUSALS.filter((choice) => choicesOf(topic).includes(choice)).map((choice) =>
+            button(choice, ['decide', post.id, choice], t),
+          )
         : undefined,
     files: body.files,
   };
@@ -76,6 +91,8 @@ export function headlineOf({ team }: Pick<Post, 'team'>, { topic, task }: Asked,
       return words.blocked[topic.cause](`#${task?.number}`);
     case 'budget':
       return words.budget(team?.name ?? '', topic.spentUsd);
+    case 'base-check':
+      return words.baseCheck[topic.failure.cause](topic.base);
     case 'force':
       return words.force(team?.name ?? '', topic.members);
     case 'plan':
@@ -113,6 +130,18 @@ function bodyOf({ topic, task }: Asked, t: Wording): Card {
       const { blocks, files } = artifactParts(topic.artifacts);
       return { blocks: [topic.detail && detail, ...blocks], files };
     }
+    case 'base-check': {
+      const { setup, check, failure } = topic;
+      const commands = [setup, check].filter(Boolean).join('\n');
+      return {
+        blocks: [
+          verbatim(commands, { room: ROOM.glance, fileName: 'command.txt' }),
+          outputEnd(failure, { fileName: failure.log ? undefined : 'output.txt' }),
+          line(t.decisions.baseAdvice),
+        ],
+        files: failure.log && [failure.log],
+      };
+    }
     case 'plan':
       return planBody(topic.goal, topic.tasks, t);
     case 'plan-failed':
@@ -138,6 +167,8 @@ function consequenceOf(topic: Topic, t: Wording): Maybe<Block> {
       return topic.cause === 'predecessor' && line(words.startAnyway);
     case 'budget':
       return line(words.budgetChoices(topic.raiseUsd));
+    case 'base-check':
+      return topic.offersOutside && small(words.outsideCost);
     case 'force':
       return line(words.forceChoice);
     case 'model':
@@ -157,7 +188,7 @@ function resolutionBlocks(topic: Topic, { by, text, ...chosen }: Resolution, t: 
 function buttonsOf(id: string, topic: Topic, t: Wording): Button[] {
   const options = topic.kind === 'question' ? topic.options : [];
   const labels = needsList(options) ? numbered(options) : options;
-  return CHOICES[topic.kind].flatMap((choice) =>
+  return choicesOf(topic).flatMap((choice) =>
     choice === 'option'
       ? labels.map((label, index) => labelledButton(label, ['option', id, index], ButtonStyle.Primary))
       : button(choice, ['decide', id, choice], t),

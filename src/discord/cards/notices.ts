@@ -1,3 +1,4 @@
+import { DAY, DELAYS } from '../../core/limits.ts';
 import type { Post, ViewOf } from '../../core/posts/record.ts';
 import type { Wording } from '../../language/wording.ts';
 import { bold, type Card, code, dotted, line, quote, short, small, verbatim } from './card.ts';
@@ -19,6 +20,24 @@ export function cloneKeptCard(post: Post, { task, detail }: ViewOf<'clone-kept'>
       verbatim(detail, { room: ROOM.paragraph, fileName: 'output.txt' }),
     ],
     footer: origin(post, task),
+  };
+}
+
+export function workKeptCard(post: Post, { task, kept }: ViewOf<'work-kept'>, t: Wording): Card {
+  const { branches, folder, names, count, files } = kept;
+  const words = t.cards.kept;
+  return {
+    blocks: [
+      line('💾 ', bold(words.title(task.number))),
+      branches.length > 0 && line(words.branches),
+      ...branches.map((branch) => line(code(branch))),
+      count > 0 && line(words.files),
+      ...names.map((name) => line(code(name, 100))),
+      count > names.length && small(words.more(count - names.length)),
+      folder && small(`${words.folder(DELAYS.expiry / DAY)} `, code(folder)),
+    ],
+    footer: origin(post, task),
+    buttons: [files.length > 0 && button('files', ['files', post.id], t)],
   };
 }
 

@@ -1,41 +1,73 @@
+import { checkStatusOf } from '../../core/checks/record.ts';
 import type { Outcome } from '../../core/outcomes/record.ts';
+import { isPushable, isWaiting, mergeOffered } from '../../core/outcomes/record.ts';
 import type { Diff } from '../../core/ports.ts';
 import type { Post, ViewOf } from '../../core/posts/record.ts';
 import { dollars, phrase } from '../../language/phrasing.ts';
 import type { Wording } from '../../language/wording.ts';
 import { type Block, bold, type Card, code, dotted, line, type Maybe, quote, short, small, verbatim } from './card.ts';
-import { artifactParts, type Button, button, cardLink, origin, ROOM, speakerOf } from './parts.ts';
+import {
+  artifactParts,
+  type Button,
+  button,
+  cardLink,
+  names,
+  origin,
+  outputEnd,
+  ROOM,
+  speakerOf,
+  waitersLine,
+} from './parts.ts';
 
 const SUMMARY_ROOM = { characters: 600, lines: 3 };
 const QUOTED_REPORTS = 3;
 const LISTED_FILES = 10;
 const PREVIEW_BYTES = 20_000;
 
-export function outcomeCard(post: Post, { outcome, task }: ViewOf<'outcome'>, t: Wording): Card {
-  const { kind, title, check } = outcome;
+export function outcomeCard(post: Post, view: ViewOf<'outcome'>, t: Wording): Card {
+  const { outcome, task, waiters } = view;
+  const { kind, title, verdict, unsigned } = outcome;
+  const words = t.outcomes;
   const artifacts = artifactParts(outcome.artifacts);
+  const number = task?.number ?? outcome.reports[0]?.number ?? 0;
   const heading = {
-    task: t.outcomes.taskDone(task?.number ?? outcome.reports[0]?.number ?? 0),
-    plan: t.outcomes.planDone,
-    batch: t.outcomes.wrapUp(outcome.count),
+    task: verdict?.failure ? words.taskFails(number) : words.taskDone(number),
+    plan: verdict?.failure ? words.planFails : words.planDone,
+    batch: words.wrapUp(outcome.count),
   }[kind];
-  const failsCheck = check?.verdict === 'base-fails';
-  const icon = failsCheck ? '⚠️' : kind === 'batch' ? '🏁' : '✅';
+  const icon = verdict?.failure ? '❌' : kind === 'batch' ? '🏁' : '✅';
   return {
     blocks: [
       line(`${icon} `, ...dotted(bold(heading), kind !== 'batch' && short(title, 40))),
       // Ahead of the summary, because a phone's notification shows only the first lines.
-      failsCheck && line(bold(t.outcomes.verdicts['base-fails'])),
+      ...failureOf(outcome, t),
+      ...outcome.flags.map(({ kind, items, count }) => line(`⚠️ ${words.flags[kind]}`, ...names(items, count))),
+      ...leftoversOf(outcome, t),
       ...summaryOf(outcome, t),
       kind !== 'batch' && factsOf(outcome, t),
+      unsigned && small(short(words.unsigned(unsigned), 200)),
+      waitersLine(waiters, t),
       mergeStatusOf(outcome, t),
       pullRequestOf(outcome, t),
       ...artifacts.blocks,
     ],
     footer: dotted(origin(post, kind === 'task' ? task : undefined), kind === 'batch' && dollars(outcome.usd)),
-    buttons: kind === 'batch' ? [] : buttonsOf(outcome, t),
+    buttons: kind === 'batch' ? [] : buttonsOf(view, t),
     files: artifacts.files,
   };
+}
+
+function failureOf({ verdict, baseVerdict }: Outcome, { outcomes: words }: Wording): Maybe<Block>[] {
+  if (!verdict?.failure) return [];
+  const onBase = baseVerdict && (baseVerdict.failure ? words.baseFails : words.basePasses);
+  const { cause } = verdict.failure;
+  const notes = [cause !== 'failed' && words.causes[cause], onBase].filter(Boolean).join(' ');
+  return [outputEnd(verdict.failure), notes && line(notes)];
+}
+
+function leftoversOf({ leftovers }: Outcome, t: Wording): Block[] {
+  const groups = Map.groupBy(leftovers, ({ kind }) => t.outcomes.leftovers[kind]);
+  return [...groups].map(([label, group]) => line(`📦 ${label}`, ...names(group.map(({ name }) => name))));
 }
 
 export function mergeRefusedCard(post: Post, view: ViewOf<'merge-refused'>, t: Wording): Card {
@@ -48,7 +80,7 @@ export function mergeRefusedCard(post: Post, view: ViewOf<'merge-refused'>, t: W
   };
 }
 
-export function diffCard({ files, patch }: Diff, t: Wording): Card {
+export function diffCard({ files, patch, isCut }: Diff, t: Wording): Card {
   const listed = files.slice(0, LISTED_FILES).map(({ path, added, removed = 0 }) => {
     return line(code(path, 70), ` ${added === undefined ? t.outcomes.binary : `+${added} −${removed}`}`);
   });
@@ -61,6 +93,7 @@ export function diffCard({ files, patch }: Diff, t: Wording): Card {
       line(bold(t.outcomes.filesChanged(files.length))),
       ...listed,
       files.length > LISTED_FILES && small(t.outcomes.moreFiles(files.length - LISTED_FILES)),
+      isCut && small(t.outcomes.patchCut),
       preview && verbatim(preview, { room: { characters: 1000, lines: 30 }, syntax: 'diff' }),
     ],
     files: [{ name: 'changes.diff', data: patch }],
@@ -76,12 +109,12 @@ function summaryOf({ summary, reports }: Outcome, t: Wording): Block[] {
     .map((report) => quote(report.summary, { speaker: speakerOf(report.member, t), room }));
 }
 
-function factsOf({ check, work, cancelled, usd }: Outcome, t: Wording): Block {
+function factsOf({ verdict, recheck, work, cancelled, usd }: Outcome, t: Wording): Block {
   const words = t.outcomes;
   const changed = work ? `${words.filesChanged(work.files)} (+${work.added} −${work.removed})` : words.noChanges;
   return small(
     ...dotted(
-      check && check.verdict !== 'base-fails' && words.verdicts[check.verdict],
+      recheck ? words.checkChanged : !verdict?.failure && words.checks[checkStatusOf(verdict)],
       changed,
       cancelled.length > 0 && words.cancelled(cancelled),
       dollars(usd),
@@ -89,24 +122,26 @@ function factsOf({ check, work, cancelled, usd }: Outcome, t: Wording): Block {
   );
 }
 
-function mergeStatusOf({ work, merge, check }: Outcome, t: Wording): Maybe<Block> {
+function mergeStatusOf(outcome: Outcome, t: Wording): Maybe<Block> {
+  const { work, merge, verdict, withdrawn } = outcome;
+  const words = t.outcomes;
+  if (withdrawn && (!merge || merge.status === 'refused')) return line(`↩️ ${words.withdrawn[withdrawn]}`);
   // With no project, work is merged automatically, so only a failed merge is worth showing.
   const hasFailed = merge?.status === 'refused' || merge?.status === 'returned';
-  if (!work || !(work.project || hasFailed)) return undefined;
-  const words = t.outcomes;
+  if (!work || !(work.project || hasFailed || mergeOffered(outcome))) return undefined;
   switch (merge?.status) {
     case undefined:
-      return small(words.mergeable(work.tasks, work.base));
+      return small((verdict?.failure ? words.mergeableAnyway : words.mergeable)(work.tasks, work.base));
     case 'merging':
       return line(`🔀 ${words.merging(work.base, merge.by.name)}`);
     case 'merged': {
-      const news = merge.verdict !== check?.verdict && words.verdicts[merge.verdict];
+      const news = merge.check !== checkStatusOf(verdict) && words.checks[merge.check];
       return line('🔀 ', ...dotted(bold(words.merged(work.base, merge.by.name)), news));
     }
     case 'refused':
       return line('⚠️ ', ...dotted(bold(words.notMerged), phrase(words.obstacles, 'kind', merge.obstacle)));
     case 'returned':
-      return line(`↩️ ${words.returned[merge.cause]}`);
+      return line(`↩️ ${words.returned[merge.cause]}`, ...names(merge.files ?? []));
   }
 }
 
@@ -128,9 +163,14 @@ function pullRequestOf({ pullRequest, work }: Outcome, t: Wording): Maybe<Block>
   }
 }
 
-function buttonsOf({ id, work, merge, pullRequest }: Outcome, t: Wording): Maybe<Button>[] {
-  const canMerge = merge ? merge.status === 'refused' : Boolean(work?.project);
-  const canOpen = canMerge && work?.project && work.hasRemote && (!pullRequest || pullRequest.status === 'failed');
-  const names = [canMerge && 'merge', work && 'diff', canOpen && 'open-pr', 'details', 'reply'] as const;
-  return names.map((name) => name && button(name, [name, id], t));
+/** `waiters` is set while the task is held at this card, and can still be retried or cancelled. */
+function buttonsOf({ outcome, task, waiters }: ViewOf<'outcome'>, t: Wording): Maybe<Button>[] {
+  const { id, work, pullRequest } = outcome;
+  const canOpen = isPushable(outcome) && (!pullRequest || pullRequest.status === 'failed');
+  const own = [mergeOffered(outcome), work && 'diff', canOpen && 'open-pr', 'details', 'reply'] as const;
+  const ofTask =
+    waiters && task && isWaiting(outcome)
+      ? (['retry', 'cancel'] as const).map((name) => button(name, [name, task.id], t))
+      : [];
+  return [...own.map((name) => name && button(name, [name, id], t)), ...ofTask];
 }

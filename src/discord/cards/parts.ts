@@ -1,9 +1,11 @@
 import { type APIButtonComponentWithCustomId, ButtonStyle, ComponentType, messageLink } from 'discord.js';
-import type { Post, TaskLabel } from '../../core/posts/record.ts';
+import type { CheckFailure } from '../../core/checks/record.ts';
+import type { Post, TaskLabel, Waiters } from '../../core/posts/record.ts';
 import type { TaskStateKind } from '../../core/tasks/record.ts';
 import type { Artifact } from '../../core/values.ts';
 import type { Wording } from '../../language/wording.ts';
-import { type Card, dotted, line, type Maybe, type Span, short } from './card.ts';
+import type { Line, Passage } from './card.ts';
+import { type Card, code, dotted, line, type Maybe, type Span, short, verbatim } from './card.ts';
 import { type Tap, writeCustomId } from './custom-id.ts';
 
 export type Button = APIButtonComponentWithCustomId;
@@ -26,6 +28,7 @@ export const STATE_ICONS: Record<TaskStateKind, string> = {
   checking: '🧪',
   merging: '🔀',
   blocked: '⛔',
+  failing: '❌',
   done: '✅',
   cancelled: '🚫',
 };
@@ -40,6 +43,8 @@ const STYLES: Partial<Record<ButtonName, Button['style']>> = {
   deny: ButtonStyle.Danger,
   stop: ButtonStyle.Danger,
   force: ButtonStyle.Danger,
+  outside: ButtonStyle.Danger,
+  'merge-anyway': ButtonStyle.Danger,
 };
 
 export function button(name: ButtonName, tap: Tap, t: Wording): Button {
@@ -74,4 +79,23 @@ export function artifactParts(artifacts: Artifact[] = []): Card {
     blocks: artifacts.map((artifact) => 'url' in artifact && line('🔗 ', artifact)),
     files: artifacts.filter((artifact) => 'path' in artifact),
   };
+}
+
+const NAMES_SHOWN = 3;
+
+/** The first few of `count` paths or packages. */
+export function names(items: string[], count = items.length): Span[] {
+  const shown = items.slice(0, NAMES_SHOWN).flatMap((item, index) => [index === 0 ? ' ' : ', ', code(item, 60)]);
+  return count > NAMES_SHOWN ? [...shown, ` (+${count - NAMES_SHOWN})`] : shown;
+}
+
+export function waitersLine(waiters: Waiters | undefined, t: Wording): Maybe<Line> {
+  return (
+    waiters && (waiters.plan || waiters.tasks.length > 0) && line(`⏳ ${t.cards.waiters(waiters.tasks, waiters.plan)}`)
+  );
+}
+
+/** The end of a check's output, where its reason is. */
+export function outputEnd({ output }: CheckFailure, options: Pick<Passage, 'fileName'> = {}): Passage {
+  return verbatim(output.trim(), { room: { characters: 400, lines: 8 }, keep: 'end', ...options });
 }

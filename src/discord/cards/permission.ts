@@ -40,6 +40,7 @@ export function permissionBlocks(permission: Permission, member: string | undefi
     why && quote(why, { speaker: speakerOf(member, t), room: ROOM.glance, fileName: 'reason.md' }),
     action.kind === 'command' && action.polled && line(words.repeatedly),
     action.kind === 'command' && action.background && line(words.inBackground),
+    action.kind === 'command' && (purpose === 'check' || purpose === 'merge') && small(words.withUsualSetup),
     action.kind === 'host' && purpose !== 'member' && line(words.failedWithout),
     endsJobs && line(`⚠️ ${words.endsJobs}`),
   ];

@@ -11,6 +11,7 @@ import {
   modelTroubleCard,
   scriptCard,
   welcomeCard,
+  workKeptCard,
 } from './notices.ts';
 import { mergeRefusedCard, outcomeCard } from './outcome.ts';
 import { detailsCard, milestoneCard, openerCard, taskCard } from './task.ts';
@@ -42,6 +43,8 @@ export function cardOf(post: Post): Card {
       return cutOffCard(post, view, t);
     case 'clone-kept':
       return cloneKeptCard(post, view, t);
+    case 'work-kept':
+      return workKeptCard(post, view, t);
     case 'model-trouble':
       return modelTroubleCard(view, t);
     case 'lead':

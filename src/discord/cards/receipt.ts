@@ -13,7 +13,7 @@ export function receiptCard(receipt: Receipt, t: Wording, fallback = t.replies.t
       return notice(words.assigned(receipt.number, receipt.member), receipt.delay && words.delays[receipt.delay]);
     case 'relayed': {
       const { number, member, state } = receipt;
-      const hadStopped = state === 'done' || state === 'cancelled' || state === 'blocked';
+      const hadStopped = state === 'done' || state === 'cancelled' || state === 'blocked' || state === 'failing';
       if (hadStopped) return notice(words.reopened(number));
       return notice(words.relayed(number, member), state === 'asking' && words.decideFirst);
     }
@@ -27,6 +27,8 @@ export function receiptCard(receipt: Receipt, t: Wording, fallback = t.replies.t
         inWait.length > 0 && t.cards.stillRunning(inWait),
       );
     }
+    case 'check-fails':
+      return notice(t.outcomes.needsMergeAnyway);
     case 'details':
       return { blocks: [line(`${words.details} `, { channelId: receipt.channelId })] };
     default:

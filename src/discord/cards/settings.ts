@@ -1,5 +1,7 @@
 import { ComponentType } from 'discord.js';
+import { checksOutside } from '../../core/decisions/permissions.ts';
 import type { Team } from '../../core/teams/record.ts';
+import { OUTSIDE_APPROVAL } from '../../core/teams/settings.ts';
 import { dollars } from '../../language/phrasing.ts';
 import type { Wording } from '../../language/wording.ts';
 import { MENU_SIZE } from '../outbound/compose.ts';
@@ -16,6 +18,7 @@ const VALUE_LENGTH = 120;
 export function settingsCard(team: Team, wantedPage: number, t: Wording): Card {
   const words = t.replies.settings;
   const items = [
+    ...(checksOutside(team) ? [{ id: OUTSIDE_APPROVAL, spans: ['🔓 ', words.checkOutside] }] : []),
     ...team.approvals.map(({ id, scope }) => ({ id, spans: ['🔓 ', ...scopeSpans(scope, t)] })),
     ...team.notes.map(({ id, text }) => ({ id, spans: ['📌 ', short(text, VALUE_LENGTH)] })),
   ].map(({ id, spans }, index) => ({ id, spans: [`${index + 1}. `, ...spans] }));
@@ -45,11 +48,12 @@ export function settingsCard(team: Team, wantedPage: number, t: Wording): Card {
 function settingLines(team: Team, t: Wording): Line[] {
   const words = t.replies.settings;
   const exact = (value: string | undefined): Span => (value ? code(value, VALUE_LENGTH) : words.unset);
+  const { usualSetup } = team.baseCheck;
   return Object.entries({
     project: exact(team.project?.name),
     base: exact(team.base),
     check: exact(team.check),
-    setup: exact(team.setup),
+    setup: !team.setup && usualSetup ? [exact(usualSetup), words.usual] : exact(team.setup),
     copy: exact(team.copy.join(', ')),
     ports: exact(team.ports.join(', ')),
     read: exact(team.read.join(', ')),
@@ -58,7 +62,7 @@ function settingLines(team: Team, t: Wording): Line[] {
     permissions: team.permissions,
     model: team.model ?? words.defaultModel,
     language: LANGUAGE_NAMES[team.language],
-  }).map(([name, value]) => line(words.label(name), value));
+  }).map(([name, value]) => line(words.label(name), ...[value].flat()));
 }
 
 function textOf(span: Span): string {

@@ -8,6 +8,7 @@ import { boardOf } from '../../core/teams/board.ts';
 import type { Team } from '../../core/teams/record.ts';
 import type { Wording } from '../../language/wording.ts';
 import { boardCard } from './board.ts';
+import type { Span } from './card.ts';
 import { bold, type Card, dotted, type Line, line, type Maybe, present, short } from './card.ts';
 import { headlineOf } from './decision.ts';
 import { STATE_ICONS, taskName } from './parts.ts';
@@ -16,6 +17,8 @@ import { STATE_ICONS, taskName } from './parts.ts';
 export function statusCard(state: State, team: Team, now: number, t: Wording): Card {
   const view = boardOf(state, team, now);
   const decisions = present(openDecisions(state, team.id).map(({ id }) => decisionLine(state.posts[id], t)));
+  const failing = openTasks(state, team.id).map((task) => failingLine(task, state, t));
+  decisions.push(...present(failing));
   const others = openTasks(state, team.id).filter(({ id }) => !view.members.some(({ task }) => task?.id === id));
   const tasks = others.map((task) => taskLine(task, t));
   const { blocks, footer } = boardCard(team.name, view, t, tasks);
@@ -25,11 +28,21 @@ export function statusCard(state: State, team: Team, now: number, t: Wording): C
 /** A question that is still with the lead has no post, and is not the user's to decide. */
 function decisionLine(post: Post | undefined, t: Wording): Maybe<Line> {
   if (post?.view.kind !== 'decision') return undefined;
-  const { message, guildId, channelId } = post;
-  const server = message?.channelId === channelId ? guildId : '@me';
-  const link = message && { url: messageLink(message.channelId, message.id, server), label: t.cards.open };
   const subject = subjectOf(post.view);
-  return line('✋ ', ...dotted(short(headlineOf(post, post.view, t), 70), subject && short(subject, 40), link));
+  return line(
+    '✋ ',
+    ...dotted(short(headlineOf(post, post.view, t), 70), subject && short(subject, 40), linkTo(post, t)),
+  );
+}
+
+function failingLine({ state, number, title }: Task, { outcomes }: State, t: Wording): Maybe<Line> {
+  if (state.kind !== 'failing' || !outcomes[state.outcome]?.summarised) return undefined;
+  return line('✋ ', ...dotted(t.outcomes.taskFails(number), short(title, 40)));
+}
+
+function linkTo({ message, guildId, channelId }: Post, t: Wording): Maybe<Span> {
+  const server = message?.channelId === channelId ? guildId : '@me';
+  return message && { url: messageLink(message.channelId, message.id, server), label: t.cards.open };
 }
 
 /** What the decision is about, which a headline such as "ann asks" does not say. */

@@ -2,8 +2,8 @@ import { MINUTE } from '../../core/limits.ts';
 import type { Milestone, TaskLabel, ViewOf } from '../../core/posts/record.ts';
 import { dollars } from '../../language/phrasing.ts';
 import type { Wording } from '../../language/wording.ts';
-import { bold, type Card, code, dotted, line, type Maybe, quote, type Span, small } from './card.ts';
-import { button, ROOM, STATE_ICONS, speakerOf, taskName } from './parts.ts';
+import { bold, type Card, code, dotted, line, type Maybe, quote, type Span, small, textFile } from './card.ts';
+import { button, names, outputEnd, ROOM, STATE_ICONS, speakerOf, taskName } from './parts.ts';
 
 const JOBS_SHOWN = 3;
 
@@ -12,16 +12,18 @@ export function openerCard({ task }: ViewOf<'opener'>): Card {
 }
 
 export function taskCard(view: ViewOf<'task'>, t: Wording): Card {
-  const { task, state, after, step, jobs, progress, usd } = view;
+  const { task, state, after, stuck, isAccepted, step, jobs, progress, usd } = view;
   const isOpen = state !== 'done' && state !== 'cancelled';
   const status = dotted(
     bold(`#${task.number} ${t.cards.taskStates[state]}`),
     task.member,
     isOpen && after.length > 0 && t.cards.after(after),
+    isAccepted && t.cards.accepted,
   );
   return {
     blocks: [
       line(`${STATE_ICONS[state]} `, ...status),
+      ...(isOpen ? stuck : []).map((other) => line(t.cards.stuckBehind(other.number, t.cards.taskStates[other.state]))),
       isOpen && progress && quote(progress, { speaker: speakerOf(task.member, t), room: ROOM.glance }),
       state !== 'asking' && step && small(code(step, 100)),
       jobs.length > 0 && small(t.cards.background),
@@ -37,14 +39,19 @@ export function milestoneCard({ task, milestone }: ViewOf<'milestone'>, t: Wordi
   return { blocks: milestoneBlocks(milestone, task, t) };
 }
 
-export function detailsCard({ reports }: ViewOf<'details'>, t: Wording): Card {
+export function detailsCard({ reports, failure }: ViewOf<'details'>, t: Wording): Card {
   // Several reports share one attachment, which the message as a whole gets if it overflows.
   const fitting = reports.length === 1 ? { room: ROOM.page, fileName: 'report.md' } : { room: UNLIMITED };
   return {
-    blocks: reports.flatMap((report) => [
-      line('📄 ', bold(`#${report.number} ${report.title}`, 100)),
-      quote(report.summary, { speaker: speakerOf(report.member, t), ...fitting }),
-    ]),
+    blocks: [
+      failure && line('❌ ', bold(t.cards.checkOutput)),
+      failure && outputEnd(failure),
+      ...reports.flatMap((report) => [
+        line('📄 ', bold(`#${report.number} ${report.title}`, 100)),
+        quote(report.summary, { speaker: speakerOf(report.member, t), ...fitting }),
+      ]),
+    ],
+    files: failure && [failure.log ?? textFile('output.txt', failure.output)],
   };
 }
 
@@ -66,7 +73,7 @@ function milestoneBlocks(milestone: Milestone, task: TaskLabel, t: Wording): Car
     case 'resumed':
       return [line(`🔄 ${words.resumed[milestone.after]}`)];
     case 'merge-returned':
-      return [line(`🔀 ${words.mergeReturned[milestone.cause](milestone.into)}`)];
+      return [line(`🔀 ${words.mergeReturned[milestone.cause](milestone.into)}`, ...names(milestone.files ?? []))];
     case 'lead-answered':
       return [
         line(`💬 ${words.leadAnswered}`),

@@ -1,5 +1,5 @@
 import type { APIMessage } from 'discord.js';
-import { CHOICES } from '../../core/decisions/record.ts';
+import { choicesOf } from '../../core/decisions/record.ts';
 import { refuse } from '../../core/errors.ts';
 import type { UserEvent } from '../../core/events.ts';
 import type { EngineClient } from '../../core/ports.ts';
@@ -17,7 +17,7 @@ export async function postAt(engine: EngineClient, messageId: string | undefined
 /** A reply to a card goes to its decision if that is open, else to its task, else to the lead. */
 export function replyEvent(state: State, post: Post, words: FromUser & Words): UserEvent {
   const decision = state.decisions[post.id];
-  const choice = decision && CHOICES[decision.topic.kind].find((name) => name === 'reply' || name === 'revise');
+  const choice = decision && choicesOf(decision.topic).find((name) => name === 'reply' || name === 'revise');
   if (choice) return { type: 'decide', decision: post.id, choice, ...words };
   if (post.task) return { type: 'message', task: post.task, ...words };
   return { type: 'say', team: post.team?.id ?? refuse({ code: 'no-team', known: [] }), ...words };

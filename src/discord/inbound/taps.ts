@@ -2,8 +2,10 @@ import { MessageFlags } from 'discord.js';
 import { refuse } from '../../core/errors.ts';
 import type { UserEvent } from '../../core/events.ts';
 import type { Card } from '../cards/card.ts';
+import { line } from '../cards/card.ts';
 import { readCustomId, readRecordId, type Tap } from '../cards/custom-id.ts';
 import { diffCard } from '../cards/outcome.ts';
+import { taskName } from '../cards/parts.ts';
 import { receiptCard } from '../cards/receipt.ts';
 import { settingsCard } from '../cards/settings.ts';
 import { acknowledge, answer, update } from './answer.ts';
@@ -30,6 +32,9 @@ const ACTIONS: { [V in Verb]: (tap: Tap & { 0: V }, context: TapContext) => TapA
     needsForm(tap) ? { openForm: true } : { submit: { type: 'decide', decision: tap[1], choice: tap[2], by } },
   option: ([, decision, option], { by }) => ({ submit: { type: 'decide', decision, choice: 'option', option, by } }),
   merge: ([, outcome], { by }) => ({ submit: { type: 'merge', outcome, by } }),
+  'merge-anyway': ([, outcome], { by }) => ({ submit: { type: 'merge-anyway', outcome, by } }),
+  retry: ([, task], { by }) => ({ submit: { type: 'retry', task, by } }),
+  files: ([, post], context) => ({ answer: () => keptFiles(context, post) }),
   'open-pr': ([, outcome], { by }) => ({ submit: { type: 'open-pr', outcome, by } }),
   cancel: ([, task], { by }) => ({ submitAndAnswer: { type: 'cancel', task, by } }),
   details: ([, outcome], { by }) => ({ submitAndAnswer: { type: 'details', outcome, by } }),
@@ -79,6 +84,12 @@ function actionOf<V extends Verb>(tap: Tap & { 0: V }, context: TapContext): Tap
 async function diffOf({ services: { engine, projects }, t }: TapContext, outcomeId: string): Promise<Card> {
   const outcome = await engine.find('outcomes', outcomeId);
   return outcome?.work ? diffCard(await projects.diff(outcome), t) : refuse({ code: 'stale-button' });
+}
+
+async function keptFiles(context: TapContext, postId: string): Promise<Card> {
+  const { view } = await context.post(postId);
+  if (view.kind !== 'work-kept') refuse({ code: 'stale-button' });
+  return { blocks: [line('💾 ', taskName(view.task))], files: view.kept.files };
 }
 
 async function settingsPage(context: TapContext, teamId: string, page: number): Promise<Card> {

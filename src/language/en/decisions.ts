@@ -5,7 +5,7 @@ import { counted, dollars, listOf, type Phrases } from '../phrasing.ts';
 
 export const decisions = {
   asks: (who: string, action: string) => `${who} asks to ${action}`,
-  askers: { setup: 'The setup', check: 'The check', merge: 'The check of a merge' },
+  askers: { setup: 'The setup', check: 'The check', merge: 'The check of a merge', base: 'The check of the base' },
   actions: {
     command: ({ sandboxed }) => (sandboxed ? 'run' : 'run outside the sandbox'),
     host: () => 'connect to',
@@ -18,6 +18,7 @@ export const decisions = {
   inBackground: 'It runs in the background, until it ends or the task does.',
   endsJobs: "Opening a folder restarts the task's sandbox, which ends its background jobs.",
   failedWithout: 'It failed without this host. Approve runs it again.',
+  withUsualSetup: 'If no setup is set, the usual install for the lock files runs first.',
   repeatedly: 'It runs again and again, until it succeeds or time is up.',
   scope: {
     label: 'Always allow, for this team:',
@@ -49,6 +50,15 @@ export const decisions = {
   startAnyway: 'Retry starts it anyway.',
   budget: (team: string, spent: number) => `${team} is paused at its budget: ${dollars(spent)} spent today`,
   budgetChoices: (raise: number) => `Raise budget allows ${dollars(raise)} more today. Stop cancels its tasks.`,
+  baseCheck: {
+    failed: (base: string) => `The check fails on ${base}, before any work`,
+    'not-found': (base: string) => `The check cannot run on ${base}: command not found`,
+    timeout: (base: string) => `The check does not end on ${base}: time limit reached`,
+    setup: (base: string) => `The setup fails on ${base}`,
+  },
+  baseAdvice: 'Work that fails the same way will need Merge anyway. /team settings changes the check and the setup.',
+  outsideCost:
+    'Run outside the sandbox lets these exact commands, and so any code that members write, run as you: with your files, keys and network. It holds for this project until you remove it in /team settings.',
   force: (team: string, members: string[]) => `Deleting ${team} still waits for ${listOf(members)} to wrap up`,
   forceChoice: 'Force ends them now. Their work is kept on branches.',
   plan: (count: number) => `Start this plan of ${counted(count, 'task')}?`,
@@ -88,6 +98,8 @@ export const decisions = {
     start: (by) => `Started by ${by}`,
     revise: (by) => `Sent back for changes by ${by}`,
     confirm: (by) => `Confirmed by ${by}`,
+    outside: (by) => `Let out of the sandbox by ${by}`,
+    dismiss: (by) => `Dismissed by ${by}`,
   } as Record<Choice, (by: string) => string>,
   withdrawn: 'No longer needed',
   reminder: 'Still waiting for you:',

@@ -1,5 +1,7 @@
+import type { CheckFailure, CheckStatus } from '../../core/checks/record.ts';
 import type { MergeObstacle } from '../../core/merges/record.ts';
-import type { Verdict } from '../../core/values.ts';
+import type { Flag } from '../../core/outcomes/flags.ts';
+import type { Leftover } from '../../core/tasks/result.ts';
 import { counted, listOf, type Phrases, taskNumbers } from '../phrasing.ts';
 
 export const outcomes = {
@@ -7,16 +9,54 @@ export const outcomes = {
   planDone: 'Plan done',
   wrapUp: (count: number) => `All done: ${counted(count, 'task')}`,
   cancelled: (numbers: number[]) => `${taskNumbers(numbers)} cancelled`,
-  verdicts: {
-    passed: 'check passed',
-    unchecked: 'not checked',
-    'base-fails': 'The check fails, but it fails on the base too',
-  } satisfies Record<Verdict, string>,
+  taskFails: (number: number) => `#${number} fails its check`,
+  planFails: 'The plan fails its check',
+  checks: { passed: 'check passed', unchecked: 'not checked', failed: 'check fails' } satisfies Record<
+    CheckStatus,
+    string
+  >,
+  causes: {
+    'not-found': 'The command was not found, so nothing was tested.',
+    timeout: 'It was stopped at the time limit.',
+    setup: 'The setup failed before it.',
+  } satisfies Record<Exclude<CheckFailure['cause'], 'failed'>, string>,
+  baseFails: 'It fails on the base too, perhaps for another reason.',
+  basePasses: 'It passes on the base.',
+  checkChanged: 'not checked: the check has changed, and Merge runs it',
+  flags: {
+    'needs-own-tests': 'Passes only with its own version of',
+    'tests-deleted': 'Deletes tests in',
+    'tests-skipped': 'Skips tests in',
+    'tests-weakened': 'Weakens tests in',
+    'check-changed': 'Changes what the check runs, in',
+    dependencies: 'Adds dependencies:',
+    'runs-on-machine': 'Changes what runs by itself on your machine or in CI:',
+  } satisfies Record<Flag['kind'], string>,
+  leftovers: {
+    secret: 'Not committed, for a secret:',
+    large: 'Not committed, for its size:',
+    filter: 'Not committed, since your git filter could not take it:',
+    artifact: 'Attached, not committed:',
+    ignored: 'Not committed, since git ignores it:',
+    submodule: 'Not committed, since it is in a submodule:',
+    stash: 'Not in this work, but kept:',
+    commit: 'Not in this work, but kept:',
+  } satisfies Record<Leftover['kind'], string>,
+  unsigned: (reason: string) => `Not signed as your commits are: ${reason}`,
+  withdrawn: {
+    replaced: 'The task went back to work, so this result is replaced.',
+    cancelled: 'The task was cancelled. Its work stays on its branch.',
+    accepted: 'You took it although its check fails.',
+    'team-deleted': 'The team was deleted. The work stays on its branch.',
+  },
+  patchCut: 'The patch is too long to send whole. This is its start.',
   filesChanged: (count: number) => `${counted(count, 'file')} changed`,
   noChanges: 'no changes',
   binary: 'binary',
   moreFiles: (count: number) => `and ${counted(count, 'more file')}`,
   mergeable: (numbers: number[], base: string) => `Merge takes ${taskNumbers(numbers)} into ${base}`,
+  mergeableAnyway: (numbers: number[], base: string) =>
+    `Merge anyway takes ${taskNumbers(numbers)} into ${base}, failing`,
   merging: (base: string, by: string) => `Merging into ${base} for ${by}…`,
   merged: (base: string, by: string) => `Merged into ${base} by ${by}`,
   returned: {
@@ -24,6 +64,7 @@ export const outcomes = {
     check:
       'Not merged: the check fails together with newer work. It went back for a fix, and a new result will follow.',
   },
+  needsMergeAnyway: 'That work fails its check, so nothing was merged. Its card now offers Merge anyway.',
   notMerged: 'Not merged',
   obstacles: {
     uncommitted: ({ files }) =>

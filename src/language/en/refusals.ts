@@ -94,6 +94,7 @@ export const refusals: Phrases<Refusal, 'code'> = {
   'already-decided': ({ resolution: { choice, by } }) =>
     `That is already decided. ${choice && by ? decisions.chosen[choice](by.name) : decisions.withdrawn}.`,
   'already-merging': () => 'That work is already merged, or on its way. Its card shows which.',
+  'outcome-replaced': () => 'That result was replaced, so nothing was merged. Use the newest card of its task.',
   'already-opening': () => 'A pull request is already open, or on its way. Its card shows which.',
   'stale-button': () => 'That button no longer applies, so nothing changed. /team status shows what is waiting.',
   'not-stored': ({ detail }) =>

@@ -45,6 +45,8 @@ export const replies = {
     title: (team: string) => `Settings of ${team}`,
     label: (option: string) => `${option}: `,
     unset: 'none',
+    usual: ', from the lock files',
+    checkOutside: 'the setup and check, outside the sandbox',
     defaultModel: 'default',
     perDay: (amount: string) => `${amount} a day`,
     standing: 'Standing approvals and notes',

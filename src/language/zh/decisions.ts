@@ -3,7 +3,7 @@ import { dollars, listOf } from '../phrasing.ts';
 
 export const decisions: typeof english = {
   asks: (who, action) => `${who} 请求${action}`,
-  askers: { setup: '准备命令', check: '检查命令', merge: '合并前的检查命令' },
+  askers: { setup: '准备命令', check: '检查命令', merge: '合并前的检查命令', base: '基础分支的检查命令' },
   actions: {
     command: ({ sandboxed }) => (sandboxed ? '运行' : '在沙箱外运行'),
     host: () => '连接',
@@ -16,6 +16,7 @@ export const decisions: typeof english = {
   inBackground: '该命令在后台运行，直到它自己结束或任务结束。',
   endsJobs: '开放目录需要重启该任务的沙箱，其后台作业会被结束。',
   failedWithout: '因无法连接该主机而失败。批准后会重新运行。',
+  withUsualSetup: '如果没有设置准备命令，会先根据锁文件安装依赖。',
   repeatedly: '该命令会反复运行，直到成功或超时。',
   scope: {
     label: '始终允许（仅限本团队）：',
@@ -47,6 +48,15 @@ export const decisions: typeof english = {
   startAnyway: '点“重试”可不再等待，直接开始。',
   budget: (team, spent) => `${team} 预算用完，已暂停：今日已花费 ${dollars(spent)}`,
   budgetChoices: (raise) => `“提高预算”为今天追加 ${dollars(raise)}；“停止”会取消团队的任务。`,
+  baseCheck: {
+    failed: (base) => `尚未开始任何工作，${base} 上的检查就未通过`,
+    'not-found': (base) => `检查无法在 ${base} 上运行：找不到命令`,
+    timeout: (base) => `检查在 ${base} 上一直没有结束：已超时`,
+    setup: (base) => `准备命令在 ${base} 上失败`,
+  },
+  baseAdvice: '同样不通过的工作需要点“仍然合并”。可用 /team settings 修改检查和准备命令。',
+  outsideCost:
+    '“在沙箱外运行”会让这些命令，以及成员写的任何代码，以你的身份运行，可访问你的文件、密钥和网络。此授权对本项目持续有效，直到你在 /team settings 中移除。',
   force: (team, members) => `正在删除 ${team}，${listOf(members, '、')} 仍在收尾`,
   forceChoice: '“强制删除”会立即结束这些成员，其工作保留在分支上。',
   plan: (count) => `计划共 ${count} 个任务，是否开始？`,
@@ -85,6 +95,8 @@ export const decisions: typeof english = {
     start: (by) => `${by} 已同意开始`,
     revise: (by) => `${by} 已要求修改`,
     confirm: (by) => `${by} 已确认`,
+    outside: (by) => `${by} 已允许在沙箱外运行`,
+    dismiss: (by) => `${by} 已知悉`,
   },
   withdrawn: '已无需处理',
   reminder: '仍在等你决定：',

@@ -89,6 +89,7 @@ export const refusals: typeof english = {
   'already-decided': ({ resolution: { choice, by } }) =>
     `此事已有结果：${choice && by ? decisions.chosen[choice](by.name) : decisions.withdrawn}。`,
   'already-merging': () => '这项工作已合并或正在合并，请看它的卡片。',
+  'outcome-replaced': () => '该结果已被取代，未做合并。请使用该任务最新的卡片。',
   'already-opening': () => 'PR 已创建或正在创建，请看它的卡片。',
   'stale-button': () => '该按钮已失效，未做任何改动。可用 /team status 查看待办事项。',
   'not-stored': ({ detail }) => `未能保存，因此未做任何改动。请检查机器人所在机器的磁盘后重试。（${detail}）`,

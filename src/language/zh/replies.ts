@@ -60,6 +60,8 @@ export const replies: typeof english = {
     title: (team) => `${team} 的设置`,
     label: (option) => `${SETTING_NAMES[option] ?? ''} ${option}：`,
     unset: '无',
+    usual: '（根据锁文件推断）',
+    checkOutside: '准备命令和检查（沙箱外）',
     defaultModel: '默认',
     perDay: (amount) => `每天 ${amount}`,
     standing: '长期授权与备忘',

@@ -22,7 +22,7 @@ export interface ChangedFile {
 export type Part = (text: string) => unknown;
 
 /** A larger file is data: nobody wrote it by hand. */
-const LARGEST_TEXT = 2 * 1024 * 1024;
+export const LARGEST_TEXT = 2 * 1024 * 1024;
 
 /** To find renames, git compares every deleted file with every new one. */
 const FIND_RENAMES = ['-M', '-l500'];
@@ -73,7 +73,7 @@ export async function* readTexts<T extends Version>(git: Git, files: T[]): Async
         // A submodule's commit is reported as missing, with no size and no body.
         const [, type, size] = header.split(' ');
         const left = size ? Number(size) + 1 : 0;
-        body = { left, parts: type === 'blob' && left <= LARGEST_TEXT ? [] : undefined };
+        body = { left, parts: type === 'blob' && left <= LARGEST_TEXT + 1 ? [] : undefined };
         header = '';
       }
       if (body.left > 0) continue;

@@ -1,19 +1,21 @@
+import type { Verdict } from '../../core/checks/record.ts';
+import { verdictOn } from '../../core/checks/record.ts';
+import type { Candidate } from '../../core/merges/record.ts';
 import type { JobContext, JobOf } from '../../core/ports.ts';
-import type { Verdict } from '../../core/values.ts';
 import { droppedStart, measure } from '../changes.ts';
-import { type Origin, originOf, withClone } from '../clone.ts';
+import { type Origin, originOf, remember, sharedRefs, withClone } from '../clone.ts';
 import { commitAt, isAncestor, updateRefs } from '../git.ts';
 import { mergeIn } from '../merge-in.ts';
 import { refsOf, refWord, tipOf, type WorkspaceContext } from '../repository.ts';
-import { transferWork } from '../save-work.ts';
-import type { Failure } from '../team-commands.ts';
+import { transferSigned } from '../saving/save-work.ts';
 import { judge } from '../verdict.ts';
 
 type Setback =
   | { type: 'merge-needs-host'; host: string }
-  | { type: 'merge-conflicted' | 'merge-needs-consent' }
-  | ({ type: 'merge-check-failed' } & Failure);
-type Candidate = { commit: string; verdict: Verdict };
+  | { type: 'merge-needs-consent' }
+  | { type: 'merge-conflicted'; files: string[] }
+  | { type: 'merge-check-failed'; verdict: Verdict };
+type Combined = Omit<Candidate, 'changes'> & { commit: string };
 
 export async function combine(
   context: WorkspaceContext,
@@ -32,9 +34,9 @@ export async function combine(
     await submit({ ...result, ...about });
     return;
   }
-  await updateRefs(repository.git, [['update', `${refsOf(team).candidates}/${refWord(merge.id)}`, result.commit]]);
-  const changes = await measure(origin, result.commit, base);
-  await submit({ type: 'combined', verdict: result.verdict, changes, ...about });
+  const { commit, ...found } = result;
+  await updateRefs(repository.git, [['update', `${refsOf(team).candidates}/${refWord(merge.id)}`, commit]]);
+  await submit({ type: 'combined', candidate: { ...found, changes: await measure(origin, commit, base) }, ...about });
 }
 
 async function findCandidate(
@@ -42,30 +44,29 @@ async function findCandidate(
   { team, merge, confinement }: JobOf<'combine'>,
   tip: string,
   signal: AbortSignal,
-): Promise<Candidate | Setback> {
+): Promise<Combined | Setback> {
   const { git } = origin.repository;
+  const asItIs = (commit: string): Combined => ({ commit, verdict: verdictOn(commit, team, merge.verdict) });
   const isIn = await isAncestor(git, merge.commit, tip);
-  if (isIn && (merge.outcome || tip === merge.commit)) return { commit: tip, verdict: merge.verdict };
+  if (isIn && (merge.outcome || tip === merge.commit)) return asItIs(tip);
   // A plan's branch lags behind the base, which is not the same as having dropped its commits.
   const dropped = merge.outcome ? await droppedStart(origin, merge.commit, tip) : undefined;
   const isAhead = !isIn && !dropped && (await isAncestor(git, tip, merge.commit));
-  if (isAhead && !merge.recheck) return { commit: merge.commit, verdict: merge.verdict };
+  if (isAhead && merge.checks !== 'always') return asItIs(merge.commit);
 
-  return withClone(origin, merge.id, { branch: merge.into, commit: isAhead ? merge.commit : tip }, async (clone) => {
+  const start = { branch: merge.into, commit: isAhead ? merge.commit : tip, refs: await sharedRefs(origin) };
+  return withClone(origin, merge.id, start, async (clone) => {
     const message = dropped ? merge.title : `Merge: ${merge.title}`;
-    const conflicts =
-      isIn || isAhead ? [] : await mergeIn(clone, { commit: merge.commit, message, droppedStart: dropped });
-    if (conflicts.length > 0) return { type: 'merge-conflicted' };
-    if (team.check && confinement === 'forbidden') return { type: 'merge-needs-consent' };
+    const files = isIn || isAhead ? [] : await mergeIn(clone, { commit: merge.commit, message, droppedStart: dropped });
+    if (files.length > 0) return { type: 'merge-conflicted', files };
+    const isChecked = team.check && merge.checks !== 'never';
+    if (isChecked && confinement === 'forbidden') return { type: 'merge-needs-consent' };
     // Taken before the check runs, since that can change the clone.
-    const commit = await clone.git(['rev-parse', 'HEAD']);
-    await transferWork(clone);
-    if (!team.check) return { commit, verdict: 'unchecked' };
-    // Only what was offered as failing may land failing.
-    const excuse = merge.verdict === 'base-fails' ? tip : undefined;
-    const judgement = await judge(clone, team.check, excuse, { confinement, access: merge.access, signal });
-    if ('verdict' in judgement) return { commit, verdict: judgement.verdict };
-    const { hostToAsk: host, ...failure } = judgement.failure;
-    return host ? { type: 'merge-needs-host', host } : { type: 'merge-check-failed', ...failure };
+    remember(clone, { commit: await clone.git(['rev-parse', 'HEAD']) });
+    const combined = { commit: await transferSigned(clone), unsigned: clone.record.unsigned };
+    if (!isChecked) return combined;
+    const { verdict, hostToAsk: host } = await judge(clone, { confinement, access: merge.access, signal });
+    if (host) return { type: 'merge-needs-host', host };
+    return verdict.failure ? { type: 'merge-check-failed', verdict } : { ...combined, verdict };
   });
 }

@@ -14,6 +14,7 @@ import {
   repositoryOf,
   type WorkspaceContext,
 } from '../repository.ts';
+import { removeMergedBranches } from '../task-branch.ts';
 
 type Landing = { type: 'landed' | 'tip-moved' } | { type: 'merge-refused'; obstacle: MergeObstacle };
 
@@ -23,6 +24,10 @@ export async function land(context: WorkspaceContext, job: JobOf<'land'>, { subm
   const landing = await fastForward(context, repository, job).finally(() =>
     updateRefs(repository.git, [['delete', `${refsOf(team).candidates}/${refWord(merge.id)}`]]),
   );
+  // The work has landed whatever comes of this, and the next merge tries again.
+  if (landing.type === 'landed' && (merge.outcome || merge.into === team.base)) {
+    await removeMergedBranches(repository, team, merge.into).catch(() => {});
+  }
   await submit({ ...landing, merge: merge.id, attempt: merge.attempt });
 }
 

@@ -1,16 +1,30 @@
-import { UserError } from '../../core/errors.ts';
+import { join } from 'node:path';
+import { refuse } from '../../core/errors.ts';
 import type { JobContext, JobOf } from '../../core/ports.ts';
 import type { Task } from '../../core/tasks/record.ts';
 import { droppedStart } from '../changes.ts';
-import { borrow, type Clone, checkOut, createClone, openClone, originOf, remember } from '../clone.ts';
-import { commitWork, UnfinishedWork } from '../commit-work.ts';
+import {
+  borrow,
+  type Clone,
+  checkOut,
+  createClone,
+  fetchMissingFiles,
+  openClone,
+  originOf,
+  remember,
+} from '../clone.ts';
+import { entryAt } from '../files.ts';
 import { commitAt, isAncestor, updateRefs } from '../git.ts';
 import { mergeIn } from '../merge-in.ts';
 import { refsOf, tipOf, type WorkspaceContext } from '../repository.ts';
-import { transferWork } from '../save-work.ts';
+import { commitWork, isRebasing } from '../saving/commit-work.ts';
+import { rescueLeftCommits } from '../saving/left-commits.ts';
+import { transferWork } from '../saving/save-work.ts';
+import { noteProvided, uncommittedFiles } from '../saving/unsaved-files.ts';
 import { fillSubmodules } from '../submodules.ts';
 import { planBranch, reserveBranch } from '../task-branch.ts';
-import { runSetup } from '../team-commands.ts';
+import type { Failure, Terms } from '../team-commands.ts';
+import { completeClone, runSetup, setupOf } from '../team-commands.ts';
 
 const SETUP_OUTPUT_LENGTH = 1200;
 
@@ -20,42 +34,51 @@ export async function prepare(
   { submit, signal }: JobContext,
 ): Promise<void> {
   const origin = await originOf(context, team);
-  const clone =
-    (await openClone(origin, task.id)) ?? (await createClone(origin, task.id, await reserveBranch(origin, task)));
-  await takeIn(clone, task).catch((error: unknown) => {
-    // Only the member can finish it, so it has to be let in. The merge is tried again when the work is done.
-    if (!(error instanceof UnfinishedWork)) throw error;
-  });
+  // Until a member has run, a new clone loses nothing, and has the newest work of the base and the predecessors.
+  const existing = task.hasRun ? await openClone(origin, task.id) : undefined;
+  const clone = existing ?? (await createClone(origin, task.id, await reserveBranch(origin, task)));
+  // Only the member can finish a rebase, so it has to be let in. The merge is tried again when the work is done.
+  if (!isRebasing(clone)) await takeIn(clone, task);
 
+  const about = { task: task.id, attempt: task.attempt };
   const { branch, conflicts } = clone.record;
-  const failure = await runSetup(clone, { confinement, access: task.grants, signal });
+  const failure = await setUp(clone, { confinement, access: task.grants, signal });
   if (failure?.hostToAsk) {
-    await submit({ type: 'host-needed', task: task.id, attempt: task.attempt, host: failure.hostToAsk });
+    await submit({ type: 'host-needed', ...about, host: failure.hostToAsk });
     return;
   }
-  // A conflict may be what broke it. It runs again before the check, when the member has resolved that.
-  if (failure && conflicts.length === 0) {
-    throw new UserError({
-      code: 'setup-failed',
-      command: failure.command,
-      output: failure.output.slice(-SETUP_OUTPUT_LENGTH),
-    });
-  }
-  await submit({ type: 'prepared', task: task.id, attempt: task.attempt, branch, conflicts });
+  const setupFailure = failure && { command: failure.command, output: failure.output.slice(-SETUP_OUTPUT_LENGTH) };
+  // The member can mend what its own work or a conflict broke, and can do without a setup that the bot only guessed.
+  if (setupFailure && team.setup && !task.hasRun && conflicts.length === 0)
+    refuse({ code: 'setup-failed', ...setupFailure });
+  await submit({ type: 'prepared', ...about, branch, conflicts, setupFailure });
   if (conflicts.length > 0) remember(clone, { conflicts: [] });
+}
+
+/** The setup runs once in a clone, and what it leaves there is not the member's work. */
+async function setUp(clone: Clone, terms: Terms): Promise<Failure | undefined> {
+  await completeClone(clone);
+  const setup = setupOf(clone);
+  if (!setup || clone.record.setup === setup || terms.confinement === 'forbidden') return undefined;
+  const failure = await noteProvided(clone, () => runSetup(clone, setup, terms));
+  if (!failure) remember(clone, { setup });
+  return failure;
 }
 
 /** Merges in the predecessors' work, the branches to pull, and whatever the user has added to the task's branch. */
 async function takeIn(clone: Clone, task: Task): Promise<void> {
-  const { git, team } = clone;
+  const { git, team, repository, folders } = clone;
   const others = await otherWork(clone, task);
   const pullsBase = task.git.pull.includes(team.base);
   if (others.length === 0 && !pullsBase) return;
 
-  const tip = await tipOf(clone.repository, team.base);
-  const own = await commitWork(clone, task.title);
+  const tip = await tipOf(repository, team.base);
+  await commitWork(clone, task);
   await transferWork(clone);
-  await borrow(clone, async () => {
+  const own = clone.record.commit;
+  if (pullsBase) await advanceBase(clone, tip);
+  const uncommitted = (await uncommittedFiles(clone)).filter((path) => entryAt(join(folders.workspace, path)));
+  await borrow(clone, uncommitted, async () => {
     const conflicts = pullsBase ? await moveOnto(clone, tip, own, task.title) : [];
     for (const { commit, message } of others) {
       conflicts.push(
@@ -65,6 +88,15 @@ async function takeIn(clone: Clone, task: Task): Promise<void> {
     const commit = await git(['rev-parse', 'HEAD']);
     remember(clone, { commit, conflicts: [...new Set([...clone.record.conflicts, ...conflicts])] });
   });
+}
+
+async function advanceBase(clone: Clone, tip: string): Promise<void> {
+  const { git, repository, team } = clone;
+  await updateRefs(repository.git, [['update', `${refsOf(team).bases}/${tip}`, tip]]);
+  await fetchMissingFiles(clone, tip);
+  await git(['update-ref', '--no-deref', `refs/heads/${team.base}`, tip]);
+  // The member may have committed to its copy of the base.
+  await rescueLeftCommits(clone, [clone.record.commit]);
 }
 
 async function otherWork(
@@ -88,9 +120,7 @@ async function otherWork(
 
 /** Merges the work into the base rather than the reverse, so that the base's first parents stay its own. */
 async function moveOnto(clone: Clone, tip: string, own: string, title: string): Promise<string[]> {
-  const { git, repository, team } = clone;
-  await updateRefs(repository.git, [['update', `${refsOf(team).bases}/${tip}`, tip]]);
-  await git(['update-ref', '--no-deref', `refs/heads/${team.base}`, tip]);
+  const { git } = clone;
   const dropped = await droppedStart(clone, own, tip);
   if (!dropped && (await isAncestor(git, tip, own))) return [];
   await checkOut(clone, tip);

@@ -23,7 +23,7 @@ async function contextAfter(web: TestTeam, rounds: number): Promise<string> {
 }
 
 test("what the lead is told does not grow with the team's age", async () => {
-  const web = await TestTeam.open();
+  const web = await TestTeam.open({ check: 'make' });
   const young = await contextAfter(web, 25);
   const old = await contextAfter(web, 50);
 

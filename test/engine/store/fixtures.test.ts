@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { checkStatusOf } from '../../../src/core/checks/record.ts';
 import { type Row, SCHEMAS, TABLES } from '../../../src/core/state.ts';
 import { FORMAT } from '../../../src/engine/store/migrate.ts';
 import { copyOfFixture, recordsIn, withStore } from './files.ts';
@@ -42,12 +43,19 @@ test.for(Array.from({ length: FORMAT - 1 }, (_, index) => index + 1))(
       // A task keeps only the fields of its own state, which the next test covers.
       if (table === 'tasks' && format === 1) continue;
       const left = valuesOf(now);
-      const lost = valuesOf(row).filter((value) => {
-        const at = left.findIndex(
-          (other) => other === value || other === (renamed[value] ?? (value === 'wrap-up' && 'batch')),
-        );
-        return at < 0 || left.splice(at, 1).length === 0;
-      });
+      // These have a new shape, which the last test covers.
+      const isReshaped = (leaf: string) =>
+        /\.(verdict|recheck)=/.test(leaf) ||
+        (leaf.includes('.check.command=') && !JSON.stringify(now).includes('"commit":""'));
+      const kept = leavesOf(row).filter((leaf) => !isReshaped(leaf));
+      const lost = kept
+        .map((leaf) => leaf.split('=')[1])
+        .filter((value) => {
+          const at = left.findIndex(
+            (other) => other === value || other === (renamed[value] ?? (value === 'wrap-up' && 'batch')),
+          );
+          return at < 0 || left.splice(at, 1).length === 0;
+        });
       expect(lost, `${table} ${id}`).toEqual([]);
     }
   },
@@ -56,10 +64,14 @@ test.for(Array.from({ length: FORMAT - 1 }, (_, index) => index + 1))(
 test('a task of format 1 keeps all that it had, and all that its state needs', async () => {
   const tasks = (await opened(1)).filter(({ table }) => table === 'tasks');
   for (const { row: old, now } of tasks) {
-    const { state, conversation, git, grants, progress, retryCounts, sandbox, ...plain } = now as Row<'tasks'>;
+    const { state, conversation, git, grants, progress, retryCounts, sandbox, hasRun, result, ...plain } =
+      now as Row<'tasks'>;
     expect(sandbox).toEqual({ generation: 0, jobs: [] });
     const { inbox, history: heard, ...session } = conversation;
-    const { mergeInto: gatherInto, ...clone } = git;
+    const { mergeInto: gatherInto, artifacts, insisted, asked, ...clone } = git;
+    const { conflicts, leftovers, ...strikes } = retryCounts;
+    expect([artifacts, insisted, asked, conflicts, leftovers]).toEqual([[], [], [], 0, 0]);
+    expect([hasRun, result?.changes]).toEqual([old.startedAt !== undefined, old.result?.changes]);
     const { latest, ...notes } = progress;
     const {
       next,
@@ -76,7 +88,7 @@ test('a task of format 1 keeps all that it had, and all that its state needs', a
     } = old;
     expect({
       ...{ ...plain, ...session, ...clone, ...notes, inbox, heard, gatherInto },
-      ...{ grants: grants.actions, hosts: grants.hosts, progress: latest, strikes: retryCounts },
+      ...{ grants: grants.actions, hosts: grants.hosts, progress: latest, strikes, result: old.result },
     }).toEqual(rest);
 
     const run = { member: old.member ?? '', step, inFlight };
@@ -100,4 +112,17 @@ test('a task of format 1 keeps all that it had, and all that its state needs', a
     );
   }
   expect(new Set(tasks.map(({ row }) => row.state)).size).toBe(10);
+});
+
+test('a verdict of format 1 says what it said, but is about no commit, so that a merge checks again', async () => {
+  const status = { passed: 'passed', unchecked: 'unchecked', 'base-fails': 'failed' };
+  const seen = new Set();
+  for (const { table, row: old, now } of await opened(1)) {
+    const said = table === 'outcomes' ? old.check?.verdict : old.result?.verdict;
+    const verdict = table === 'outcomes' ? now.verdict : now.result?.verdict;
+    if (said) expect([checkStatusOf(verdict), verdict?.commit ?? '']).toEqual([status[said], '']);
+    if (table === 'merges') expect(now.checks).toBe(old.verdict === 'base-fails' ? 'never' : 'always');
+    seen.add(said);
+  }
+  expect(seen).toEqual(new Set([undefined, ...Object.keys(status)]));
 });

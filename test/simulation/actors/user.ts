@@ -1,5 +1,7 @@
-import { CHOICES, type Choice } from '../../../src/core/decisions/record.ts';
+import type { Choice } from '../../../src/core/decisions/record.ts';
+import { choicesOf } from '../../../src/core/decisions/record.ts';
 import type { Event, UserEvent } from '../../../src/core/events.ts';
+import { mergeOffered } from '../../../src/core/outcomes/record.ts';
 import type { Project, SettingsChange, Team } from '../../../src/core/teams/record.ts';
 import type { Destination, StoredFile, User } from '../../../src/core/values.ts';
 import type { Dice } from '../dice.ts';
@@ -78,15 +80,16 @@ export function tapDecision(world: World, dice: Dice): UserEvent | undefined {
   const cards = world.discord.cards('decision');
   const card = dice.pick(dice.chance(85) ? cards.filter(({ view }) => !view.resolution) : cards);
   if (!card) return undefined;
-  const choices: readonly [Choice, ...Choice[]] = CHOICES[dice.chance(95) ? card.view.topic.kind : 'permission'];
-  const choice = dice.chance(45) ? choices[0] : dice.pick(choices);
+  const choices: Choice[] = dice.chance(95) ? choicesOf(card.view.topic) : ['approve', 'always', 'deny', 'reply'];
+  const choice = (dice.chance(45) ? choices[0] : dice.pick(choices)) ?? 'cancel';
   const input = choice === 'reply' || choice === 'revise' ? wordsOf(world, dice) : { option: dice.below(3) };
   return { type: 'decide', by: whoever(dice), decision: card.post, choice, ...input };
 }
 
 export function tapOutcome(world: World, dice: Dice): UserEvent | undefined {
   const card = dice.pick(world.discord.cards('outcome'));
-  const type = dice.chance(75) ? 'merge' : dice.pick(['details', 'open-pr'] as const);
+  const offered = card && mergeOffered(card.view.outcome);
+  const type = (dice.chance(70) && offered) || dice.pick(['merge', 'details', 'open-pr'] as const);
   return card && { type, by: whoever(dice), outcome: card.post };
 }
 

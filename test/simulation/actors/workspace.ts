@@ -1,9 +1,22 @@
+import type { Verdict } from '../../../src/core/checks/record.ts';
+import { verdictOn } from '../../../src/core/checks/record.ts';
 import type { Event } from '../../../src/core/events.ts';
-import type { Changes, Verdict } from '../../../src/core/values.ts';
-import type { Dice } from '../dice.ts';
+import type { Leftover } from '../../../src/core/tasks/result.ts';
+import type { Team } from '../../../src/core/teams/record.ts';
+import type { Changes } from '../../../src/core/values.ts';
 import { type Scripts, signatureOf } from './script.ts';
 
-type Kind = 'prepare' | 'check' | 'release' | 'combine' | 'land' | 'open-pr' | 'clone-for-plan' | 'close';
+type Kind =
+  | 'prepare'
+  | 'check'
+  | 'check-base'
+  | 'check-outcome'
+  | 'release'
+  | 'combine'
+  | 'land'
+  | 'open-pr'
+  | 'clone-for-plan'
+  | 'close';
 
 export const workspaceScripts: Scripts<Kind> = {
   prepare:
@@ -20,36 +33,59 @@ export const workspaceScripts: Scripts<Kind> = {
     (dice) => {
       if (job.confinement === 'sandboxed' && dice?.chance(5))
         return submit({ type: 'host-needed', ...signatureOf(job), host: 'example.com' });
-      if (dice?.chance(25)) return submit({ type: 'check-failed', ...signatureOf(job), command: 'make', output: 'no' });
-      const verdict = job.team.check && job.confinement !== 'forbidden' ? verdictOf(dice) : 'unchecked';
+      if (dice?.chance(5)) return submit({ type: 'unfinished', ...signatureOf(job), files: ['a.ts'] });
       const changes = changesAt(world.unique('commit'), dice?.chance(15) ? 0 : 2);
-      return submit({ type: 'checked', ...signatureOf(job), verdict, changes });
+      const isChecked = job.team.check && job.confinement !== 'forbidden';
+      const verdict = isChecked ? verdictOf(changes.commit, job.team, dice?.chance(45)) : undefined;
+      const leftovers: Leftover[] = dice?.chance(10) ? [{ kind: 'stash', name: world.unique('stash') }] : [];
+      return submit({ type: 'checked', ...signatureOf(job), result: { changes, verdict, flags: [], leftovers } });
+    },
+
+  'check-base':
+    ({ job: { team, confinement }, submit }) =>
+    (dice) => {
+      const about = { team: team.id, attempt: team.baseCheck.attempt };
+      const isChecked = team.check && confinement !== 'forbidden';
+      if (isChecked && dice?.chance(5)) return submit({ type: 'base-needs-host', ...about, host: 'example.com' });
+      return submit({
+        type: 'base-checked',
+        ...about,
+        verdict: isChecked ? verdictOf('base', team, dice?.chance(15)) : undefined,
+      });
+    },
+
+  'check-outcome':
+    ({ job: { team, outcome, confinement }, submit }) =>
+    (dice) => {
+      const verdict = verdictOf(outcome.work?.commit ?? '', team, dice?.chance(25));
+      return submit({
+        type: 'outcome-checked',
+        outcome: outcome.id,
+        verdict: confinement === 'forbidden' ? undefined : verdict,
+      });
     },
 
   release:
     ({ job, submit }) =>
     (dice) =>
-      submit({ type: 'released', ...signatureOf(job), saved: true, kept: dice?.chance(10) ? 'in use' : undefined }),
+      submit({ type: 'released', ...signatureOf(job), saved: true, failure: dice?.chance(10) ? 'in use' : undefined }),
 
   combine:
     ({ job: { team, merge, confinement }, submit }) =>
     (dice) => {
       const about = { merge: merge.id, attempt: merge.attempt };
-      if (dice?.chance(20)) return submit({ type: 'merge-conflicted', ...about });
-      const isFastForward = !merge.recheck && dice?.chance(25);
-      if (team.check && !isFastForward) {
+      if (dice?.chance(20)) return submit({ type: 'merge-conflicted', ...about, files: ['a.ts'] });
+      const isFastForward = merge.checks !== 'always' && dice?.chance(25);
+      const changes = changesAt(isFastForward ? merge.commit : `${merge.commit}+tip`, 2);
+      let verdict = verdictOn(changes.commit, team, merge.verdict);
+      if (team.check && !isFastForward && merge.checks !== 'never') {
         if (confinement === 'forbidden') return submit({ type: 'merge-needs-consent', ...about });
         if (confinement === 'sandboxed' && dice?.chance(10))
           return submit({ type: 'merge-needs-host', ...about, host: 'example.com' });
-        if (dice?.chance(20))
-          return submit({ type: 'merge-check-failed', ...about, command: team.check, output: 'no' });
+        verdict = verdictOf(changes.commit, team, dice?.chance(20));
+        if (verdict.failure) return submit({ type: 'merge-check-failed', ...about, verdict });
       }
-      return submit({
-        type: 'combined',
-        ...about,
-        verdict: merge.verdict,
-        changes: changesAt(`${merge.commit}+tip`, 2),
-      });
+      return submit({ type: 'combined', ...about, candidate: { verdict, changes } });
     },
 
   land:
@@ -79,8 +115,8 @@ export const workspaceScripts: Scripts<Kind> = {
       submit({ type: 'team-closed', team: job.team.id, branches: [] }),
 };
 
-function verdictOf(dice?: Dice): Verdict {
-  return dice?.chance(20) ? 'base-fails' : 'passed';
+export function verdictOf(commit: string, { check, setup }: Team, fails = false): Verdict {
+  return { commit, check, setup, failure: fails ? { cause: 'failed', output: 'no' } : undefined };
 }
 
 export function changesAt(commit: string, files: number): Changes {

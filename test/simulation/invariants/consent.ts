@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { isOpen, isOpening, noAccess } from '../../../src/core/decisions/access.ts';
+import { checksOutside } from '../../../src/core/decisions/permissions.ts';
 import type { Decision } from '../../../src/core/decisions/record.ts';
 import { covers } from '../../../src/core/decisions/scopes.ts';
 import type { EventOf } from '../../../src/core/events.ts';
@@ -46,6 +47,19 @@ export function consent({ store }: World): Invariant {
     committed(edits, cause) {
       if (cause?.type === 'decide') recordTap(cause, edits);
       for (const { table, before, after } of edits) {
+        if (table === 'tasks' && before?.state.kind === 'executing') {
+          // Its member has the result, or the error that its job ended with.
+          const { id, action } = before.state;
+          if (after?.conversation.inbox.some((message) => message.id === id))
+            unaccounted.take(keyOf(before.id, action));
+        }
+        if (table === 'teams' && after?.allowedOutside && after.allowedOutside !== before?.allowedOutside) {
+          ensure(
+            !before || (cause?.type === 'decide' && cause.choice === 'outside'),
+            'only a tap lets a check out',
+            () => after,
+          );
+        }
         if (table === 'tasks' && after?.state.kind === 'executing' && after.state.isStarted) {
           const { id, action } = after.state;
           if (before?.state.kind === 'executing' && before.state.isStarted) continue;
@@ -63,12 +77,11 @@ export function consent({ store }: World): Invariant {
     jobStarted(job) {
       if (job.kind !== 'check' && job.kind !== 'combine') return;
       const { team, confinement } = job;
-      if (!team.check || confinement !== 'unsandboxed' || team.permissions === 'bypass') return;
+      if (!team.check || confinement !== 'unsandboxed' || team.permissions === 'bypass' || checksOutside(team)) return;
       start(team, job.kind === 'check' ? job.task.id : job.merge.task, checkOf(team));
     },
     submitting(job, event) {
       if (event.type === 'action-ended') unaccounted.take(keyOf(event.task, event.action));
-      if (job.kind === 'execute' && event.type === 'execution-ended') unaccounted.take(keyOf(job.task.id, job.action));
       if (job.kind === 'check') unaccounted.take(keyOf(job.task.id, checkOf(job.team)));
       if (job.kind === 'combine') unaccounted.take(keyOf(job.merge.task, checkOf(job.team)));
     },

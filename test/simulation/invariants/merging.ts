@@ -5,13 +5,15 @@ import { Counter, ensure, type Invariant } from './invariant.ts';
 /** The user's branches move only on a tap, only to what was tapped, and one merge at a time. */
 export function merging(world: World): Invariant {
   const taps = new Counter();
+  const accepted = new Set<string | undefined>();
   const begun = new Set<string>();
 
   return {
     committed(_edits, cause) {
-      if (cause?.type !== 'merge') return;
+      if (cause?.type !== 'merge' && cause?.type !== 'merge-anyway') return;
       const work = world.discord.cards('outcome').find(({ post }) => post === cause.outcome)?.view.outcome.work;
       taps.add(`${work?.commit} into ${work?.base}`);
+      if (cause.type === 'merge-anyway') accepted.add(work?.commit);
     },
     jobStarted(job) {
       if (job.kind !== 'land' || !job.team.project || !USER_BRANCHES.includes(job.merge.into)) return;
@@ -21,7 +23,19 @@ export function merging(world: World): Invariant {
         "the user's base moves only on a tap",
         () => job.merge,
       );
-      ensure(candidate?.changes.commit === `${commit}+tip`, 'what lands is what was combined', () => job.merge);
+      ensure(
+        [commit, `${commit}+tip`].includes(candidate?.changes.commit ?? ''),
+        'what lands is what was combined',
+        () => job.merge,
+      );
+      const verdict = candidate?.verdict;
+      ensure(
+        !verdict || verdict.commit === candidate?.changes.commit,
+        'a verdict is about what lands',
+        () => job.merge,
+      );
+      const isFailing = verdict?.failure || job.merge.checks === 'never';
+      ensure(!isFailing || accepted.has(commit), 'failing work lands only by Merge anyway', () => job.merge);
       begun.add(id);
     },
     settled() {

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { isUrgent } from '../../../src/core/decisions/record.ts';
 import type { View } from '../../../src/core/posts/record.ts';
 import type { Task } from '../../../src/core/tasks/record.ts';
 import type { Edit } from '../memory-store.ts';
@@ -14,7 +15,13 @@ export function posting({ store, discord }: World): Invariant {
     const outcomes = edits.filter(
       ({ table, before, after }) => table === 'outcomes' && !before && after?.task === task.id,
     );
-    ensure(task.plan ? outcomes.length <= 1 : outcomes.length === 1, 'a finished task has one outcome', () => task);
+    // Work that the user took although it fails has had its outcome.
+    const expected = task.result?.isAccepted ? 0 : 1;
+    ensure(
+      task.plan ? outcomes.length <= 1 : outcomes.length === expected,
+      'a finished task has one outcome',
+      () => task,
+    );
   }
 
   return {
@@ -23,7 +30,7 @@ export function posting({ store, discord }: World): Invariant {
         if (table === 'tasks' && after?.state.kind === 'done' && before?.state.kind !== 'done')
           inspectEnding(after, edits);
         if (table === 'posts' && !before && after?.view.kind === 'decision') {
-          ensure(after.notifies, 'a decision always notifies', () => after);
+          ensure(after.notifies === isUrgent(after.view.topic), 'a decision that holds work up notifies', () => after);
         }
       }
     },

@@ -11,18 +11,21 @@ export function scheduling(world: World): Invariant {
   function inspect(before: Task | undefined, after: Task, isByUser: boolean): void {
     if (after.state.kind === 'working') checkedSinceWork.delete(after.id);
     if (after.state.kind === 'done') ensure(checkedSinceWork.has(after.id), 'done means checked', () => after);
-    if (before?.startedAt !== undefined) return;
+    if (after.state.kind === 'done' && after.result?.verdict?.failure) {
+      ensure(!!after.result.isAccepted, 'failing work is done only if the user says so', () => after);
+    }
+    if (before?.hasRun) return;
 
     after.after.forEach(({ task, status }, index) => {
       if (status === 'waived') {
         ensure(
-          isByUser || before?.after[index]?.status === 'waived',
+          isByUser || before?.after[index]?.status === 'waived' || !!store.peek('tasks', task)?.result?.isAccepted,
           'only the user waives a predecessor',
           () => after,
         );
-      } else if (after.startedAt !== undefined) {
+      } else if (after.hasRun) {
         const predecessor = store.peek('tasks', task);
-        const hasPassed = predecessor?.state.kind === 'done' && predecessor.result?.verdict !== 'base-fails';
+        const hasPassed = predecessor?.state.kind === 'done' && !predecessor.result?.verdict?.failure;
         ensure(hasPassed, 'a dependant starts only after its predecessors passed', () => ({ after, predecessor }));
       }
     });

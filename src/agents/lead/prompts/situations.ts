@@ -23,8 +23,7 @@ export function summarySituation({ team, outcome }: JobOf<'summarise'>): string 
     quote('data', reports.join('\n')),
     outcome.cancelled.length > 0 &&
       `Cancelled, so not done: ${outcome.cancelled.map((number) => `#${number}`).join(', ')}.`,
-    outcome.check?.verdict === 'base-fails' &&
-      'The check fails, as it did before this work. Do not say that it passes.',
+    outcome.verdict?.failure && 'The check fails on this work, whatever the report says. Do not say that it passes.',
     languageOf(team),
   );
 }

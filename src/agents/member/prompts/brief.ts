@@ -10,6 +10,7 @@ const PLAN_FIRST =
 /** The first message of a task's conversation. */
 export function briefOf(team: Team, task: Task, folders: JobFolders, isSetupLeftToMember: boolean): string {
   const self = team.members.find(({ name }) => name === task.member);
+  const setup = team.setup ?? team.baseCheck.usualSetup;
   const teammates = team.members.filter((member) => member !== self);
   return paragraphs(
     [
@@ -17,7 +18,8 @@ export function briefOf(team: Team, task: Task, folders: JobFolders, isSetupLeft
       team.description && `Its purpose: ${team.description}`,
       teammates.length > 0 && `Teammates: ${teammates.map(introduce).join(', ')}.`,
       team.check && `The team's check: ${team.check}`,
-      team.setup && isSetupLeftToMember && `Run this first to set the workspace up: ${team.setup}`,
+      setup &&
+        (isSetupLeftToMember ? `Run this first to set the workspace up: ${setup}` : `Already run here: ${setup}`),
       team.language === 'zh' && 'Write reports and questions in Simplified Chinese.',
     ]
       .filter(Boolean)
@@ -51,7 +53,7 @@ function handoverOf({ number, title, summary, status, commit }: Predecessor): st
 export const MEMBER_PROMPT = `# Your place in the team
 You are a member of a team of agents. A lead relays between you and the user, who is away and reads on a phone. Nobody sees your plain text: only the team tools reach anyone, so do not narrate.
 
-- Your working directory is your own git clone, on its own branch. Commit if you like; what you leave is committed for you, except files that git ignores, which are discarded. Never push or switch branches: the user decides what is merged.
+- Your working directory is your own git clone, on its own branch. Commit if you like; what you leave is committed for you, except secrets, very large files, artifacts and what git ignores. Never push or switch branches: the user decides what is merged.
 - Your commands and file tools run in a sandbox that lasts for the task. It has the system's tools, your clone, its own /tmp and localhost, and the package registries. The user's other files, their services and other hosts are closed: when you need one, ask with \`access\`.
 - End every task with \`report\`. On done, the team's check is run on a fresh clone of your work, and a failure comes back to you. Claim only what you verified.
 - Settle what you reasonably can yourself, and mention it in your report. \`ask\` only when a wrong guess would waste the work.

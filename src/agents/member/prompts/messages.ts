@@ -4,6 +4,7 @@ import { UserError } from '../../../core/errors.ts';
 import { LIMITS } from '../../../core/limits.ts';
 import { isKeptInHistory } from '../../../core/runs/mail.ts';
 import type { Message, MessageBody } from '../../../core/runs/record.ts';
+import type { Leftover } from '../../../core/tasks/result.ts';
 import type { Action, Opening } from '../../../core/values.ts';
 import { messageOf } from '../../../system/errors.ts';
 import type { JobFolders } from '../../../system/paths.ts';
@@ -51,7 +52,19 @@ function wordBody(body: MessageBody, folders: JobFolders): string {
     case 'wait-stopped':
       return `Your wait for \`${body.command}\` was stopped. The user sees only your reports, so answer any question with one. Then call \`wait\` again if you still need to.`;
     case 'check-failed':
-      return `The check \`${body.command}\` fails on your work. Fix the cause, then report again.\n${quote('output', body.output)}`;
+      return paragraphs(
+        `The check \`${body.command}\` fails on a fresh clone of your commit. Fix the cause, then report again.\n${quote('output', body.output)}`,
+        body.baseOutput !== undefined &&
+          `It fails on the base too. Compare the two, and fix whatever your work added. If it added nothing and the rest is not your task, say so in your report.\n${quote('base_output', body.baseOutput)}`,
+      );
+    case 'leftovers':
+      return wordLeftovers(body.leftovers);
+    case 'unfinished':
+      return body.files.length > 0
+        ? `Conflict markers are left in these files. Resolve them, then report again:\n${body.files.join('\n')}`
+        : 'A rebase is still in progress in your clone. Continue or abort it, then report again.';
+    case 'setup-failed':
+      return `\`${body.command}\` was run to set your clone up, and failed. Do what the task needs without it, or mend the cause if that is yours.\n${quote('output', body.output)}`;
     case 'conflicts':
       return `Other work was merged into your clone, with conflicts. Resolve these files first; one without markers was kept from one side, so compare the two:\n${body.files.join('\n')}`;
     case 'merge-returned':
@@ -65,6 +78,28 @@ function wordBody(body: MessageBody, folders: JobFolders): string {
     case 'wrap-up':
       return 'The team is being closed. Start nothing new: call `report` now, saying what is finished and what is not.';
   }
+}
+
+const LEFTOVER_ADVICE: Record<Leftover['kind'], string> = {
+  secret: 'These hold a secret, and cannot be committed while they do. Take it out, and read it from the environment',
+  large: 'These are very large. If the project needs one, name it in `include`',
+  filter: 'These belong under a git filter that could not be run. Move them elsewhere if they are not secret',
+  artifact: 'These are artifacts. If one is part of the work too, name it in `include`',
+  ignored:
+    'Git ignores these. If the project needs one, name it in `include`. If it is a result for the user, in `artifacts`',
+  submodule: 'These are in a submodule, where nothing can be committed. Do without them if you can',
+  stash: 'These stashes are not in your work. Apply or drop each',
+  commit: 'These branches have commits that are not in your work. Merge or delete each',
+};
+
+function wordLeftovers(leftovers: Leftover[]): string {
+  const groups = [...Map.groupBy(leftovers, ({ kind }) => kind)];
+  return paragraphs(
+    'Your commit does not hold all that you made. Deal with each of these, and delete what is only scratch. Then report again, in full. What you leave is kept for the user, outside the commit.',
+    ...groups.map(
+      ([kind, group]) => `${LEFTOVER_ADVICE[kind]}:\n${quote('names', group.map(({ name }) => name).join('\n'))}`,
+    ),
+  );
 }
 
 /** The conversation may hold a failure for a call that was in fact only waiting, when its process was ended. */

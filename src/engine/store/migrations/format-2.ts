@@ -1,10 +1,15 @@
 // Format 2 groups a task's fields by concern and by state, renames several fields, and writes days as ISO dates.
-// It also adds what a sandbox has been opened to, and its background jobs.
+// It also adds what a sandbox has been opened to, its background jobs, and what a check found on which commit.
 
 // biome-ignore lint/suspicious/noExplicitAny: the types of an old format no longer exist.
 type Old = Record<string, any>;
 
 const STATES: Record<string, string> = { waiting: 'asking', watching: 'polling', gathering: 'merging' };
+
+const STATUSES: Record<string, string> = { passed: 'passed', unchecked: 'unchecked', 'base-fails': 'failed' };
+
+/** Format 1 kept no output of a check that failed on the base too. */
+const OLD_FAILURE = { cause: 'failed', output: 'It failed on the base too. Its output was not kept.' };
 
 const NOTHING_OPENED = { ports: [], read: [], env: [] };
 
@@ -18,8 +23,9 @@ const TABLES: Record<string, (record: Old) => object> = {
   decisions: withTopic,
   outcomes: outcome,
   posts: post,
-  merges: ({ hosts, ...rest }) => ({ ...rest, access: accessTo(hosts) }),
-  projects: (old) => ({ ...old, ...NOTHING_OPENED }),
+  merges: merge,
+  plans: (old) => ({ ...old, result: old.result && result(old.result) }),
+  projects: (old) => ({ ...old, ...NOTHING_OPENED, ...commandsOf(old) }),
 };
 
 export function toFormat2(table: string, record: unknown): unknown {
@@ -34,6 +40,9 @@ function team({ talk, wave, spend, closing, ...rest }: Old): object {
   return {
     ...rest,
     ...NOTHING_OPENED,
+    ...commandsOf(rest),
+    baseCheck: { stage: 'idle', attempt: 0, access: accessTo([]) },
+    recent: rest.recent.map(({ verdict, ...entry }: Old) => ({ ...entry, check: STATUSES[verdict] })),
     talkHistory: talk,
     batch: wave,
     spend: { ...spend, day: isoDay(spend.day) },
@@ -43,18 +52,19 @@ function team({ talk, wave, spend, closing, ...rest }: Old): object {
 
 function task(old: Old): object {
   const { id, team, number, title, brief, files, askedBy, createdAt, startedAt, threadId, member, after, plan } = old;
-  const { planFirst, attempt, report, result, usd, session, wasRefused, inbox, clone, base, branch, pull, includes } =
-    old;
+  const { planFirst, attempt, report, usd, session, wasRefused, inbox, clone, base, branch, pull, includes } = old;
   return {
     ...{ id, team, number, title, brief, files, askedBy, createdAt, startedAt, threadId, member, after, plan },
-    ...{ planFirst, attempt, report, result, usd },
+    ...{ planFirst, attempt, report, usd },
+    hasRun: startedAt !== undefined,
+    result: old.result && result(old.result),
     state: taskState(old),
     conversation: { session, wasRefused, inbox, history: old.heard },
-    git: { clone, base, branch, pull, mergeInto: old.gatherInto, includes },
+    git: { clone, base, branch, pull, mergeInto: old.gatherInto, includes, artifacts: [], insisted: [], asked: [] },
     sandbox: { generation: 0, jobs: [] },
     grants: { actions: old.grants, ...accessTo(old.hosts) },
     progress: { latest: old.progress, notes: old.notes, digestedAt: old.digestedAt },
-    retryCounts: old.strikes,
+    retryCounts: { ...old.strikes, conflicts: 0, leftovers: 0 },
   };
 }
 
@@ -90,8 +100,41 @@ function taskState(old: Old): object {
   }
 }
 
-function outcome(old: Old): object {
-  return { ...old, kind: old.kind === 'wrap-up' ? 'batch' : old.kind };
+/** Its check ran in the member's own clone, so it is about no commit, and a merge runs the check again. */
+function verdictOf(status: string | undefined, check?: string): object | undefined {
+  if (status === 'base-fails') return { commit: '', check, failure: OLD_FAILURE };
+  return status === 'passed' ? { commit: '', check } : undefined;
+}
+
+function result({ verdict, ...rest }: Old): object {
+  return { ...rest, verdict: verdictOf(verdict), flags: [], leftovers: [] };
+}
+
+function outcome({ check, merge, ...rest }: Old): object {
+  return {
+    ...rest,
+    kind: rest.kind === 'wrap-up' ? 'batch' : rest.kind,
+    verdict: verdictOf(check?.verdict, check?.command),
+    flags: [],
+    leftovers: [],
+    merge: merge?.status === 'merged' ? { status: 'merged', by: merge.by, check: STATUSES[merge.verdict] } : merge,
+  };
+}
+
+function merge({ hosts, recheck: _, verdict, candidate, ...rest }: Old): object {
+  return {
+    ...rest,
+    access: accessTo(hosts),
+    checks: verdict === 'base-fails' ? 'never' : 'always',
+    candidate: candidate && { changes: candidate.changes, verdict: verdictOf(candidate.verdict) },
+  };
+}
+
+/** A phone's curly quotes were stored as typed, and the shell took them for letters. */
+function commandsOf({ check, setup }: Old): object {
+  const straighten = (command?: string): string | undefined =>
+    command && !/["']/.test(command) ? command.replace(/[“”]/g, '"').replace(/[‘’]/g, "'") : command;
+  return { check: straighten(check), setup: straighten(setup) };
 }
 
 function post({ pinned, pressing, view: old, ...rest }: Old): object {
@@ -106,7 +149,7 @@ function view(old: Old): object {
         members: old.members.map((member: Old) => ({ ...member, task: member.task && withState(member.task) })),
       };
     case 'task':
-      return { ...withState(old), jobs: [] };
+      return { ...withState(old), jobs: [], stuck: [] };
     case 'decision':
     case 'reminder':
       return withTopic(old);

@@ -1,21 +1,25 @@
-import { createHash } from 'node:crypto';
-import { createReadStream, existsSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { copyFile, mkdir, readdir, rename } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import type { Changes } from '../core/values.ts';
-import { sharedGitFolder } from '../system/git-layout.ts';
-import { measure } from './changes.ts';
-import type { Clone } from './clone.ts';
+import type { Task } from '../../core/tasks/record.ts';
+import type { Changes } from '../../core/values.ts';
+import { messageOf } from '../../system/errors.ts';
+import { sharedGitFolder } from '../../system/git-layout.ts';
+import { measure } from '../changes.ts';
+import type { Clone } from '../clone.ts';
+import { forgetMoves, pointAt, remember } from '../clone.ts';
+import { sha256 } from '../files.ts';
+import { commitAt } from '../git.ts';
+import { saveBranch } from '../task-branch.ts';
 import { commitWork } from './commit-work.ts';
-import { commitAt } from './git.ts';
-import { saveBranch } from './task-branch.ts';
+import { signNewCommits } from './signing.ts';
 
-/** Copies the objects of the clone's HEAD into the repository, which verifies each of them. No ref moves. */
-export async function transferWork(clone: Clone): Promise<void> {
+/** Copies the objects of one of the clone's refs into the repository, which verifies each of them. No ref moves. */
+export async function transferWork(clone: Clone, ref = 'HEAD'): Promise<void> {
   await clone.repository.git([
     ...['-c', 'fetch.fsckObjects=true', '-c', 'protocol.file.allow=always'],
     ...['fetch', '--quiet', '--no-tags', '--no-recurse-submodules', '--no-write-fetch-head'],
-    ...[join(clone.folders.workspace, '.git'), 'HEAD'],
+    ...[join(clone.folders.workspace, '.git'), ref],
   ]);
   if (clone.settings.usesLfs) await transferLargeFiles(clone);
 }
@@ -34,21 +38,30 @@ async function transferLargeFiles({ folders, repository }: Clone): Promise<void>
   }
 }
 
-async function sha256(file: string): Promise<string> {
-  const hash = createHash('sha256');
-  for await (const chunk of createReadStream(file)) hash.update(chunk);
-  return hash.digest('hex');
-}
-
 /**
  * Commits the workspace and saves it to its branch in the repository; a task that changed nothing gets no branch.
  * If the base has been deleted, the work is saved all the same, but cannot be measured.
  */
-export async function saveWork(clone: Clone, title: string): Promise<Changes | undefined> {
-  const commit = await commitWork(clone, title);
-  await transferWork(clone);
+export async function saveWork(clone: Clone, task: Task): Promise<Changes | undefined> {
+  await commitWork(clone, task);
+  const commit = await transferSigned(clone);
   const tip = await commitAt(clone.repository.git, `refs/heads/${clone.team.base}`);
   const changes = tip === undefined ? undefined : await measure(clone, commit, tip);
   if (changes?.start !== commit) await saveBranch(clone, clone.record.branch, commit);
   return changes;
+}
+
+/** Brings the record's commit into the repository, signed if the owner's commits are. Gives what it has then become. */
+export async function transferSigned(clone: Clone): Promise<string> {
+  await transferWork(clone);
+  if (!clone.settings.signsCommits) return clone.record.commit;
+  try {
+    const commit = await signNewCommits(clone.repository.git, clone.record.commit);
+    await pointAt(clone, commit);
+    forgetMoves(clone);
+    remember(clone, { commit });
+  } catch (error) {
+    remember(clone, { unsigned: clone.secrets.mask(messageOf(error)) });
+  }
+  return clone.record.commit;
 }

@@ -1,18 +1,22 @@
 import { rmSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { isWithin } from '../system/real-path.ts';
-import type { Clone } from './clone.ts';
-import { entryAt, isDirect, isRealFolder } from './files.ts';
-import { submodulesIn } from './submodules.ts';
+import { basename, dirname, join } from 'node:path';
+import { linesOf } from '../../system/git-layout.ts';
+import type { Clone } from '../clone.ts';
+import { entryAt, filesIn, freeName, isAmong, isDirect, isRealFolder, moveFile } from '../files.ts';
+import { nulSeparated } from '../git.ts';
+import { submodulesIn } from '../submodules.ts';
+import { filtersOf } from './filters.ts';
+import { LARGEST_FILE } from './vet.ts';
 
 const GITLINK = '160000';
 
 /**
- * Makes the index match the workspace's files, apart from the copied ones.
+ * Makes the index match the workspace's files, apart from the copied ones. Ignored files are taken only if `insisted`
+ * on. Gives the new files that were left out for their size, which would take minutes even to hash.
  *
  * `git add -A` would do, but it starts git inside nested repositories, under settings that the member wrote.
  */
-export async function stageWork(clone: Clone): Promise<void> {
+export async function stageWork(clone: Clone, insisted: string[] = []): Promise<string[]> {
   const { git, folders, record } = clone;
   if (!entryAt(join(folders.workspace, '.git', 'index'))) await git(['read-tree', record.commit]);
   if (record.copied.length > 0) await git(['reset', '--quiet', record.commit, '--', ...record.copied]);
@@ -32,16 +36,48 @@ export async function stageWork(clone: Clone): Promise<void> {
   const gone = new Set([...nested, ...withoutAPlace(folders.workspace, files)]);
   await updateIndex(clone, ['--force-remove'], [...gone]);
 
-  const changed = [...files.filter((path) => !gone.has(path)), ...(await untrackedFiles(clone))];
-  const wanted = changed.filter((path) => !record.copied.some((copied) => isWithin(copied, path)));
+  const untracked = await untrackedFiles(clone);
+  const large = await tooLargeAmong(
+    clone,
+    untracked.filter((path) => !isAmong(insisted, path)),
+  );
+  const forced = insisted.filter((path) => isDirect(folders.workspace, dirname(path)) && !isAmong(gitlinks, path));
+  const changed = [
+    ...files.filter((path) => !gone.has(path)),
+    ...untracked.filter((path) => !large.includes(path)),
+    ...forced.flatMap((path) => filesIn(folders.workspace, path, (inner) => basename(inner).toLowerCase() === '.git')),
+  ];
+  const wanted = changed.filter((path) => !isAmong(record.copied, path));
   await updateIndex(clone, ['--add', '--remove', '--replace'], wanted);
+  return large;
+}
+
+async function tooLargeAmong({ git, folders, settings }: Clone, paths: string[]): Promise<string[]> {
+  const large = paths.filter((path) => (entryAt(join(folders.workspace, path))?.size ?? 0) > LARGEST_FILE);
+  const filters = settings.usesLfs ? await filtersOf(git, large) : undefined;
+  return large.filter((path) => filters?.get(path) !== 'lfs');
+}
+
+/** Takes a nested repository's `.git` away. If the member has committed there, it is only renamed. */
+function dissolve(workspace: string, gitFolder: string): void {
+  if (hasOwnCommits(workspace, gitFolder)) moveFile(workspace, workspace, gitFolder, freeName(workspace, gitFolder));
+  else rmSync(join(workspace, gitFolder), { recursive: true, force: true });
+}
+
+function hasOwnCommits(workspace: string, gitFolder: string): boolean {
+  return filesIn(workspace, gitFolder, (path) => basename(path) === 'objects')
+    .filter((path) => /\/logs\/(HEAD|refs\/stash)$/.test(path) && entryAt(join(workspace, path))?.isFile())
+    .some((path) => path.endsWith('stash') || linesOf(join(workspace, path)).some((line) => line.includes('\tcommit')));
 }
 
 /** Leaves no repository behind any gitlink, where a merge would start git too. Returns those that are not submodules. */
 async function dissolveGitlinks({ git, folders, record }: Clone, gitlinks: string[]): Promise<string[]> {
   if (gitlinks.length === 0) return [];
   for (const path of gitlinks.filter((path) => isRealFolder(folders.workspace, path))) {
-    rmSync(join(folders.workspace, path, '.git'), { recursive: true, force: true });
+    dissolve(folders.workspace, join(path, '.git'));
+  }
+  if (hasOwnCommits(folders.workspace, '.git/modules')) {
+    moveFile(folders.workspace, folders.workspace, '.git/modules', freeName(folders.workspace, 'submodules.git'));
   }
   const known = await submodulesIn(git, record.commit);
   const declared = await git.ask(['config', '-z', '--blob', ':.gitmodules', '--get-regexp', '\\.path$']);
@@ -59,10 +95,10 @@ async function untrackedFiles(clone: Clone): Promise<string[]> {
   const { git, folders } = clone;
   const paths = await git.list(['ls-files', '-z', '--others', '--exclude-standard']);
   const repositories = paths.filter((path) => path.endsWith('/'));
-  for (const path of repositories) rmSync(join(folders.workspace, path, '.git'), { recursive: true });
+  for (const path of repositories) dissolve(folders.workspace, join(path, '.git'));
   return repositories.length > 0 ? untrackedFiles(clone) : paths;
 }
 
 async function updateIndex({ git }: Clone, options: string[], paths: string[]): Promise<void> {
-  if (paths.length > 0) await git(['update-index', ...options, '-z', '--stdin'], `${paths.join('\0')}\0`);
+  if (paths.length > 0) await git(['update-index', ...options, '-z', '--stdin'], nulSeparated(paths));
 }

@@ -1,0 +1,84 @@
+// What goes into a commit, and what does not.
+import { spawnSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { Workbench } from './workbench.ts';
+
+const KEY = `ghp_${'a1B2c3'.repeat(6)}`;
+const everyObject = 'git cat-file --batch-all-objects --batch';
+
+test('a secret is never committed, by the member or the bot, insisted on or not', async () => {
+  const bench = new Workbench();
+  const clone = await bench.prepare(1);
+  clone.commit({ 'old.js': `key = '${KEY}'` });
+  clone.sh('git rm -q old.js; git commit -qm Undo');
+  clone.write({ '.env': 'DB_PASSWORD=correct-horse\n', 'app.txt': `${KEY}\n`, 'new.txt': '' });
+  clone.write({ '.env.example': 'DB_PASSWORD=some-password\n' });
+  bench.task(1).git.insisted = ['.env', 'app.txt'];
+
+  const { leftovers, changes } = await bench.result(1);
+  expect(leftovers.map(({ kind, name }) => `${kind} ${name}`).sort()).toEqual(['secret .env', 'secret app.txt']);
+  expect(changes.files).toBe(2);
+  const { kept } = await bench.release(1, 'done');
+  expect(kept).toMatchObject({ count: 2, files: [] });
+  expect(readFileSync(join(kept.folder, 'app.txt'), 'utf8')).toContain(KEY);
+  expect(bench.project.sh(everyObject)).not.toMatch(/ghp_|correct-horse/);
+});
+
+test('a key that the project had already, and a placeholder, are no secrets', async () => {
+  const bench = new Workbench({}, { 'fixture.js': `'${KEY}'\n` });
+  (await bench.prepare(1)).write({ 'fixture.js': `// Made up\n'${KEY}'\n`, 'docs.md': 'AKIAIOSFODNN7EXAMPLE' });
+  expect(await bench.result(1)).toMatchObject({ changes: { files: 2 }, leftovers: [] });
+});
+
+test('a very large file is left out unless the member insists, and its patch stays small', async () => {
+  const bench = new Workbench();
+  const clone = await bench.prepare(1);
+  clone.sh('yes a line | head -c 22000000 > big.log; git add .; git commit -qm Log; truncate -s 200M huge.log');
+  const { leftovers, changes } = await bench.result(1);
+  expect([leftovers.map(({ kind }) => kind), changes.files]).toEqual([['large', 'large'], 0]);
+  expect(
+    bench.project.sh("git cat-file --batch-all-objects --batch-check='%(objectsize)' | sort -n | tail -1"),
+  ).toMatch(/^\d{1,3}$/);
+
+  clone.sh('for name in 1 2; do yes $name row | head -c 5000000 > $name.csv; done');
+  bench.task(1).git.insisted = ['big.log'];
+  const work = { ...(await bench.result(1)).changes, project: bench.project.path };
+  const { files, patch, isCut } = await bench.projects.diff({ work });
+  expect([files.length, isCut, patch.length <= 8 * 2 ** 20]).toEqual([3, true, true]);
+});
+
+test('an artifact is not work, and the member is asked only if it might be', async () => {
+  const bench = new Workbench();
+  const made = { 'shot.png': 'a', 'logo.png': 'b', 'notes.md': 'c', 'app.txt': 'See logo.png' };
+  (await bench.prepare(1, { artifacts: Object.keys(made) })).write(made);
+  const copies = bench.folder(bench.paths.artifacts('task1')).write(made);
+  bench.task(1).report = { artifacts: Object.keys(made).map((name) => ({ name, path: join(copies.path, name) })) };
+
+  const { changes, leftovers } = await bench.result(1);
+  expect([changes.files, leftovers.map(({ name }) => name)]).toEqual([1, ['logo.png', 'notes.md']]);
+  expect((await bench.release(1, 'done')).kept).toBeUndefined();
+});
+
+test.skipIf(spawnSync('git-crypt', ['version']).status !== 0 && !process.env.CI)(
+  "a file under git-crypt is stored as the owner's git would store it, or not at all",
+  async () => {
+    const bench = new Workbench();
+    bench.project.sh('git-crypt init');
+    bench.project.commit({ '.gitattributes': 'vault/** filter=git-crypt\n', 'vault/old.txt': 'old words\n' });
+    const clone = await bench.prepare(1);
+    clone.commit({ 'vault/new.txt': 'new words\n' });
+    clone.sh('mv vault/old.txt vault/moved.txt');
+    const commit = await bench.done(1);
+    expect(await bench.result(1)).toMatchObject({ changes: { commit }, leftovers: [] });
+    await bench.merge(commit);
+    expect(bench.project.sh('cat vault/*; git status -s')).toBe('old words\nnew words');
+
+    bench.project.sh('git-crypt lock');
+    (await bench.prepare(2)).write({ 'vault/more.txt': 'more words\n' });
+    expect((await bench.result(2)).leftovers).toEqual([{ kind: 'filter', name: 'vault/more.txt' }]);
+    expect((await bench.release(2, 'done')).kept).toMatchObject({ names: ['vault/more.txt'], files: [] });
+    expect(bench.project.sh(everyObject)).not.toContain('words');
+  },
+);
