@@ -1,4 +1,4 @@
-import { mkdirSync, rmSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { UserError } from '../core/errors.ts';
 import type { Team } from '../core/teams/record.ts';
@@ -9,6 +9,7 @@ import { canHoldFile, entryAt, filesIn, freeName, moveFile, removeFolder } from 
 import { createGit, type Git, listRefs } from './git.ts';
 import { type Blueprint, sanitizeGitFolder, writeGitFolder } from './git-folder.ts';
 import { type GitSettings, readGitSettings } from './git-settings.ts';
+import { forgetMoves } from './reflogs.ts';
 import { type Repository, refsOf, repositoryOf, type WorkspaceContext } from './repository.ts';
 
 /** A team's repository, with what is needed to clone it. */
@@ -125,19 +126,6 @@ export async function fetchMissingFiles({ repository: { git }, settings }: Origi
   );
 }
 
-/** Where a ref has been is how the bot finds commits that the member has left behind. So its own moves are forgotten. */
-export function forgetMoves({ folders }: Clone): void {
-  for (const log of moveLogsOf(folders)) rmSync(log);
-}
-
-/** The reflogs, but for the stash's, which holds the stashes themselves. */
-export function moveLogsOf({ workspace }: JobFolders): string[] {
-  const gitFolder = join(workspace, '.git');
-  return [...filesIn(gitFolder, 'logs'), ...filesIn(gitFolder, 'worktrees')]
-    .filter((path) => /^(worktrees\/[^/]+\/)?logs\/(?!refs\/stash$)/.test(path))
-    .map((path) => join(gitFolder, path));
-}
-
 export function remember(clone: Clone, change: Partial<CloneRecord>): void {
   clone.record = { ...clone.record, ...change };
   writeRecord(clone.folders, clone.record);
@@ -181,7 +169,7 @@ async function giveBack(clone: Clone): Promise<void> {
   sanitizeGitDir(clone);
   await checkOut(clone, clone.record.commit);
   await clone.git(['clean', '--quiet', '--force', '-d']);
-  forgetMoves(clone);
+  forgetMoves(clone.folders);
   remember(clone, { borrowed: false });
 }
 

@@ -3,15 +3,17 @@ import { join } from 'node:path';
 import type { Task } from '../../core/tasks/record.ts';
 import type { Leftover } from '../../core/tasks/result.ts';
 import type { Clone } from '../clone.ts';
-import { forgetMoves, pointAt, remember } from '../clone.ts';
+import { pointAt, remember } from '../clone.ts';
 import { entryAt } from '../files.ts';
 import { commitAt, onPaths } from '../git.ts';
+import { forgetMoves } from '../reflogs.ts';
 import { storeFiltered } from './filters.ts';
 import { fingerprintOf } from './fingerprints.ts';
 import { rescueLeftCommits } from './left-commits.ts';
 import { stageWork } from './stage-work.ts';
+import { stagedFiles } from './staged-files.ts';
 import type { Wishes } from './vet.ts';
-import { isFitHistory, stagedFiles, vet } from './vet.ts';
+import { isFitHistory, vet } from './vet.ts';
 
 const LONGEST_SUBJECT = 200;
 
@@ -29,7 +31,7 @@ export async function commitWork(clone: Clone, { title, git: wishes }: Task): Pr
     withheld: Object.fromEntries([...large.map((path) => [path, 'large'] as const), ...withheld]),
     provided: { ...clone.record.provided, ...Object.fromEntries(filtered) },
   });
-  forgetMoves(clone);
+  forgetMoves(clone.folders);
 }
 
 /** Takes out of the index what does not belong there. `filtered` has the fingerprint of each file that a filter took. */

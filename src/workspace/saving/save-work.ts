@@ -7,9 +7,10 @@ import { messageOf } from '../../system/errors.ts';
 import { sharedGitFolder } from '../../system/git-layout.ts';
 import { measure } from '../changes.ts';
 import type { Clone } from '../clone.ts';
-import { forgetMoves, pointAt, remember } from '../clone.ts';
+import { pointAt, remember } from '../clone.ts';
 import { sha256 } from '../files.ts';
 import { commitAt } from '../git.ts';
+import { forgetMoves } from '../reflogs.ts';
 import { saveBranch } from '../task-branch.ts';
 import { commitWork } from './commit-work.ts';
 import { signNewCommits } from './signing.ts';
@@ -58,7 +59,7 @@ export async function transferSigned(clone: Clone): Promise<string> {
   try {
     const commit = await signNewCommits(clone.repository.git, clone.record.commit);
     await pointAt(clone, commit);
-    forgetMoves(clone);
+    forgetMoves(clone.folders);
     remember(clone, { commit });
   } catch (error) {
     remember(clone, { unsigned: clone.secrets.mask(messageOf(error)) });
