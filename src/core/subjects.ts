@@ -3,8 +3,7 @@
 import { backoffJobs, reviewBackoff } from './bot/api-backoff.ts';
 import { BOT_RULES } from './bot/rules.ts';
 import { BUDGET_RULES, enforceBudget } from './budget/rules.ts';
-import type { CheckJob } from './checks/jobs.ts';
-import { CHECK_FAILURES, checkJobs } from './checks/jobs.ts';
+import { CHECK_FAILURES, type CheckJob, checkJobs } from './checks/jobs.ts';
 import { CHECK_RULES } from './checks/rules.ts';
 import { DECISION_FAILURES, type DecisionJob, decisionJobs } from './decisions/jobs.ts';
 import { refreshDecisionCards } from './decisions/lifecycle.ts';

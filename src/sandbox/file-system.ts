@@ -4,8 +4,7 @@ import { dirname, join } from 'node:path';
 import { objectFolders } from '../system/git-layout.ts';
 import { isWithin, realPath } from '../system/real-path.ts';
 import { closedPaths, holdsSockets } from './closed-paths.ts';
-import type { Machine } from './environment.ts';
-import { javaAgent } from './environment.ts';
+import { javaAgent, type Machine } from './environment.ts';
 import { isPrivateName, privateFilesIn } from './private-files.ts';
 import { SYSTEM_FOLDERS } from './toolchains.ts';
 

@@ -35,7 +35,7 @@ export function sandboxFiles(spec: SandboxSpec, connection: () => Promise<Connec
 
   async function* chunksOf(path: string, maxBytes: number): AsyncGenerator<{ data: Buffer; size: number }> {
     const { call } = await connection();
-    for (let offset = 0; ; ) {
+    for (let offset = 0; ;) {
       const length = Math.min(CHUNK_BYTES, maxBytes - offset);
       const { base64, size } = await call('read', { path, offset, length });
       const data = Buffer.from(base64, 'base64').subarray(0, length);

@@ -4,8 +4,7 @@ import { dirname, join, relative, resolve } from 'node:path';
 import { refuse } from '../core/errors.ts';
 import { readAssignments } from '../system/environment.ts';
 import { isWithin, realPath } from '../system/real-path.ts';
-import type { Secrets } from '../system/secrets.ts';
-import { SECRET_NAME } from '../system/secrets.ts';
+import { SECRET_NAME, type Secrets } from '../system/secrets.ts';
 import { type Clone, remember, sanitizeGitDir } from './clone.ts';
 import { entryAt, isDirect } from './files.ts';
 

@@ -4,8 +4,7 @@ import type { Task } from '../core/tasks/record.ts';
 import type { Team } from '../core/teams/record.ts';
 import { checkoutOf } from './checkouts.ts';
 import type { Origin, StartingPoint } from './clone.ts';
-import type { Git } from './git.ts';
-import { commitAt, isAncestor, listRefs, updateRefs } from './git.ts';
+import { commitAt, type Git, isAncestor, listRefs, updateRefs } from './git.ts';
 import { BOT_REFS, baseIsGone, type Repository, refsOf, refWord } from './repository.ts';
 
 /** Added to a branch's name to hold newer work while the user has the branch itself in use. */

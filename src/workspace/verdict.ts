@@ -1,8 +1,7 @@
 import type { Verdict } from '../core/checks/record.ts';
-import type { Clone, Origin } from './clone.ts';
-import { sharedRefs, withClone } from './clone.ts';
-import type { Terms } from './team-commands.ts';
-import { completeClone, runCheck, runSetup, setupOf } from './team-commands.ts';
+import { type Clone, type Origin, sharedRefs, withClone } from './clone.ts';
+import { completeClone, runCheck, runSetup, setupOf, type Terms } from './team-commands.ts';
+
 /** With `hostToAsk`, the verdict is not final: the user has to decide on that host first. */
 export interface Judgement {
   verdict: Verdict;

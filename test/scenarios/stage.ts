@@ -2,8 +2,7 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import type { Match } from '../rig/match.ts';
-import { matches } from '../rig/match.ts';
+import { type Match, matches } from '../rig/match.ts';
 import type { Files } from '../rig/project.ts';
 import { serve } from '../rig/serve.ts';
 import { bash, report, type Step, tool, type World } from '../rig/setup.ts';

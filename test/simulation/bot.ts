@@ -64,7 +64,7 @@ export class Bot {
 
   /** Resolves when the engine has nothing left to do. It reads the clock for each event, one a turn of the event loop. */
   async quiet(): Promise<void> {
-    for (let idleTurns = 0; idleTurns < 2; ) {
+    for (let idleTurns = 0; idleTurns < 2;) {
       const before = this.#activity;
       await setImmediate();
       idleTurns = this.#activity === before ? idleTurns + 1 : 0;

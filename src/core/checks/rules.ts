@@ -1,14 +1,11 @@
 import { openDecision, withdrawDecisions } from '../decisions/lifecycle.ts';
-import type { Permission } from '../decisions/permissions.ts';
-import { addStandingApproval, confinementOf, permissionFor } from '../decisions/permissions.ts';
+import { addStandingApproval, confinementOf, type Permission, permissionFor } from '../decisions/permissions.ts';
 import type { Tap, Topic } from '../decisions/record.ts';
 import type { Receipt } from '../events.ts';
 import type { Team } from '../teams/record.ts';
-import type { Rules, Transaction } from '../transaction.ts';
-import { IGNORED, OK } from '../transaction.ts';
+import { IGNORED, OK, type Rules, type Transaction } from '../transaction.ts';
 import type { User } from '../values.ts';
-import type { CheckEvent, Verdict } from './record.ts';
-import { verdictOn } from './record.ts';
+import { type CheckEvent, type Verdict, verdictOn } from './record.ts';
 
 export const CHECK_RULES: Rules<CheckEvent> = {
   'base-checked': ifCurrent((tx, team, { usualSetup, verdict }) => {

@@ -7,8 +7,7 @@ import type { Task } from '../tasks/record.ts';
 import type { Team } from '../teams/record.ts';
 import { changedRows, find, IGNORED, newId, OK, type Transaction, teamOf, type Update } from '../transaction.ts';
 import type { User } from '../values.ts';
-import type { Decision, Resolution, Topic } from './record.ts';
-import { isUrgent } from './record.ts';
+import { type Decision, isUrgent, type Resolution, type Topic } from './record.ts';
 
 export function openDecision(tx: Transaction, team: Team, topic: Topic, user: User, task?: Task): Decision {
   const decision: Decision = {

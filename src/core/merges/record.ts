@@ -1,6 +1,5 @@
 import { z } from 'zod';
-import type { Verdict } from '../checks/record.ts';
-import { verdict } from '../checks/record.ts';
+import { type Verdict, verdict } from '../checks/record.ts';
 import { result } from '../tasks/result.ts';
 import { access } from '../values.ts';
 

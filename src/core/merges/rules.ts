@@ -1,5 +1,4 @@
-import type { Verdict } from '../checks/record.ts';
-import { checkStatusOf } from '../checks/record.ts';
+import { checkStatusOf, type Verdict } from '../checks/record.ts';
 import { noteLandedVerdict } from '../checks/rules.ts';
 import { openDecision } from '../decisions/lifecycle.ts';
 import { checkAction, permissionFor } from '../decisions/permissions.ts';

@@ -1,5 +1,4 @@
-import type { Confinement } from '../decisions/permissions.ts';
-import { checkAction, confinementOfCheck } from '../decisions/permissions.ts';
+import { type Confinement, checkAction, confinementOfCheck } from '../decisions/permissions.ts';
 import type { Failures, JobBase } from '../jobs.ts';
 import type { State } from '../state.ts';
 import type { Team } from '../teams/record.ts';

@@ -1,7 +1,6 @@
 import type { State } from '../state.ts';
 import type { Transaction } from '../transaction.ts';
-import type { Outcome } from './record.ts';
-import { isWaiting } from './record.ts';
+import { isWaiting, type Outcome } from './record.ts';
 
 /** A team's outcomes that wait for the user, or are being merged. */
 export function openOutcomes(state: State, team: string): Outcome[] {

@@ -1,6 +1,5 @@
 import { z } from 'zod';
-import type { Verdict } from '../checks/record.ts';
-import { checkStatus } from '../checks/record.ts';
+import { checkStatus, type Verdict } from '../checks/record.ts';
 import { mergeObstacle } from '../merges/record.ts';
 import { result } from '../tasks/result.ts';
 import { taskReport } from '../teams/record.ts';

@@ -17,8 +17,7 @@ import {
   teamOf,
   type Update,
 } from '../transaction.ts';
-import type { OutcomeEvent } from './record.ts';
-import { isPushable, mergeOffered } from './record.ts';
+import { isPushable, mergeOffered, type OutcomeEvent } from './record.ts';
 
 export const OUTCOME_RULES: Rules<OutcomeEvent> = {
   summarised: recordSummary,

@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { leftover } from '../tasks/result.ts';
-import type { Action, Artifact, ModelTrouble, Signature } from '../values.ts';
-import { action, storedFile } from '../values.ts';
+import { type Action, type Artifact, action, type ModelTrouble, type Signature, storedFile } from '../values.ts';
 
 const body = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('user'), text: z.string(), files: z.array(storedFile) }),

@@ -5,8 +5,7 @@ import type { Waiters } from '../posts/record.ts';
 import type { Poll, Run } from '../runs/record.ts';
 import type { State } from '../state.ts';
 import type { Team } from '../teams/record.ts';
-import type { Update } from '../transaction.ts';
-import { changedRows } from '../transaction.ts';
+import { changedRows, type Update } from '../transaction.ts';
 import { isFinished, type Task, type TaskStateKind } from './record.ts';
 
 export const STEP_LENGTH = 120;

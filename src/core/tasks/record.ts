@@ -2,8 +2,7 @@ import { z } from 'zod';
 import { conversation, poll, type RunReport, run, sandbox } from '../runs/record.ts';
 import { taskReport } from '../teams/record.ts';
 import { access, action, artifact, type FromUser, type Signature, storedFile, user, type Words } from '../values.ts';
-import type { KeptWork, Result } from './result.ts';
-import { result } from './result.ts';
+import { type KeptWork, type Result, result } from './result.ts';
 
 const predecessor = taskReport.extend({
   task: z.string(),

@@ -1,5 +1,4 @@
-import type { Verdict } from '../checks/record.ts';
-import { checkStatusOf } from '../checks/record.ts';
+import { checkStatusOf, type Verdict } from '../checks/record.ts';
 import { checkAction, confinementOfCheck, permissionFor } from '../decisions/permissions.ts';
 import type { EventOf, Receipt } from '../events.ts';
 import { LIMITS } from '../limits.ts';

@@ -1,6 +1,5 @@
 import { checkStatusOf } from '../../core/checks/record.ts';
-import type { Outcome } from '../../core/outcomes/record.ts';
-import { isPushable, isWaiting, mergeOffered } from '../../core/outcomes/record.ts';
+import { isPushable, isWaiting, mergeOffered, type Outcome } from '../../core/outcomes/record.ts';
 import type { Diff } from '../../core/ports.ts';
 import type { Post, ViewOf } from '../../core/posts/record.ts';
 import { dollars, phrase } from '../../language/phrasing.ts';

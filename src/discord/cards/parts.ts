@@ -4,8 +4,18 @@ import type { Post, TaskLabel, Waiters } from '../../core/posts/record.ts';
 import type { TaskStateKind } from '../../core/tasks/record.ts';
 import type { Artifact } from '../../core/values.ts';
 import type { Wording } from '../../language/wording.ts';
-import type { Line, Passage } from './card.ts';
-import { type Card, code, dotted, line, type Maybe, type Span, short, verbatim } from './card.ts';
+import {
+  type Card,
+  code,
+  dotted,
+  type Line,
+  line,
+  type Maybe,
+  type Passage,
+  type Span,
+  short,
+  verbatim,
+} from './card.ts';
 import { type Tap, writeCustomId } from './custom-id.ts';
 
 export type Button = APIButtonComponentWithCustomId;

@@ -2,8 +2,7 @@ import { z } from 'zod';
 import type { Permission } from '../../core/decisions/permissions.ts';
 import type { Action, Scope } from '../../core/values.ts';
 import type { Wording } from '../../language/wording.ts';
-import type { Maybe } from './card.ts';
-import { type Block, code, line, quote, type Span, small, verbatim } from './card.ts';
+import { type Block, code, line, type Maybe, quote, type Span, small, verbatim } from './card.ts';
 import { ROOM, speakerOf } from './parts.ts';
 
 const ACTION_ROOM = { characters: 900, lines: 14 };

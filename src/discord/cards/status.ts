@@ -8,8 +8,7 @@ import { boardOf } from '../../core/teams/board.ts';
 import type { Team } from '../../core/teams/record.ts';
 import type { Wording } from '../../language/wording.ts';
 import { boardCard } from './board.ts';
-import type { Span } from './card.ts';
-import { bold, type Card, dotted, type Line, line, type Maybe, present, short } from './card.ts';
+import { bold, type Card, dotted, type Line, line, type Maybe, present, type Span, short } from './card.ts';
 import { headlineOf } from './decision.ts';
 import { STATE_ICONS, taskName } from './parts.ts';
 

@@ -107,7 +107,7 @@ export class ChannelApi {
 
   /** Every message after the given id, oldest first. */
   async *history(channelId: string, afterId: string): AsyncGenerator<APIMessage> {
-    for (let after: string | undefined = afterId; after; ) {
+    for (let after: string | undefined = afterId; after;) {
       const query: URLSearchParams = new URLSearchParams({ after, limit: String(PAGE_SIZE) });
       const page = await this.#paced<APIMessage[]>(() => this.#rest.get(Routes.channelMessages(channelId), { query }));
       yield* page.toReversed();

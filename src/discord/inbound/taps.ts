@@ -1,8 +1,7 @@
 import { MessageFlags } from 'discord.js';
 import { refuse } from '../../core/errors.ts';
 import type { UserEvent } from '../../core/events.ts';
-import type { Card } from '../cards/card.ts';
-import { line } from '../cards/card.ts';
+import { type Card, line } from '../cards/card.ts';
 import { readCustomId, readRecordId, type Tap } from '../cards/custom-id.ts';
 import { diffCard } from '../cards/outcome.ts';
 import { taskName } from '../cards/parts.ts';

@@ -88,7 +88,7 @@ function clip(
   format: Format,
   { keep = 'start', most = text.length }: { keep?: Passage['keep']; most?: number } = {},
 ): Fitted {
-  for (let length = Math.min(most, room); ; ) {
+  for (let length = Math.min(most, room); ;) {
     const isWhole = length >= text.length;
     const formatted = format(isWhole ? text : cut(text, length, keep));
     if (formatted.length <= room || length === 0) return { text: formatted, isWhole };

@@ -54,7 +54,7 @@ export class CommandOutput {
     if (this.#socket.destroyed) return false;
     const buffer = Buffer.allocUnsafe(MIB / 16);
     // No pipe holds more than this, so anything beyond it was written after the command's end.
-    for (let total = 0; total < MIB; ) {
+    for (let total = 0; total < MIB;) {
       const length = attempt(() => readSync(this.#reader, buffer));
       if (!length) return length === undefined;
       this.add(buffer.subarray(0, length));

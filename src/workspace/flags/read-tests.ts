@@ -75,7 +75,7 @@ export function readTests(path: string, source: string): TestFile {
   const rest: Line[] = [];
   // A skip outside a test holds for the lines after it, as long as they are indented this much.
   let skips: { indent: number; level: number }[] = [];
-  for (let start = 0; start < lines.length; ) {
+  for (let start = 0; start < lines.length;) {
     const head = endOfAnnotations(lines, start, syntax);
     const line = lines[head] as Line;
     const opening = lines.slice(start, head + 1);

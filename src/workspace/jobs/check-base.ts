@@ -1,10 +1,10 @@
 import type { CheckEvent } from '../../core/checks/record.ts';
 import type { JobContext, JobOf } from '../../core/ports.ts';
 import { originOf } from '../clone.ts';
-import type { WorkspaceContext } from '../repository.ts';
-import { tipOf } from '../repository.ts';
+import { tipOf, type WorkspaceContext } from '../repository.ts';
 import { usualSetup } from '../usual-setup.ts';
 import { judgeCommit } from '../verdict.ts';
+
 export async function checkBase(
   context: WorkspaceContext,
   { team, confinement }: JobOf<'check-base'>,

@@ -1,9 +1,7 @@
 import { dirname, join } from 'node:path';
-import type { Verdict } from '../../core/checks/record.ts';
-import { verdictOn } from '../../core/checks/record.ts';
+import { type Verdict, verdictOn } from '../../core/checks/record.ts';
 import { UserError } from '../../core/errors.ts';
-import type { Flag } from '../../core/outcomes/flags.ts';
-import { flagsFor } from '../../core/outcomes/flags.ts';
+import { type Flag, flagsFor } from '../../core/outcomes/flags.ts';
 import type { JobContext, JobOf } from '../../core/ports.ts';
 import type { Task, WorkspaceReport } from '../../core/tasks/record.ts';
 import type { Leftover, Result } from '../../core/tasks/result.ts';
@@ -20,8 +18,7 @@ import { fingerprintOf, isSameContent } from '../saving/fingerprints.ts';
 import { listLeftovers } from '../saving/leftovers.ts';
 import { saveWork } from '../saving/save-work.ts';
 import { provide, unsavedFiles } from '../saving/unsaved-files.ts';
-import type { Terms } from '../team-commands.ts';
-import { runCheck } from '../team-commands.ts';
+import { runCheck, type Terms } from '../team-commands.ts';
 import { judgeCommit } from '../verdict.ts';
 
 type Finding = Extract<WorkspaceReport, { type: 'checked' | 'unfinished' | 'host-needed' }>;

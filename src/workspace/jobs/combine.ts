@@ -1,5 +1,4 @@
-import type { Verdict } from '../../core/checks/record.ts';
-import { verdictOn } from '../../core/checks/record.ts';
+import { type Verdict, verdictOn } from '../../core/checks/record.ts';
 import type { Candidate } from '../../core/merges/record.ts';
 import type { JobContext, JobOf } from '../../core/ports.ts';
 import { droppedStart, measure } from '../changes.ts';

@@ -23,8 +23,7 @@ import { transferWork } from '../saving/save-work.ts';
 import { noteProvided, uncommittedFiles } from '../saving/unsaved-files.ts';
 import { fillSubmodules } from '../submodules.ts';
 import { planBranch, reserveBranch } from '../task-branch.ts';
-import type { Failure, Terms } from '../team-commands.ts';
-import { completeClone, runSetup, setupOf } from '../team-commands.ts';
+import { completeClone, type Failure, runSetup, setupOf, type Terms } from '../team-commands.ts';
 
 const SETUP_OUTPUT_LENGTH = 1200;
 

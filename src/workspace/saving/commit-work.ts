@@ -2,8 +2,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Task } from '../../core/tasks/record.ts';
 import type { Leftover } from '../../core/tasks/result.ts';
-import type { Clone } from '../clone.ts';
-import { pointAt, remember } from '../clone.ts';
+import { type Clone, pointAt, remember } from '../clone.ts';
 import { entryAt } from '../files.ts';
 import { commitAt, onPaths } from '../git.ts';
 import { forgetMoves } from '../reflogs.ts';
@@ -12,8 +11,7 @@ import { fingerprintOf } from './fingerprints.ts';
 import { rescueLeftCommits } from './left-commits.ts';
 import { stageWork } from './stage-work.ts';
 import { stagedFiles } from './staged-files.ts';
-import type { Wishes } from './vet.ts';
-import { isFitHistory, vet } from './vet.ts';
+import { isFitHistory, vet, type Wishes } from './vet.ts';
 
 const LONGEST_SUBJECT = 200;
 

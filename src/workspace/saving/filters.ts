@@ -1,10 +1,8 @@
 import { join } from 'node:path';
 import type { Clone } from '../clone.ts';
 import { entryAt } from '../files.ts';
-import type { Version } from '../flags/changed-files.ts';
-import { listFiles } from '../flags/changed-files.ts';
-import type { Git } from '../git.ts';
-import { nulSeparated } from '../git.ts';
+import { listFiles, type Version } from '../flags/changed-files.ts';
+import { type Git, nulSeparated } from '../git.ts';
 
 const ENCRYPTS = /crypt|secret|sops|vault|^age/i;
 

@@ -1,11 +1,8 @@
 import { readAssignments } from '../../system/environment.ts';
-import type { Secrets } from '../../system/secrets.ts';
-import { isCredential } from '../../system/secrets.ts';
+import { isCredential, type Secrets } from '../../system/secrets.ts';
 import type { Clone } from '../clone.ts';
-import type { Version } from '../flags/changed-files.ts';
-import { LARGEST_TEXT, readTexts } from '../flags/changed-files.ts';
+import { LARGEST_TEXT, readTexts, type Version } from '../flags/changed-files.ts';
 import type { StagedFile } from './staged-files.ts';
-import type {} from './vet.ts';
 
 const ENV_FILE = /(^|\/)(\.env(\.(?!(.*\.)?(example|sample|template|dist|test)$)[^/]+)?|\.envrc)$/;
 /** Longer than any key, so that one which two chunks share is whole in the second. */

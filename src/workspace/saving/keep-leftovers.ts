@@ -3,11 +3,9 @@ import { link, mkdir, readFile, readlink, rename, rm, symlink, writeFile } from 
 import { basename, dirname, join } from 'node:path';
 import { LIMITS } from '../../core/limits.ts';
 import type { Task } from '../../core/tasks/record.ts';
-import type { KeptWork, Leftover } from '../../core/tasks/result.ts';
-import { keptWork } from '../../core/tasks/result.ts';
+import { type KeptWork, keptWork, type Leftover } from '../../core/tasks/result.ts';
 import type { StoredFile } from '../../core/values.ts';
-import type { Clone } from '../clone.ts';
-import { projectTips } from '../clone.ts';
+import { type Clone, projectTips } from '../clone.ts';
 import { canHoldFile, entryAt, isAmong, isDirect, MOVED_SUFFIX } from '../files.ts';
 import { revisions, updateRefs } from '../git.ts';
 import type { WorkspaceContext } from '../repository.ts';
@@ -19,6 +17,7 @@ import { byFolder } from './leftovers.ts';
 import { transferWork } from './save-work.ts';
 import { unsavedFiles, withoutArtifacts } from './unsaved-files.ts';
 import { isFitHistory } from './vet.ts';
+
 /** Marks a branch that holds what a task left beside its work. */
 export const KEPT_INFIX = '-kept-';
 /** The folder, among a task's kept files, of commits that are unfit for the user's repository. */

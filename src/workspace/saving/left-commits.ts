@@ -1,12 +1,11 @@
 import { join } from 'node:path';
 import type { Leftover } from '../../core/tasks/result.ts';
 import { linesOf } from '../../system/git-layout.ts';
-import type { Clone } from '../clone.ts';
-import { projectTips } from '../clone.ts';
-import type { Git } from '../git.ts';
-import { commitAt, listRefs, revisions, updateRefs } from '../git.ts';
+import { type Clone, projectTips } from '../clone.ts';
+import { commitAt, type Git, listRefs, revisions, updateRefs } from '../git.ts';
 import { moveLogsOf } from '../reflogs.ts';
 import { sizesOf } from './staged-files.ts';
+
 /** A commit of the member's that its work does not hold. `name` is what the member knows it by. */
 export interface LeftCommit extends Leftover {
   commit: string;

@@ -1,7 +1,6 @@
 import { basename, dirname } from 'node:path';
 import type { Task } from '../../core/tasks/record.ts';
-import type { Leftover } from '../../core/tasks/result.ts';
-import { LEFTOVERS_LISTED, leftover } from '../../core/tasks/result.ts';
+import { LEFTOVERS_LISTED, type Leftover, leftover } from '../../core/tasks/result.ts';
 import { isWithin } from '../../system/real-path.ts';
 import type { Clone } from '../clone.ts';
 import { leftCommits } from './left-commits.ts';

@@ -1,6 +1,7 @@
 import type { Clone } from '../clone.ts';
 import type { Version } from '../flags/changed-files.ts';
 import type { Git } from '../git.ts';
+
 /** A file as the index or a commit has it. `before` is its object in the commit that this is compared with. */
 export interface StagedFile extends Version {
   mode: string;

@@ -2,12 +2,12 @@ import { basename, join } from 'node:path';
 import type { Task } from '../../core/tasks/record.ts';
 import type { Leftover } from '../../core/tasks/result.ts';
 import { realPath } from '../../system/real-path.ts';
-import type { Clone } from '../clone.ts';
-import { remember } from '../clone.ts';
+import { type Clone, remember } from '../clone.ts';
 import { entryAt, isAmong } from '../files.ts';
 import { changedInSubmodules } from '../submodules.ts';
 import { fingerprintOf, hasFingerprint, isSameContent } from './fingerprints.ts';
 import { madeFilesIn } from './generated.ts';
+
 /** The paths at which the workspace differs from its index, but for ignored dependencies and build output. */
 export async function uncommittedFiles({ git, folders: { workspace } }: Clone): Promise<string[]> {
   const [visible, ignored] = await Promise.all([

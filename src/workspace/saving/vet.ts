@@ -1,14 +1,13 @@
 import type { Task } from '../../core/tasks/record.ts';
-import type { Clone } from '../clone.ts';
-import { projectTips } from '../clone.ts';
+import { type Clone, projectTips } from '../clone.ts';
 import { isAmong } from '../files.ts';
 import type { Version } from '../flags/changed-files.ts';
 import { revisions } from '../git.ts';
 import { needingFilters } from './filters.ts';
 import { withSecrets } from './find-secrets.ts';
-import type { StagedFile } from './staged-files.ts';
-import { committedFiles, sizesOf } from './staged-files.ts';
+import { committedFiles, type StagedFile, sizesOf } from './staged-files.ts';
 import { isProvided } from './unsaved-files.ts';
+
 export const LARGEST_FILE = 20 * 1024 * 1024;
 
 /** `provided`: it is not the member's work at all. */

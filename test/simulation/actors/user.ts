@@ -1,5 +1,4 @@
-import type { Choice } from '../../../src/core/decisions/record.ts';
-import { choicesOf } from '../../../src/core/decisions/record.ts';
+import { type Choice, choicesOf } from '../../../src/core/decisions/record.ts';
 import type { Event, UserEvent } from '../../../src/core/events.ts';
 import { mergeOffered } from '../../../src/core/outcomes/record.ts';
 import type { Project, SettingsChange, Team } from '../../../src/core/teams/record.ts';

@@ -1,5 +1,4 @@
-import type { Verdict } from '../../../src/core/checks/record.ts';
-import { verdictOn } from '../../../src/core/checks/record.ts';
+import { type Verdict, verdictOn } from '../../../src/core/checks/record.ts';
 import type { Event } from '../../../src/core/events.ts';
 import type { Leftover } from '../../../src/core/tasks/result.ts';
 import type { Team } from '../../../src/core/teams/record.ts';
