@@ -110,7 +110,12 @@ function interactionHandler(
         isAllowed ? await choicesFor(new InteractionContext(interaction, services), commands) : [],
       );
     }
-    if (interaction.isContextMenuCommand() || interaction.isPrimaryEntryPointCommand()) return;
+    if (
+      interaction.isContextMenuCommand() ||
+      interaction.isPrimaryEntryPointCommand() ||
+      interaction.isMenuActionItem()
+    )
+      return;
     if (!isAllowed) {
       const context = new InteractionContext(interaction, services);
       return answer(context, async () => notice(context.t.replies.notAllowed));
