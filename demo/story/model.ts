@@ -52,7 +52,7 @@ function storyTasks({ cart, shipping, readme }: Lines) {
         report('done', shipping.report),
       ],
     ],
-    [readme.task, [readCart, write('README.md', shop.README), report('done', readme.report, ['README.md'])]],
+    [readme.task, [readCart, write('README.md', shop.README), report('done', readme.report)]],
   ]);
 }
 

@@ -38,7 +38,7 @@ export function readText(typed: string, limit: LimitName = 'textLength'): string
 export function readList(typed: string): string[] {
   return typed
     .split(/[,;，；、､\n]/)
-    .map((item) => item.trim())
+    .map((item) => item.trim().replace(/^["'“”‘’](.*)["'“”‘’]$/, '$1'))
     .filter(Boolean);
 }
 
@@ -93,7 +93,11 @@ export function readWords(text: string, files: StoredFile[]): string {
 
 /** Reads `5432, 6379`. A port may be written as `localhost:5432`. */
 export function readPorts(typed: string): number[] {
-  const items = readList(tidy(typed).replaceAll(' ', ','));
+  const items = readList(
+    tidy(typed)
+      .replace(/[.。]$/, '')
+      .replaceAll(' ', ','),
+  );
   const ports = items.map((item) => {
     const port = Number(/^(?:(?:localhost|127\.0\.0\.1)?:)?(\d{1,5})$/i.exec(item)?.[1]);
     return port >= 1 && port <= 65_535 ? port : refuse({ code: 'bad-port', typed: item });
@@ -101,16 +105,24 @@ export function readPorts(typed: string): number[] {
   return [...new Set(ports)];
 }
 
-/** One item of `NAME, NAME=value, NAME="a, b"`. An unquoted value runs on until the next upper-case name. */
-const VARIABLE =
-  /[\s,;，；、]*([A-Za-z_]\w*)\s*(?:[=＝]\s*(?:["“”](.*?)["“”]|['‘’](.*?)['‘’]|(.*?))(?=\s*(?:[,;，；、\s]\s*[A-Za-z_]\w*\s*[=＝]|[,;，；、]\s*(?:[A-Z_][A-Z\d_]*\s*(?:[,;，；、]|$)|$)|$))|(?<=\s)|(?=[,;，；、]|$))[\s,;，；、]*/guy;
+/** Before an upper-case name, any of these ends a value. Before another name it takes a comma and a space, or the like. */
+const NEXT_VARIABLE =
+  /(?:[\s,;]+(?:export\s+)?[A-Z_][A-Z\d_]*|(?:[,;]\s|[，；、])\s*[A-Za-z_]\w*)\s*(?:[=＝,;，；、\s]|$)|[\s,;，；、]*$/;
+/** One item of `NAME, NAME=value, NAME="a, b"`. */
+const VARIABLE = new RegExp(
+  String.raw`[\s,;，；、]*(?:export\s+)?([A-Za-z_]\w*)(?:\s*[=＝]\s*?(?:\s*["“”](.*?)["“”]|\s*['‘’](.*?)['‘’]|(.*?))(?=${NEXT_VARIABLE.source})|(?=[\s,;，；、]|$))[\s,;，；、]*`,
+  'guy',
+);
 
 export function readVariables(typed: string): Variable[] {
   const items = [...typed.matchAll(VARIABLE)];
   const rest = typed.slice(items.reduce((length, [item]) => length + item.length, 0)).trim();
   // Only the start, since what follows may be a secret.
   if (rest) refuse({ code: 'bad-variable', typed: rest.split(/[=＝]/)[0] ?? '' });
-  const variables = items.map(([, name = '', double, single, plain]) => ({ name, value: double ?? single ?? plain }));
+  const variables = items.map(([, name = '', double, single, plain]) => ({
+    name,
+    value: double ?? single ?? plain?.trim().replace(/(?<=^| )[—–](?=\w)/g, '--'),
+  }));
   return [...new Map(variables.map((variable) => [variable.name, variable])).values()];
 }
 

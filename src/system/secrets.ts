@@ -10,9 +10,10 @@ const MASK = '[masked]';
 const SHORTEST_SECRET = 8;
 const SHORTEST_CREDENTIAL = 12;
 
-export const SECRET_NAME = /key|token|secret|pass|pwd|auth|credential/i;
-const PLACEHOLDER = /example|placeholder|change[-_]?me|your[-_]|x{6}|^[<$]/i;
-const ADDRESS_WITH_LOGIN = /:\/\/[^/]*:[^/]*@(?!localhost|127\.)/;
+const CREDENTIAL_NAME = /^(?!.*publi).*(key|token|secret|pass(word|wd|phrase)?|pwd|credentials?)(_\w{1,6})?$/i;
+const PLACEHOLDER = /example|placeholder|change[-_]?me|your[-_]|x{6}|^<|^\$([{(]|[A-Z_]+$)|^(true|false|[\d.]+\w?)$/i;
+/** The password is the first group. */
+const LOGIN_IN_ADDRESS = /:\/\/[\w.~%+-]{0,128}:([\w.~%+=!*^,:-]{1,256})@/g;
 
 // A permission card shows a masked command, so no pattern may match a space or shell syntax: that would let a member
 // hide part of what it asks to run. And every repetition is bounded, which keeps masking linear.
@@ -24,21 +25,17 @@ const API_KEY = [
   /xox[abeprs]-[\w-]{10,4096}|xapp-\d-[\w-]{10,4096}/, // Slack
   /npm_[A-Za-z0-9]{36,4096}|pypi-AgE[\w-]{30,4096}|\bhf_[A-Za-z0-9]{30,4096}/, // registries
   /AIza[\w-]{35}|[rs]k_live_[A-Za-z0-9]{20,4096}/, // Google, Stripe
-]
-  .map(({ source }) => source)
-  .join('|');
-
-/** Made-up ones of these are common in tests. */
-const OTHER_TOKEN = [
-  /(?<![\w-])eyJ[\w-]{8,4096}\.[\w-]{8,4096}\.[\w-]{8,4096}/, // JWT
   /[MNO][\w-]{22,27}\.[\w-]{6,7}\.[\w-]{27,4096}/, // Discord
 ]
   .map(({ source }) => source)
   .join('|');
 
-const TOKEN = new RegExp(`${API_KEY}|${OTHER_TOKEN}`, 'g');
-/** Not in the middle of a hash or of base64, and not a long name in lower case. */
-const WHOLE_API_KEY = new RegExp(`(?<![\\w+/-])(?!sk-[a-z_-]+(?![\\w-]))(?:${API_KEY})`, 'g');
+/** Made-up ones are common in tests, so these are masked and no more. */
+const JWT = /(?<![\w-])eyJ[\w-]{8,4096}\.[\w-]{8,4096}\.[\w-]{8,4096}/;
+
+const TOKEN = new RegExp(`${API_KEY}|${JWT.source}`, 'g');
+/** Not in the middle of a hash, and not a long name in lower case. */
+const WHOLE_API_KEY = new RegExp(`(?<![\\w-])(?!sk-[a-z_-]+(?![\\w-]))(?:${API_KEY})`, 'g');
 
 /** Secrets with no shape of their own, known by what precedes them. That part, the first group, is kept. */
 const AFTER_A_LABEL = [
@@ -64,13 +61,17 @@ export function createSecrets(): Secrets {
       for (const line of value.split('\n').map((untrimmed) => untrimmed.trim())) {
         if (line.length < SHORTEST_SECRET) continue;
         values.add(line).add(JSON.stringify(line).slice(1, -1));
-        if (line.length >= SHORTEST_CREDENTIAL && isCredential(name, line)) credentials.add(line);
+        const credential = credentialIn(name, line);
+        if (credential && credential.length >= SHORTEST_CREDENTIAL) credentials.add(credential);
         known = undefined;
       }
     },
     find: (text) => [
       ...credentials.values().filter((value) => text.includes(value)),
       ...(text.match(WHOLE_API_KEY) ?? []).filter((key) => !PLACEHOLDER.test(key)),
+      ...AFTER_A_LABEL.flatMap((pattern) => [...text.matchAll(pattern)])
+        .map(([whole, label = '']) => whole.slice(label.length))
+        .filter((value) => looksRandom(value) && !PLACEHOLDER.test(value)),
       ...text.matchAll(PRIVATE_KEY).flatMap(([, , lines = '']) => lines.match(/[A-Za-z0-9+/]{40,}/g)?.slice(-1) ?? []),
     ],
     mask(text) {
@@ -85,10 +86,16 @@ export function createSecrets(): Secrets {
   };
 }
 
-/** Whether a variable's name and value look like those of a real credential. */
-export function isCredential(name: string, value: string): boolean {
-  const isSecret = SECRET_NAME.test(name) || ADDRESS_WITH_LOGIN.test(value);
-  return isSecret && value.length >= SHORTEST_SECRET && !PLACEHOLDER.test(value);
+/** The key or password in a variable, going by its name or by the login in its address. */
+export function credentialIn(name: string, value: string): string | undefined {
+  const [login] = value.matchAll(LOGIN_IN_ADDRESS);
+  const found = login?.[1] ?? (CREDENTIAL_NAME.test(name) && !/^(\w+:\/|\.{0,2})\/\w+[/.]/.test(value) ? value : '');
+  return found && !PLACEHOLDER.test(found) ? found : undefined;
+}
+
+/** Whether no ordinary text would hold it by chance. */
+export function looksRandom(value: string): boolean {
+  return value.length >= SHORTEST_CREDENTIAL && /\d/.test(value) && /[a-z]/i.test(value);
 }
 
 /** Each line is masked by itself, so that the reader still sees how many there were. */

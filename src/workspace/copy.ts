@@ -4,12 +4,13 @@ import { dirname, join, relative, resolve } from 'node:path';
 import { refuse } from '../core/errors.ts';
 import { readAssignments } from '../system/environment.ts';
 import { isWithin, realPath } from '../system/real-path.ts';
-import { SECRET_NAME, type Secrets } from '../system/secrets.ts';
+import type { Secrets } from '../system/secrets.ts';
 import { type Clone, remember, sanitizeGitDir } from './clone.ts';
 import { entryAt, isDirect } from './files.ts';
 
 const LARGEST_SETTINGS_FILE = 64 * 1024;
 const MOST_SETTINGS_FILES = 200;
+const SECRET_NAME = /key|token|secret|pass|pwd|auth|credential/i;
 /** Masking `development`, a port or a local address wherever it appears would only garble reports. */
 const ORDINARY_VALUE = /^([a-z]{1,12}|[\d.:]+|https?:\/\/(localhost|127\.0\.0\.1)(:\d+)?\/?)$/;
 

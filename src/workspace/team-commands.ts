@@ -30,6 +30,8 @@ export interface Failure extends CheckFailure {
 }
 
 const NOT_THERE = /Missing script|ERR_PNPM_NO_SCRIPT|No rule to make target '(test|check)'/;
+/** The shell would give the status of the program that only shows the output, which always succeeds. */
+const ENDS_IN_PAGER = /(?<!\|)\|&?\s*(tail|head|tee|cat)\b/;
 const LARGEST_LOG = 64 * 1024 * 1024;
 
 /** Gives a clone what git does not: submodules and copied files. */
@@ -60,7 +62,12 @@ async function run(
   programs: string[] = [],
 ): Promise<Failure | undefined> {
   const { team, secrets } = clone;
-  const { log, ...result } = await runAndEnd(clone, { command, timeoutMs }, terms, programs);
+  const { log, ...result } = await runAndEnd(
+    clone,
+    { command: ENDS_IN_PAGER.test(command) ? `set -o pipefail; ${command}` : command, timeoutMs },
+    terms,
+    programs,
+  );
   // The command ran a member's code.
   sanitizeGitDir(clone);
   terms.signal.throwIfAborted();

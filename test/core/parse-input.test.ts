@@ -2,12 +2,15 @@ import { expect, test } from 'vitest';
 import {
   headline,
   named,
+  readList,
   readModel,
   readName,
+  readPorts,
   readRoster,
   readTaskNumber,
   readTaskNumbers,
   readText,
+  readVariables,
   slug,
 } from '../../src/core/parse-input.ts';
 
@@ -73,4 +76,22 @@ test.for([
 
 test.for(['--help', 'two words'])('%j is no model', (typed) => {
   expect(() => readModel(typed)).toThrow('bad-model');
+});
+
+test.for([
+  ['A, B=1 C', { A: undefined, B: '1', C: undefined }],
+  ['export NODE_ENV = test; export PORT=1', { NODE_ENV: 'test', PORT: '1' }],
+  ['A＝1，b＝“x, Y”，', { A: '1', b: 'x, Y' }],
+  ['NODE_ENV=test, Database_url', { NODE_ENV: 'test', Database_url: undefined }],
+  ['NODE_OPTIONS=—trace-warnings', { NODE_OPTIONS: '--trace-warnings' }],
+  ['CONN=Server=db;Database=app', { CONN: 'Server=db;Database=app' }],
+  ['URL=postgres://h/db?a=1,b=2, EMPTY=', { URL: 'postgres://h/db?a=1,b=2', EMPTY: '' }],
+  ['NAME=two words', { NAME: 'two words' }],
+] as const)('the variables in %s', ([typed, meant]) => {
+  expect(Object.fromEntries(readVariables(typed).map(({ name, value }) => [name, value]))).toStrictEqual(meant);
+});
+
+test('ports and folders are read as a phone types them', () => {
+  expect(readPorts('５４３２，localhost:6379 80.')).toEqual([5432, 6379, 80]);
+  expect(readList('“~/My Data”, lib')).toEqual(['~/My Data', 'lib']);
 });

@@ -84,15 +84,18 @@ test('the card of failing work cannot merge once the task has gone back to work'
   await expect(tap).rejects.toMatchObject(refusal({ code: 'outcome-replaced' }));
 });
 
-test('a new check takes the verdict from a waiting outcome, and Merge runs it', async () => {
-  const web = await TestTeam.open({ check: 'make' });
-  await web.finish(await web.begin());
-  await configure(web, { check: 'make all' });
-  const { outcome } = lastOutcome(web);
-  expect([outcome.verdict, outcome.recheck]).toEqual([undefined, 'changed']);
-  await web.submit({ type: 'merge', by: OWNER, outcome: outcome.id });
-  expect(only(Object.values(web.state.merges)).checks).toBe('always');
-});
+test.for([{ check: 'make all' }, { env: [{ name: 'STRICT', value: '1' }] }])(
+  '%j takes the verdict from a waiting outcome, and Merge checks again',
+  async (settings) => {
+    const web = await TestTeam.open({ check: 'make' });
+    await web.finish(await web.begin());
+    await configure(web, settings);
+    const { outcome } = lastOutcome(web);
+    expect([outcome.verdict, outcome.recheck]).toEqual([undefined, 'changed']);
+    await web.submit({ type: 'merge', by: OWNER, outcome: outcome.id });
+    expect(only(Object.values(web.state.merges)).checks).toBe('always');
+  },
+);
 
 test('a plan whose check changed after its last merge is checked before it is announced', async () => {
   const web = await TestTeam.open({ check: 'make' });
@@ -170,4 +173,12 @@ test.for([
   ['grep -q "“quoted”" a.txt', 'grep -q "“quoted”" a.txt'],
 ])('%s is read as its author meant it', ([typed, meant]) => {
   expect(readCommand(typed)).toBe(meant);
+});
+
+test('the outcome names a job that was still running when the member reported', async () => {
+  const web = await TestTeam.open();
+  const { id, sandbox } = web.task(await web.begin());
+  await web.submit({ type: 'jobs-changed', task: id, generation: sandbox.generation, jobs: ['./export.sh'] });
+  await web.finish(1);
+  expect(lastOutcome(web).outcome.endedJobs).toEqual(['./export.sh']);
 });

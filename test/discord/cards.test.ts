@@ -87,6 +87,12 @@ describe('an outcome', () => {
     expect((await card({})).content).toContain('> **felix:** Sessions now survive a refresh.');
   });
 
+  test("shows a failure's reason, not its stack", async () => {
+    const output = `1 failing\n\nexpected 200, got 500\n${'    at run (node:events:1:1)\n'.repeat(20)}Exit code 1.`;
+    const { content } = await card({ verdict: { commit: 'b', failure: { cause: 'failed', output } } });
+    expect(content).toContain('1 failing\nexpected 200, got 500\nExit code 1.');
+  });
+
   test('gives the measured facts, the base and the tasks included', async () => {
     const { content } = await card({ verdict: undefined, work: { ...work, tasks: [1, 3] } });
     expect(content).toContain('not checked · 2 files changed (+10 −3) · $0.42');

@@ -82,3 +82,40 @@ test.skipIf(spawnSync('git-crypt', ['version']).status !== 0 && !process.env.CI)
     expect(bench.project.sh(everyObject)).not.toContain('words');
   },
 );
+
+test('a password from .env stays out of every file, however often the work is saved', async () => {
+  const bench = new Workbench();
+  (await bench.prepare(1)).write({
+    '.env': 'DB_PASSWORD=Zq8hunter2Lmx91',
+    'compose.yml': 'password: Zq8hunter2Lmx91',
+    ok: '',
+  });
+  for (const _ of [1, 2]) expect(bench.project.filesAt(await bench.done(1))).toEqual(['app.txt', 'ok']);
+});
+
+test('secrets are told from ordinary settings', async () => {
+  const secret = {
+    'a/.env': 'DB_PASSWORD=hunter2',
+    'b/.env': 'DB_PASSWORD=$2b9Zq8abc',
+    'c/.env.local': 'DATABASE_URL=postgres://app:swordfish@localhost/app',
+    'prod.env': 'API_KEY=Kq81mz0a',
+    'aws.ini': `aws_secret_access_key = ${'aB3d'.repeat(10)}`,
+    'db.js': "connect('postgres://app:Lm81zq0aPq77@db.shop.test/app')",
+    'clone.sh': `git clone https://${KEY}@github.test/a`,
+  };
+  const ordinary = {
+    '.env.development':
+      'NEXTAUTH_URL=http://localhost:3000\nVITE_AUTH_MODE=disabled\nTOKEN_TTL_MS=86400000\nDB_PASSWORD=postgres',
+    '.envrc': 'export GIT_AUTHOR_NAME=Margaret\nexport API_KEY=$(pass show api)\nexport SSH_KEY=/home/ada/key',
+    'url.test.js': "parse('https://user:password@host.test')",
+  };
+  const bench = new Workbench();
+  (await bench.prepare(1)).write({ ...secret, ...ordinary });
+  expect(bench.project.filesAt(await bench.done(1))).toEqual([...Object.keys(ordinary), 'app.txt'].sort());
+});
+
+test('a worktree inside the clone is not committed as a second copy of the project', async () => {
+  const bench = new Workbench();
+  (await bench.prepare(1)).sh('git worktree add -q .worktrees/side; touch new.txt');
+  expect(bench.project.filesAt(await bench.done(1))).toEqual(['app.txt', 'new.txt']);
+});

@@ -9,13 +9,24 @@ const FILES = { '.gitignore': '*.csv\nout/\ndist/\nlib/\n', 'app.txt': 'one\n', 
 test('an ignored result is kept and offered, and dependencies and build output are not', async () => {
   const bench = new Workbench({ check: 'mkdir lib; cp app.txt lib/app.js' }, FILES);
   const clone = await bench.prepare(1);
-  clone.write({ 'results.csv': '1,2', 'node_modules/a/index.js': '', 'dist/app.js': '', 'lib/app.js': 'one\n' });
+  clone.write({
+    'results.csv': '1,2',
+    'node_modules/a/index.js': '',
+    'dist/app.js': '',
+    'dist/run.sh': '',
+    'lib/app.js': 'one\n',
+  });
   clone.sh('mkdir out; touch out/1 out/2 out/3 out/4 out/5 out/6; ln -s /etc/passwd link.csv');
 
-  expect((await bench.result(1)).leftovers.map(({ name }) => name)).toEqual(['link.csv', 'out/', 'results.csv']);
+  expect((await bench.result(1)).leftovers.map(({ name }) => name).sort()).toEqual([
+    'dist/run.sh',
+    'link.csv',
+    'out/',
+    'results.csv',
+  ]);
   const { kept } = await bench.release(1, 'done');
-  expect(kept.names).toEqual(['link.csv', 'out/', 'results.csv']);
-  expect(kept.files.map(({ name }) => name)).toEqual(['1', '2', '3', '4', '5', '6', 'results.csv']);
+  expect(kept.names.sort()).toEqual(['dist/run.sh', 'link.csv', 'out/', 'results.csv']);
+  expect(kept.files.map(({ name }) => name)).toEqual(['run.sh', '1', '2', '3', '4', '5', '6', 'results.csv']);
   expect(bench.folder(kept.folder).read('results.csv')).toBe('1,2');
   expect((await bench.release(1, 'done')).kept).toBeUndefined();
 });

@@ -68,3 +68,15 @@ needsSandbox('with no setup, a combination is checked after the install that its
 
   expect((await bench.combine(commit)).event).toMatchObject({ candidate: { verdict: { check: 'test -d tools' } } });
 });
+
+test('a check whose output goes through tail still fails', async () => {
+  const bench = new Workbench({ check: 'grep sound app.txt | tail -20' }, files);
+  (await bench.prepare(1)).write({ 'app.txt': 'broken\n' });
+  expect(await bench.result(1)).toMatchObject({ verdict: { failure: {} } });
+});
+
+test("a test that is moved out of the tests' folder is flagged", async () => {
+  const bench = new Workbench({}, { 'test/a.test.js': "test('adds', () => {\n  assert(add());\n});\n" });
+  (await bench.prepare(1)).sh('mkdir old; mv test/a.test.js old');
+  expect((await bench.result(1)).flags).toEqual([{ kind: 'tests-deleted', items: ['test/a.test.js'], count: 1 }]);
+});

@@ -123,7 +123,7 @@ function wait(toolbox: Toolbox): Tool {
   return defineTool({
     name: 'wait',
     description:
-      "Sleep at no cost until a command exits 0, as for a long job here or elsewhere. Your turn ends and background jobs go on. The command is run at each interval from the workspace's root, and you are resumed with its output.",
+      "Sleep at no cost until a command exits 0, as for a long job here or elsewhere. Your turn ends and background jobs go on. The command is run at each interval in a new shell, at the workspace's root and without your exported variables, and you are resumed with its output.",
     input: {
       command: z.string(),
       every_seconds: z.number().positive(),

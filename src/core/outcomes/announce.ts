@@ -68,8 +68,18 @@ function joinFlags(flags: Flag[]): Flag[] {
 }
 
 function factsOf(task: Task): Facts {
-  const { id, title, askedBy, usd, report } = task;
-  return { kind: 'task', task: id, title, askedBy, usd, reports: [reportOf(task)], artifacts: report?.artifacts ?? [] };
+  const { id, title, askedBy, usd, report, conversation } = task;
+  const endedJobs = conversation.inbox.flatMap(({ body }) => (body.kind === 'jobs-cut-off' ? [...body.commands] : []));
+  return {
+    kind: 'task',
+    task: id,
+    title,
+    askedBy,
+    usd,
+    endedJobs,
+    reports: [reportOf(task)],
+    artifacts: report?.artifacts ?? [],
+  };
 }
 
 /** A plan's tasks report as one, when the last of them has ended. */

@@ -27,6 +27,8 @@ export const outcome = z.object({
   recheck: z.enum(['due', 'changed']).optional(),
   /** Why it can no longer be merged. `accepted`: though failing, it went on to a branch of the bot's own. */
   withdrawn: z.enum(['replaced', 'cancelled', 'accepted', 'team-deleted']).optional(),
+  /** The background jobs that still ran when the member reported. What they were writing may be unfinished. */
+  endedJobs: z.array(z.string()).optional(),
   usd: z.number(),
   artifacts: z.array(artifact),
   /** Unset when nothing changed. */

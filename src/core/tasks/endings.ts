@@ -91,6 +91,8 @@ export function reopen(tx: Transaction, task: Task): void {
   }
   // The clone may be half removed by now, so it is prepared again before use.
   if (task.git.clone === 'ready') task.git.clone = 'unready';
+  // The team's settings may have changed since it was checked.
+  if (task.result) task.result.verdict = undefined;
   resetLimits(task);
   requeue(tx, task);
   updateDependants(tx, task);

@@ -27,8 +27,11 @@ export function configure(tx: Transaction, event: EventOf<'configure'>): Receipt
   const { settings, by } = event;
   const changes = (name: 'check' | 'setup'): boolean =>
     settings[name] !== undefined && commandOf(settings[name]) !== team[name];
+  const changesInput = (name: 'env' | 'copy'): boolean =>
+    !!settings[name] && JSON.stringify(settings[name]) !== JSON.stringify(team[name]);
   // First, so that a check which is cut off is reported with the command that was running.
-  if (changes('check') || changes('setup')) dropVerdicts(tx, team, !!(settings.check ?? team.check)?.trim());
+  if (changes('check') || changes('setup') || changesInput('env') || changesInput('copy'))
+    dropVerdicts(tx, team, !!(settings.check ?? team.check)?.trim());
   changeSettings(tx, team, settings);
   if (AFFECT_CHECKS.some((name) => settings[name] !== undefined)) checkBase(tx, team, by);
   if (settings.branches) followBase(tx, team, settings.branches);
@@ -132,9 +135,13 @@ function openedTo({ ports, read, env }: Team): Set<string> {
   return new Set([...ports, ...read, ...env].map((item) => JSON.stringify(item)));
 }
 
-/** A verdict is about a command. Once that has changed, no card or merge may rest on it. */
+/** A verdict is about a command and what it is given. Once that has changed, no card or merge may rest on it. */
 function dropVerdicts(tx: Transaction, team: Team, hasCheck: boolean): void {
   restartChecks(tx, team);
+  const plans = Object.values(tx.state.plans).filter((plan) => plan.team === team.id);
+  for (const { result } of [...openTasks(tx.state, team.id), ...plans]) {
+    if (result && !result.isAccepted) Object.assign(result, { verdict: undefined, baseVerdict: undefined });
+  }
   for (const outcome of openOutcomes(tx.state, team.id)) {
     const recheck = outcome.summarised || outcome.merge ? 'changed' : 'due';
     Object.assign(outcome, { verdict: undefined, baseVerdict: undefined, recheck: hasCheck ? recheck : undefined });

@@ -16,6 +16,7 @@ import {
   ROOM,
   speakerOf,
   waitersLine,
+  wholeOutput,
 } from './parts.ts';
 import { permissionBlocks, scopeLine } from './permission.ts';
 import { planBody, proposalBody } from './plan.ts';
@@ -136,10 +137,10 @@ function bodyOf({ topic, task }: Asked, t: Wording): Card {
       return {
         blocks: [
           verbatim(commands, { room: ROOM.glance, fileName: 'command.txt' }),
-          outputEnd(failure, { fileName: failure.log ? undefined : 'output.txt' }),
+          outputEnd(failure),
           line(t.decisions.baseAdvice),
         ],
-        files: failure.log && [failure.log],
+        files: [wholeOutput(failure)],
       };
     }
     case 'plan':

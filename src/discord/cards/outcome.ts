@@ -25,7 +25,7 @@ const PREVIEW_BYTES = 20_000;
 
 export function outcomeCard(post: Post, view: ViewOf<'outcome'>, t: Wording): Card {
   const { outcome, task, waiters } = view;
-  const { kind, title, verdict, unsigned } = outcome;
+  const { kind, title, verdict, unsigned, endedJobs = [] } = outcome;
   const words = t.outcomes;
   const artifacts = artifactParts(outcome.artifacts);
   const number = task?.number ?? outcome.reports[0]?.number ?? 0;
@@ -44,6 +44,7 @@ export function outcomeCard(post: Post, view: ViewOf<'outcome'>, t: Wording): Ca
       ...leftoversOf(outcome, t),
       ...summaryOf(outcome, t),
       kind !== 'batch' && factsOf(outcome, t),
+      endedJobs.length > 0 && small(words.endedJobs, ...names(endedJobs)),
       unsigned && small(short(words.unsigned(unsigned), 200)),
       waitersLine(waiters, t),
       mergeStatusOf(outcome, t),

@@ -4,6 +4,7 @@ import type { Post, TaskLabel, Waiters } from '../../core/posts/record.ts';
 import type { TaskStateKind } from '../../core/tasks/record.ts';
 import type { Artifact } from '../../core/values.ts';
 import type { Wording } from '../../language/wording.ts';
+import type { Attachment } from './card.ts';
 import {
   type Card,
   code,
@@ -14,6 +15,7 @@ import {
   type Passage,
   type Span,
   short,
+  textFile,
   verbatim,
 } from './card.ts';
 import { type Tap, writeCustomId } from './custom-id.ts';
@@ -105,7 +107,14 @@ export function waitersLine(waiters: Waiters | undefined, t: Wording): Maybe<Lin
   );
 }
 
-/** The end of a check's output, where its reason is. */
-export function outputEnd({ output }: CheckFailure, options: Pick<Passage, 'fileName'> = {}): Passage {
-  return verbatim(output.trim(), { room: { characters: 400, lines: 8 }, keep: 'end', ...options });
+/** The end of a check's output, where its reason is. Stack frames and blank lines would push that out of sight. */
+export function outputEnd({ output }: CheckFailure): Passage {
+  return verbatim(output.replace(/^(\s+at .*|\s*)(\n|$)/gm, '').trim(), {
+    room: { characters: 400, lines: 8 },
+    keep: 'end',
+  });
+}
+
+export function wholeOutput({ output, log }: CheckFailure): Attachment {
+  return log ?? textFile('output.txt', output);
 }

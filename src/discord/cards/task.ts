@@ -2,8 +2,8 @@ import { MINUTE } from '../../core/limits.ts';
 import type { Milestone, TaskLabel, ViewOf } from '../../core/posts/record.ts';
 import { dollars } from '../../language/phrasing.ts';
 import type { Wording } from '../../language/wording.ts';
-import { bold, type Card, code, dotted, line, type Maybe, quote, type Span, small, textFile } from './card.ts';
-import { button, names, outputEnd, ROOM, STATE_ICONS, speakerOf, taskName } from './parts.ts';
+import { bold, type Card, code, dotted, line, type Maybe, quote, type Span, small } from './card.ts';
+import { button, names, outputEnd, ROOM, STATE_ICONS, speakerOf, taskName, wholeOutput } from './parts.ts';
 
 const JOBS_SHOWN = 3;
 
@@ -51,7 +51,7 @@ export function detailsCard({ reports, failure }: ViewOf<'details'>, t: Wording)
         quote(report.summary, { speaker: speakerOf(report.member, t), ...fitting }),
       ]),
     ],
-    files: failure && [failure.log ?? textFile('output.txt', failure.output)],
+    files: failure && [wholeOutput(failure)],
   };
 }
 

@@ -115,11 +115,11 @@ export const cards = {
   cutOffAdvice: 'It will not run again without a new approval.',
   cloneKept: (number: number) => `The work of #${number} could not be saved to a branch, so its clone was kept`,
   kept: {
-    title: (number: number) => `Kept from #${number}, since no commit of its work holds it`,
+    title: (number: number) => `#${number} left these outside its commit, and they are kept`,
     branches: 'Commits and stashes, each on a branch:',
     files: 'Files:',
     more: (count: number) => `and ${count} more`,
-    folder: (days: number) => `They stay for ${days} days, and while the work is unmerged, in`,
+    folder: (days: number) => `The files stay for ${days} days, or longer if the work is unmerged, in`,
   },
   modelTrouble: {
     limit: 'The model is at its usage limit. Work resumes by itself.',

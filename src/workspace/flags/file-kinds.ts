@@ -1,6 +1,10 @@
 import { anyOf, pathsLike } from './patterns.ts';
 
-const TEST_FOLDER = pathsLike('{,*-,*_}{test,tests,spec,specs,e2e}/', '{Test,Tests,__tests__,test-d}/', 'src/*Test/');
+export const TEST_FOLDER = pathsLike(
+  '{,*-,*_}{test,tests,spec,specs,e2e}/',
+  '{Test,Tests,__tests__,test-d}/',
+  'src/*Test/',
+);
 const TEST_NAME = pathsLike(
   '{,*.,*-,*_}{test,tests,spec,cy,test-d}.*',
   'test{-,_}*',

@@ -1,5 +1,6 @@
 import type { Git } from '../git.ts';
 import { type ChangedFile, readChanges } from './changed-files.ts';
+import { TEST_FOLDER } from './file-kinds.ts';
 import { readTests, SKIPPED, type Test } from './read-tests.ts';
 import { syntaxOf } from './test-syntax.ts';
 
@@ -36,7 +37,16 @@ export async function findTestChanges(git: Git, files: ChangedFile[]): Promise<T
   }
   judged.push(judge(batch));
   const all = (kind: keyof TestChanges): string[] => judged.flatMap((changes) => changes[kind]);
-  return { deleted: all('deleted'), skipped: all('skipped'), weakened: all('weakened') };
+  return {
+    deleted: [...all('deleted'), ...relevant.flatMap(movedOutOfTests)],
+    skipped: all('skipped'),
+    weakened: all('weakened'),
+  };
+}
+
+/** A runner that looks in the tests' folder no longer finds it. */
+function movedOutOfTests({ before, after }: ChangedFile): string[] {
+  return before && after && TEST_FOLDER.test(before.path) && !TEST_FOLDER.test(after.path) ? [before.path] : [];
 }
 
 /** Whether a file kept every line, and gained none inside a test that it had. */

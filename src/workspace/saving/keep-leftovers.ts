@@ -9,17 +9,17 @@ import { type Clone, projectTips } from '../clone.ts';
 import { canHoldFile, entryAt, isAmong, isDirect, MOVED_SUFFIX } from '../files.ts';
 import { revisions, updateRefs } from '../git.ts';
 import type { WorkspaceContext } from '../repository.ts';
+import { refWord } from '../repository.ts';
 import { saveBranch } from '../task-branch.ts';
 import { secretsIn } from './find-secrets.ts';
 import { isSameContent } from './fingerprints.ts';
+import type { LeftCommit } from './left-commits.ts';
 import { leftCommits } from './left-commits.ts';
 import { byFolder } from './leftovers.ts';
 import { transferWork } from './save-work.ts';
 import { unsavedFiles, withoutArtifacts } from './unsaved-files.ts';
 import { isFitHistory } from './vet.ts';
 
-/** Marks a branch that holds what a task left beside its work. */
-export const KEPT_INFIX = '-kept-';
 /** The folder, among a task's kept files, of commits that are unfit for the user's repository. */
 export const BUNDLES = 'commits.teamlead';
 
@@ -33,8 +33,9 @@ export async function keepLeftovers(clone: Clone, task: Task): Promise<void> {
   const files = task.state.kind === 'done' ? await withoutArtifacts(clone, task, unsaved) : unsaved;
   const branches: string[] = [];
   const kept: Leftover[] = [];
-  for (const { commit } of await leftCommits(clone)) {
-    const branch = await keepAsBranch(clone, task, commit);
+  for (const left of await leftCommits(clone)) {
+    const { commit } = left;
+    const branch = await keepAsBranch(clone, task, left);
     if (branch) branches.push(branch);
     else kept.push({ kind: 'secret', name: await keepAsBundle(clone, commit, folder) });
   }
@@ -71,12 +72,17 @@ function noteOf({ paths }: WorkspaceContext, task: Task): string {
 
 const KEEPING = 'refs/teamlead/keeping';
 
-async function keepAsBranch(clone: Clone, task: Task, object: string): Promise<string | undefined> {
+async function keepAsBranch(
+  clone: Clone,
+  task: Task,
+  { kind, name, commit: object }: LeftCommit,
+): Promise<string | undefined> {
   const commit = await clone.git(['rev-parse', `${object}^{commit}`]);
   await updateRefs(clone.git, [['update', KEEPING, commit]]);
   if (!(await isFitHistory(clone, [commit], { ...task.git, artifacts: [] }))) return undefined;
   await transferWork(clone, KEEPING);
-  const branch = clone.record.branch + KEPT_INFIX + commit.slice(0, 7);
+  const origin = kind === 'stash' ? kind : refWord(name.replace(/^left-\w+$/, 'commit')).slice(0, 40);
+  const branch = `${clone.record.branch}-kept-${origin}-${commit.slice(0, 7)}`;
   await saveBranch(clone, branch, commit);
   return branch;
 }

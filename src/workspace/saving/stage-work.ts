@@ -90,13 +90,17 @@ function withoutAPlace(workspace: string, files: string[]): string[] {
   return files.filter((path) => linked.has(dirname(path)) || entryAt(join(workspace, path))?.isDirectory());
 }
 
-/** A repository that a member made inside the clone is dissolved, since its files would otherwise not be saved. */
+/**
+ * A repository that a member made inside the clone is dissolved, since its files would otherwise not be saved. A
+ * worktree, whose `.git` is a file, is a second copy of the project and stays out.
+ */
 async function untrackedFiles(clone: Clone): Promise<string[]> {
-  const { git, folders } = clone;
-  const paths = await git.list(['ls-files', '-z', '--others', '--exclude-standard']);
-  const repositories = paths.filter((path) => path.endsWith('/'));
-  for (const path of repositories) dissolve(folders.workspace, join(path, '.git'));
-  return repositories.length > 0 ? untrackedFiles(clone) : paths;
+  const { workspace } = clone.folders;
+  const paths = await clone.git.list(['ls-files', '-z', '--others', '--exclude-standard']);
+  const gitFolders = paths.filter((path) => path.endsWith('/')).map((path) => join(path, '.git'));
+  const nested = gitFolders.filter((path) => !entryAt(join(workspace, path))?.isFile());
+  for (const path of nested) dissolve(workspace, path);
+  return nested.length > 0 ? untrackedFiles(clone) : paths.filter((path) => !path.endsWith('/'));
 }
 
 async function updateIndex({ git }: Clone, options: string[], paths: string[]): Promise<void> {
