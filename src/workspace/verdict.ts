@@ -28,7 +28,7 @@ export async function judge(clone: Clone, terms: Terms): Promise<Judgement> {
   return {
     verdict: {
       ...about,
-      failure: { cause: unready ? 'setup' : failure.cause, output: output ?? '', log: failure.log },
+      failure: { cause: isStopped ? 'setup' : failure.cause, output: output ?? '', log: failure.log },
     },
     hostToAsk: unready?.hostToAsk ?? failure.hostToAsk,
     isSetUp,
