@@ -18,6 +18,7 @@ export function consent({ store }: World): Invariant {
   /** By the id of the decision that approved it. */
   const approved = new Map<string, Action>();
   const started = new Set<string>();
+  const ended = new Set<string>();
   const approvedPlans = new Set<string>();
   /** Actions that started on a grant, and have neither ended nor been reported as cut off. */
   const unaccounted = new Counter();
@@ -43,6 +44,11 @@ export function consent({ store }: World): Invariant {
     unaccounted.add(key);
   }
 
+  function end(execution: string, task: string, action: Action): void {
+    if (!ended.has(execution)) unaccounted.take(keyOf(task, action));
+    ended.add(execution);
+  }
+
   return {
     committed(edits, cause) {
       if (cause?.type === 'decide') recordTap(cause, edits);
@@ -50,8 +56,7 @@ export function consent({ store }: World): Invariant {
         if (table === 'tasks' && before?.state.kind === 'executing') {
           // Its member has the result, or the error that its job ended with.
           const { id, action } = before.state;
-          if (after?.conversation.inbox.some((message) => message.id === id))
-            unaccounted.take(keyOf(before.id, action));
+          if (after?.conversation.inbox.some((message) => message.id === id)) end(id, before.id, action);
         }
         if (table === 'teams' && after?.allowedOutside && after.allowedOutside !== before?.allowedOutside) {
           ensure(
@@ -82,6 +87,7 @@ export function consent({ store }: World): Invariant {
     },
     submitting(job, event) {
       if (event.type === 'action-ended') unaccounted.take(keyOf(event.task, event.action));
+      if (job.kind === 'execute' && event.type === 'execution-ended') end(job.execution, job.task.id, job.action);
       if (job.kind === 'check') unaccounted.take(keyOf(job.task.id, checkOf(job.team)));
       if (job.kind === 'combine') unaccounted.take(keyOf(job.merge.task, checkOf(job.team)));
     },
