@@ -18,14 +18,18 @@ const SHELL_NAME = /^[A-Za-z_]\w*$/;
 const LONGEST_VALUE = 100_000;
 const LARGEST_STATE = 1_000_000;
 
-/** A bash function that writes the folder and the exported variables to the file `$__report`. */
+/**
+ * A bash function that writes the folder and the exported variables to the file `$__report`. The names pass through
+ * that file too, which saves starting a subshell.
+ */
 export const REPORT_STATE = `__report_state() {
   local IFS=$'\\n' __name __names
-  __names=$(builtin compgen -e) || return 0
-  builtin printf '%s\\0' "$PWD"
+  builtin compgen -e >|"$__report" || return 0
+  builtin read -r -d '' __names <"$__report" || :
+  { builtin printf '%s\\0' "$PWD"
   for __name in $__names; do builtin printf '%s=%s\\0' "$__name" "\${!__name-}"; done
-  builtin printf end
-} >|"$__report"`;
+  builtin printf end; } >|"$__report"
+}`;
 
 /** A member can write this file, and the bot reads it too. */
 export function loadState(folder: string): ShellState {
