@@ -4,7 +4,7 @@ const FOLDERS = {
   bot: 'test/{scenarios,cli,rig}/**/*.test.ts',
   core: 'test/{core,simulation}/**/*.test.ts',
   demo: 'test/demo/**/*.test.ts',
-  faults: 'test/faults/**/*.test.ts',
+  long: 'test/long/**/*.test.ts',
   real: 'test/real/**/*.test.ts',
   package: 'test/package/**/*.test.ts',
 };
@@ -23,7 +23,7 @@ export default defineConfig({
       { extends: true, test: { name: 'bot', include: [FOLDERS.bot] } },
       { extends: true, test: { name: 'core', include: [FOLDERS.core] } },
       { extends: true, test: { name: 'demo', include: [FOLDERS.demo] } },
-      { extends: true, test: { name: 'faults', include: [FOLDERS.faults] } },
+      { extends: true, test: { name: 'long', include: [FOLDERS.long] } },
       { extends: true, test: { name: 'real', include: [FOLDERS.real], testTimeout: 180_000 } },
       { extends: true, test: { name: 'package', include: [FOLDERS.package], testTimeout: 600_000 } },
       { extends: true, test: { name: 'unit', include: ['test/**/*.test.ts'], exclude: Object.values(FOLDERS) } },

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect } from 'vitest';
 import { writeFiles } from '../rig/project.ts';
 import { bash, needsSandbox, report, test, tool, write } from '../rig/setup.ts';
-import { behindProxy, contentOf, done, HOUR, held, stage } from './stage.ts';
+import { behindProxy, contentOf, done, HOUR, held, stage } from '../scenarios/stage.ts';
 
 const files = { 'a.txt': 'original\n' };
 

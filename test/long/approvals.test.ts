@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { bash, needsSandbox, report, test, text, tool, write } from '../rig/setup.ts';
-import { ask, behindProxy, contentOf, done, HOUR, MINUTE, outside, send, stage } from './stage.ts';
+import { ask, behindProxy, contentOf, done, HOUR, MINUTE, outside, send, stage } from '../scenarios/stage.ts';
 
 const searchLongOutput = ({ text }: { text: string }) =>
   bash(`tail -n 1 ${/whole output is in (\S+)]/.exec(text)?.[1]}`);

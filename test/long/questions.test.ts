@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { bash, needsSandbox, report, test, tool, write } from '../rig/setup.ts';
-import { ask, done, held, MINUTE, stage } from './stage.ts';
+import { ask, done, held, MINUTE, stage } from '../scenarios/stage.ts';
 
 const PIXEL = Buffer.from(
   'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==',

@@ -1,7 +1,7 @@
 import { expect } from 'vitest';
 import { writeFiles } from '../rig/project.ts';
 import { bash, needsSandbox, report, test, tool, write } from '../rig/setup.ts';
-import { done, held, MINUTE, stage } from './stage.ts';
+import { done, held, MINUTE, stage } from '../scenarios/stage.ts';
 
 const files = { 'README.md': 'A shop.\n' };
 const step = (key: string, after: string[] = [], member?: string) => ({

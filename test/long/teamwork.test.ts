@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { needsSandbox, report, test, tool } from '../rig/setup.ts';
-import { contentOf, done, HOUR, held, MINUTE, send, stage } from './stage.ts';
+import { contentOf, done, HOUR, held, MINUTE, send, stage } from '../scenarios/stage.ts';
 
 const board = tool('mcp__team__board');
 const answer = (input: object) => tool('mcp__lead__answer', input);
