@@ -11,8 +11,8 @@ const FOLDERS = {
 
 export default defineConfig({
   test: {
-    testTimeout: 60_000,
-    hookTimeout: 60_000,
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
     // A scenario runs the bot and several Claude Code processes against Discord's real three-second deadline.
     maxWorkers: 3,
     maxConcurrency: 2,

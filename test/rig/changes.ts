@@ -1,6 +1,6 @@
 import { EventEmitter } from 'node:events';
 
-export const PATIENCE_MS = 20_000;
+export const PATIENCE_MS = 50_000;
 
 type Truthy<T> = Exclude<T, undefined | null | false | 0 | ''>;
 

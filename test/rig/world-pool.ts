@@ -83,6 +83,8 @@ async function forget(world: World) {
 
 function removeFrom(folder: string, kept: string[] = []) {
   for (const name of existsSync(folder) ? readdirSync(folder) : []) {
-    if (!kept.includes(name)) rmSync(join(folder, name), { recursive: true, force: true, maxRetries: 5 });
+    if (kept.includes(name)) continue;
+    // `rmSync` stops without an error if a file vanishes under it, such as the lock of a deleted team's last git command.
+    while (existsSync(join(folder, name))) rmSync(join(folder, name), { recursive: true, force: true, maxRetries: 5 });
   }
 }
