@@ -3,21 +3,10 @@ import type { Event } from '../../../src/core/events.ts';
 import type { Leftover } from '../../../src/core/tasks/result.ts';
 import type { Team } from '../../../src/core/teams/record.ts';
 import type { Changes } from '../../../src/core/values.ts';
+import type { WorkspaceHandlers } from '../../../src/workspace/handlers.ts';
 import { type Scripts, signatureOf } from './script.ts';
 
-type Kind =
-  | 'prepare'
-  | 'check'
-  | 'check-base'
-  | 'check-outcome'
-  | 'release'
-  | 'combine'
-  | 'land'
-  | 'open-pr'
-  | 'clone-for-plan'
-  | 'close';
-
-export const workspaceScripts: Scripts<Kind> = {
+export const workspaceScripts: Scripts<keyof WorkspaceHandlers> = {
   prepare:
     ({ job, submit }) =>
     (dice) => {
