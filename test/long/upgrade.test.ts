@@ -81,3 +81,21 @@ needsSandbox('work in every state, left by a kill of commit ffac653, carries on'
   expect(teams).toMatchObject([{ done: finished.length, tasks: [], decisions: [] }]);
   expect(teams[0].spentUsd).toBeGreaterThan(1.62);
 });
+
+needsSandbox(
+  'an outcome that commit ffac653 posted is withdrawn when its task goes back to work',
+  async ({ setUp }) => {
+    const clockOffsetMs = KILLED_AT + 15 * MINUTE - Date.now();
+    const env = { TZ: 'UTC', TEAMLEAD_MAX_RUNNING: '1' };
+    const world = await setUp({ start: false, env, discord: { clockOffsetMs } });
+    const { discord } = world;
+    await world.bot.advance(clockOffsetMs);
+    restore(world);
+    const card = discord.messages(discord.channelId).find(({ content }) => content.includes('#1 done'));
+
+    await world.bot.start();
+    await discord.owner.reply(card, 'That is wrong');
+    const replaced = await discord.message(({ id, content }) => id === card.id && content.includes('is replaced'));
+    expect(replaced.buttons).not.toContain('Merge');
+  },
+);

@@ -2,7 +2,7 @@ import { renameSync, rmSync } from 'node:fs';
 import type { DatabaseSync } from 'node:sqlite';
 import { refuse } from '../../core/errors.ts';
 import { attempt } from '../../system/errors.ts';
-import { toFormat2 } from './migrations/format-2.ts';
+import { REVIVE_WAITING_OUTCOMES, toFormat2 } from './migrations/format-2.ts';
 import { inTransaction } from './sqlite.ts';
 
 /** Turns one record of the previous format into one of the next. */
@@ -27,6 +27,7 @@ export function migrate(database: DatabaseSync, path: string, verify: () => void
   inTransaction(database, () => {
     if (format === 0) database.exec('CREATE TABLE keyv (key TEXT PRIMARY KEY, value TEXT NOT NULL)');
     else rewriteRecords(database, MIGRATIONS.slice(format - 1));
+    if (format === 1) database.exec(REVIVE_WAITING_OUTCOMES);
     database.exec(`PRAGMA user_version = ${FORMAT}`);
     verify();
   });

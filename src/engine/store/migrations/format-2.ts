@@ -183,3 +183,12 @@ function isoDay(day: string): string {
 function accessTo(hosts: string[]): object {
   return { hosts, ports: [], read: [], deniedHosts: [] };
 }
+
+/** An outcome that waits for a tap is live in format 2, so that the rules can withdraw it and its files do not expire. */
+export const REVIVE_WAITING_OUTCOMES = `
+  UPDATE keyv SET key = 'live' || substr(key, length('past') + 1)
+  WHERE key GLOB 'past:outcomes:*' AND CASE WHEN json_valid(value) THEN
+    json_type(value, '$.flags') = 'array'
+    AND coalesce(value ->> '$.merge.status' = 'refused', value ->> '$.work.project' IS NOT NULL)
+    AND EXISTS (SELECT 1 FROM keyv AS team WHERE team.key = 'live:teams:' || (keyv.value ->> '$.team'))
+  END`;
