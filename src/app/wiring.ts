@@ -107,6 +107,7 @@ async function startEngine(
       loosestMode: settings.TEAMLEAD_PERMISSIONS,
       sandbox: sandbox.works,
       credentials: provider.hasCredentials,
+      quietHours: settings.TEAMLEAD_QUIET_HOURS,
     },
   );
 }

@@ -1,6 +1,6 @@
 import { refuse } from './errors.ts';
 import { LIMITS, type LimitName } from './limits.ts';
-import type { StoredFile, Variable } from './values.ts';
+import type { StoredFile, TimeRange, Variable } from './values.ts';
 
 const SAFE_NAME = /^[\p{L}\p{N}][\p{L}\p{M}\p{N}_ -]*$/u;
 const INVISIBLE = /\p{Cf}/gu;
@@ -103,6 +103,23 @@ export function readPorts(typed: string): number[] {
     return port >= 1 && port <= 65_535 ? port : refuse({ code: 'bad-port', typed: item });
   });
   return [...new Set(ports)];
+}
+
+/** Reads `23:00-08:00`, `11pm to 8am` or `23点到8点`. Unset if it is no range of two different times. */
+export function readTimeRange(typed: string): TimeRange | undefined {
+  const ends = tidy(typed)
+    .split(/\p{Pd}+|[~−到至]|to/iu)
+    .map(readTimeOfDay);
+  const [from, to] = ends;
+  return ends.length === 2 && from !== undefined && to !== undefined && from !== to ? { from, to } : undefined;
+}
+
+function readTimeOfDay(typed: string): number | undefined {
+  const [, hours, minutes = '0', half] =
+    /^(\d\d?)(?:[:.点h]?([0-5]\d)|[点h])? ?(?:([ap])m)?$/i.exec(typed.trim()) ?? [];
+  const hour = half ? (Number(hours) % 12) + (half.toLowerCase() === 'p' ? 12 : 0) : Number(hours);
+  const time = hour * 60 + Number(minutes);
+  return Number(hours) <= (half ? 12 : 24) && time <= 24 * 60 ? time % (24 * 60) : undefined;
 }
 
 /** Before an upper-case name, any of these ends a value. Before another name it takes a comma and a space, or the like. */

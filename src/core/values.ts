@@ -7,6 +7,14 @@ export type Language = z.infer<typeof language>;
 export const permissionMode = z.enum(['strict', 'guarded', 'bypass']);
 export type PermissionMode = z.infer<typeof permissionMode>;
 
+/** How hard a model thinks. */
+export const effort = z.enum(['low', 'medium', 'high', 'xhigh', 'max']);
+export type Effort = z.infer<typeof effort>;
+
+/** Minutes since local midnight. It runs over midnight if `to` is the smaller. */
+export const timeRange = z.object({ from: z.number(), to: z.number() });
+export type TimeRange = z.infer<typeof timeRange>;
+
 export const user = z.object({ id: z.string(), name: z.string() });
 export type User = z.infer<typeof user>;
 
@@ -77,7 +85,8 @@ export const changes = z.object({
 });
 export type Changes = z.infer<typeof changes>;
 
-export const modelTrouble = z.enum(['limit', 'outage', 'credentials', 'credit']);
+/** `refused`: the provider turns the account's requests down for a reason of its own, such as a spend cap or a region. */
+export const modelTrouble = z.enum(['limit', 'outage', 'credentials', 'credit', 'refused']);
 export type ModelTrouble = z.infer<typeof modelTrouble>;
 
 /** Where a team's posts go, and in which language. */

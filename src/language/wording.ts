@@ -4,7 +4,10 @@ import { messageOf } from '../system/errors.ts';
 import { cards as enCards } from './en/cards.ts';
 import { commands as enCommands } from './en/commands.ts';
 import { decisions as enDecisions } from './en/decisions.ts';
+import { diff as enDiff } from './en/diff.ts';
 import { faults as enFaults } from './en/faults.ts';
+import { inbox as enInbox } from './en/inbox.ts';
+import { messages as enMessages } from './en/messages.ts';
 import { outcomes as enOutcomes } from './en/outcomes.ts';
 import { refusals as enRefusals } from './en/refusals.ts';
 import { replies as enReplies } from './en/replies.ts';
@@ -13,7 +16,10 @@ import { phrase } from './phrasing.ts';
 import { cards } from './zh/cards.ts';
 import { commands } from './zh/commands.ts';
 import { decisions } from './zh/decisions.ts';
+import { diff } from './zh/diff.ts';
 import { faults } from './zh/faults.ts';
+import { inbox } from './zh/inbox.ts';
+import { messages } from './zh/messages.ts';
 import { outcomes } from './zh/outcomes.ts';
 import { refusals } from './zh/refusals.ts';
 import { replies } from './zh/replies.ts';
@@ -23,7 +29,10 @@ const en = {
   cards: enCards,
   commands: enCommands,
   decisions: enDecisions,
+  diff: enDiff,
   faults: enFaults,
+  inbox: enInbox,
+  messages: enMessages,
   outcomes: enOutcomes,
   refusals: enRefusals,
   replies: enReplies,
@@ -37,7 +46,7 @@ export type Wording = typeof en;
 
 export const WORDING: Record<Language, Wording> = {
   en,
-  zh: { cards, commands, decisions, faults, outcomes, refusals, replies },
+  zh: { cards, commands, decisions, diff, faults, inbox, messages, outcomes, refusals, replies },
 };
 
 /** Every sentence of the `teamlead` command. */

@@ -2,8 +2,8 @@ import { statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import { z } from 'zod';
-import { readList, readModel, tidy } from '../../core/parse-input.ts';
-import { permissionMode } from '../../core/values.ts';
+import { readList, readModel, readTimeRange, tidy } from '../../core/parse-input.ts';
+import { permissionMode, timeRange } from '../../core/values.ts';
 import { attempt } from '../../system/errors.ts';
 
 const text = z.string().overwrite(tidy);
@@ -52,6 +52,10 @@ export const settingsSchema = z.object({
   TEAMLEAD_BUDGET_USD: dollars.default(25),
   TEAMLEAD_PERMISSIONS: word.pipe(permissionMode).default('guarded'),
   TEAMLEAD_INHERIT: list.pipe(z.array(word.pipe(z.enum(['memory', 'skills', 'mcp'])))).default([]),
+  TEAMLEAD_QUIET_HOURS: text.transform(readTimeRange).pipe(timeRange).optional(),
+  TEAMLEAD_TRANSCRIBE_URL: text.pipe(webUrl).optional(),
+  TEAMLEAD_TRANSCRIBE_KEY: text.regex(/^[!-~]+$/).optional(),
+  TEAMLEAD_TRANSCRIBE_MODEL: text.default('whisper-1'),
   HTTPS_PROXY: text
     .overwrite((url) => (url.includes('://') ? url : `http://${url}`))
     .pipe(webUrl)

@@ -32,7 +32,7 @@ export function backOffFromApi(
   refreshAllBoards(tx);
 
   const team = teamOf(tx, task);
-  if (cause === 'credentials' || cause === 'credit') {
+  if (cause !== 'limit' && cause !== 'outage') {
     const open = troubleDecision(tx);
     if (open && isNews) closeDecision(tx, open);
     if (!open || isNews) openDecision(tx, team, { kind: 'model', cause, detail }, task.askedBy);

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { type Destination, modelTrouble, permissionMode, type Words } from '../values.ts';
+import { type Destination, modelTrouble, permissionMode, timeRange, type Words } from '../values.ts';
 
 /** What the rules need to know of the settings and the machine. Renewed at every start. */
 const runtime = z.object({
@@ -8,6 +8,7 @@ const runtime = z.object({
   loosestMode: permissionMode,
   sandbox: z.boolean(),
   credentials: z.boolean(),
+  quietHours: timeRange.optional(),
 });
 export type Runtime = z.infer<typeof runtime>;
 

@@ -24,4 +24,6 @@ export function spendToday({ spend, budgetUsd }: Account, now: number): { spentU
 export type BudgetEvent =
   | (FromUser & { type: 'pause' | 'resume'; team: string })
   /** One response of a model. Besides the team, it is charged to the task, plan or outcome that is named. */
-  | { type: 'spent'; team: string; task?: string; plan?: string; outcome?: string; usd: number; byLead?: true };
+  | { type: 'spent'; team: string; task?: string; plan?: string; outcome?: string; usd: number; byLead?: true }
+  /** A model has answered, and what that cost could not be found out. */
+  | { type: 'spend-unknown'; team: string; detail: string };

@@ -12,6 +12,7 @@ import { type BudgetEvent, localDay, spendToday } from './record.ts';
 
 export const BUDGET_RULES: Rules<BudgetEvent> = {
   spent: recordSpend,
+  'spend-unknown': pause,
   pause,
   resume,
 };

@@ -74,7 +74,7 @@ export const topic = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('plan'), plan: z.string(), goal: z.string(), tasks: z.array(plannedTask) }),
   z.object({ kind: z.literal('plan-failed'), plan: z.string(), goal: z.string(), detail: z.string() }),
   z.object({ kind: z.literal('proposal'), text: z.string(), proposals: z.array(proposal), files: z.array(storedFile) }),
-  z.object({ kind: z.literal('model'), cause: z.enum(['credentials', 'credit']), detail: z.string() }),
+  z.object({ kind: z.literal('model'), cause: z.enum(['credentials', 'credit', 'refused']), detail: z.string() }),
 ]);
 export type Topic = z.infer<typeof topic>;
 

@@ -91,6 +91,7 @@ export type RunReport =
       status: ReportStatus;
       summary: string;
       artifacts: Artifact[];
+      commitMessage?: string;
       /** The paths in the clone that it named as artifacts, and those that it wants committed regardless. */
       paths?: { artifacts: string[]; insisted: string[] };
     }
@@ -107,7 +108,8 @@ export type RunReport =
   | { type: 'crashed'; detail: string }
   | { type: 'conversation-lost' }
   | { type: 'conversation-refused'; detail: string }
-  | { type: 'model-failed'; cause: ModelTrouble; detail: string; retryAt?: number }
+  /** `family`: the limit is that of one kind of model, such as `opus`, and others still answer. */
+  | { type: 'model-failed'; cause: ModelTrouble; detail: string; retryAt?: number; family?: string }
   /** A decision has been open for so long that the member's process is ended. */
   | { type: 'run-expired' };
 

@@ -45,7 +45,7 @@ export function takeReport(tx: Transaction, task: Task, { status, artifacts, ...
     keepNewest(task.progress.notes, task.progress.latest, NOTES);
     return OK;
   }
-  task.report = { summary, artifacts };
+  task.report = { summary, artifacts, commitMessage: event.commitMessage };
   for (const list of ['artifacts', 'insisted'] as const) {
     task.git[list] = [...new Set([...task.git[list], ...(event.paths?.[list] ?? [])])].slice(-PATHS_KEPT);
   }

@@ -107,7 +107,10 @@ export const task = z.object({
   grants: access.extend({ actions: z.array(action) }),
   /** `notes` are the progress reports since the last digest. */
   progress: z.object({ latest: z.string().optional(), notes: z.array(z.string()), digestedAt: z.number() }),
-  report: z.object({ summary: z.string(), artifacts: z.array(artifact) }).optional(),
+  /** `commitMessage` is for whatever the member left uncommitted. */
+  report: z
+    .object({ summary: z.string(), artifacts: z.array(artifact), commitMessage: z.string().optional() })
+    .optional(),
   result: result.optional(),
   usd: z.number(),
   /** Each of these ends a loop at its limit. A message from the user resets them. */

@@ -4,6 +4,7 @@ import { baseCheck, checkStatus } from '../checks/record.ts';
 import { message } from '../runs/record.ts';
 import {
   type Destination,
+  effort,
   type FromUser,
   type Language,
   language,
@@ -69,6 +70,7 @@ export const team = z.object({
   baseCheck,
   permissions: permissionMode,
   model: z.string().optional(),
+  effort: effort.optional(),
   budgetUsd: z.number(),
   members: z.array(member),
   notes: z.array(z.object({ id: z.string(), text: z.string() })),

@@ -151,7 +151,7 @@ function bodyOf({ topic, task }: Asked, t: Wording): Card {
       return proposalBody(topic.text, topic.proposals, t);
     case 'model':
       // For bad credentials Claude Code says to run /login. That is left out, as it would look like a Discord command.
-      return { blocks: [topic.cause === 'credit' && topic.detail && output(topic.detail)] };
+      return { blocks: [topic.cause !== 'credentials' && topic.detail && output(topic.detail)] };
     case 'budget':
     case 'force':
       return { blocks: [] };

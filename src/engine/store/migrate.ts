@@ -3,6 +3,7 @@ import type { DatabaseSync } from 'node:sqlite';
 import { refuse } from '../../core/errors.ts';
 import { attempt } from '../../system/errors.ts';
 import { REVIVE_WAITING_OUTCOMES, toFormat2 } from './migrations/format-2.ts';
+import { toFormat3 } from './migrations/format-3.ts';
 import { inTransaction } from './sqlite.ts';
 
 /** Turns one record of the previous format into one of the next. */
@@ -12,7 +13,7 @@ type Migration = (table: string, record: unknown) => unknown;
  * In order, from format 1. A change that makes an older record invalid needs a new step here, and a new fixture in the
  * tests. A released step is never edited, and imports nothing from the core, which will have changed again.
  */
-const MIGRATIONS: Migration[] = [toFormat2];
+const MIGRATIONS: Migration[] = [toFormat2, toFormat3];
 
 export const FORMAT = MIGRATIONS.length + 1;
 

@@ -92,6 +92,7 @@ export const cards = {
       outage: 'The model is unreachable. Work resumes by itself.',
       credentials: 'The model credentials are missing or wrong, so work is on hold.',
       credit: 'The model account is out of credit.',
+      refused: "The model's provider refuses requests, so work is on hold.",
     } satisfies Record<ModelTrouble, string>,
     queued: (count: number) => `${count} queued`,
     blocked: (count: number) => `${count} blocked`,

@@ -77,11 +77,13 @@ export const decisions = {
   model: {
     credentials: 'The model credentials are missing or wrong, so work is on hold',
     credit: 'The model account is out of credit, so work is on hold',
+    refused: "The model's provider refuses requests, so work is on hold",
   },
   modelFix: {
     credentials:
       'Set a working ANTHROPIC_API_KEY in .env and restart the bot. If you mended the account instead, tap Retry.',
     credit: 'Add credit, then tap Retry.',
+    refused: 'Put that right with the provider, then tap Retry.',
   },
 
   chosen: {

@@ -8,6 +8,7 @@ const PORTAL = 'https://discord.com/developers/applications';
 const MODEL_TROUBLE: Record<ModelTrouble, string> = {
   credentials: 'The model credentials are missing or wrong. Set ANTHROPIC_API_KEY in .env and restart the bot.',
   credit: 'The model account is out of credit. Add some, then try again.',
+  refused: "The model's provider refuses requests:",
   limit: 'The model is at its usage limit. Try again later.',
   outage: 'The model is unreachable. Try again later.',
 };
@@ -28,7 +29,7 @@ export const faults: Phrases<Fault, 'code'> = {
   'no-remote': () => 'The project has no remote. Add one with `git remote add`, then tap again.',
 
   'lead-too-slow': ({ seconds }) => `The lead took over ${seconds} s.`,
-  'model-unavailable': ({ trouble }) => MODEL_TROUBLE[trouble],
+  'model-unavailable': ({ trouble, detail }) => MODEL_TROUBLE[trouble] + (trouble === 'refused' ? ` ${detail}` : ''),
   'no-plan': () => 'The lead proposed no plan.',
 
   'store-in-use': ({ path }) =>

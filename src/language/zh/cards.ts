@@ -91,6 +91,7 @@ export const cards: typeof english = {
       outage: '暂时连不上模型，恢复后会自动继续。',
       credentials: '模型凭据缺失或无效，工作已暂停。',
       credit: '模型账户余额不足。',
+      refused: '模型服务商拒绝了请求，工作已暂停。',
     },
     queued: (count) => `排队 ${count}`,
     blocked: (count) => `受阻 ${count}`,

@@ -75,10 +75,12 @@ export const decisions: typeof english = {
   model: {
     credentials: '模型凭据缺失或无效，工作已暂停',
     credit: '模型账户余额不足，工作已暂停',
+    refused: '模型服务商拒绝了请求，工作已暂停',
   },
   modelFix: {
     credentials: '请在 .env 中设置可用的 ANTHROPIC_API_KEY 并重启机器人。如果修复的是账户本身，请点“重试”。',
     credit: '请充值后点“重试”。',
+    refused: '请先在服务商处解决上述问题，再点“重试”。',
   },
 
   chosen: {

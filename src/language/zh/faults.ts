@@ -6,6 +6,7 @@ import { replies } from './replies.ts';
 const MODEL_TROUBLE: Record<ModelTrouble, string> = {
   credentials: '模型凭据缺失或无效。请在 .env 中设置 ANTHROPIC_API_KEY 并重启机器人。',
   credit: '模型账户余额不足。请充值后再试。',
+  refused: '模型服务商拒绝了请求：',
   limit: '模型已达用量上限。请稍后再试。',
   outage: '无法连接模型。请稍后再试。',
 };
@@ -25,7 +26,7 @@ export const faults: Phrases<Fault, 'code'> = {
   'no-remote': () => '项目没有远程仓库。请用 `git remote add` 添加后再点一次。',
 
   'lead-too-slow': ({ seconds }) => `组长用时超过 ${seconds} 秒。`,
-  'model-unavailable': ({ trouble }) => MODEL_TROUBLE[trouble],
+  'model-unavailable': ({ trouble, detail }) => MODEL_TROUBLE[trouble] + (trouble === 'refused' ? detail : ''),
   'no-plan': () => '组长没有提出计划。',
 
   'store-in-use': ({ path }) => `另一个 teamlead 正在使用 ${path}。请先停止它，或为这一个单独设置 TEAMLEAD_DATA。`,
