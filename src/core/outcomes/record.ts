@@ -41,6 +41,8 @@ export const outcome = z.object({
       isOwnBase: z.literal(true).optional(),
       branch: z.string(),
       tasks: z.array(z.number()),
+      /** The commit of the result that this one follows up. */
+      previous: z.string().optional(),
     })
     .optional(),
   merge: z
