@@ -1,4 +1,5 @@
-import { readName, readRoster } from '../src/core/parse-input.ts';
+import { readName } from '../src/core/parse-input.ts';
+import { readRoster } from '../src/core/teams/read-roster.ts';
 import { notice } from '../src/discord/cards/card.ts';
 import { listOf } from '../src/language/phrasing.ts';
 import * as option from './options.ts';

@@ -10,6 +10,6 @@ export const deleteTeam: Subcommand = {
     const team = await teamOf(call);
     const force = call.interaction.options.getBoolean('force') ?? false;
     const receipt = await call.services.engine.submit({ type: 'delete', team: team.id, force, by: call.by });
-    return receiptCard(receipt, call.t, call.t.replies.deleting(team.name));
+    return receiptCard(receipt, call.t);
   },
 };

@@ -7,6 +7,7 @@ import { assign } from './assign.ts';
 import { cancel } from './cancel.ts';
 import { create } from './create.ts';
 import { deleteTeam } from './delete.ts';
+import { inbox } from './inbox.ts';
 import { logs } from './logs.ts';
 import { pause } from './pause.ts';
 import { plan } from './plan.ts';
@@ -25,6 +26,7 @@ const SUBCOMMANDS = [
   plan,
   run,
   say,
+  inbox,
   status,
   logs,
   cancel,

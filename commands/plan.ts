@@ -1,4 +1,4 @@
-import { notice } from '../src/discord/cards/card.ts';
+import { receiptCard } from '../src/discord/cards/receipt.ts';
 import * as option from './options.ts';
 import { required, submitWithFile, teamOf } from './reading.ts';
 import type { Subcommand } from './subcommand.ts';
@@ -9,7 +9,7 @@ export const plan: Subcommand = {
   async run(call) {
     const team = await teamOf(call);
     const text = required(call, 'goal');
-    await submitWithFile(call, (files) => ({ type: 'plan', team: team.id, text, files, by: call.by }));
-    return notice(call.t.replies.planning);
+    const receipt = await submitWithFile(call, (files) => ({ type: 'plan', team: team.id, text, files, by: call.by }));
+    return receiptCard(receipt, call.t);
   },
 };

@@ -1,5 +1,5 @@
 import { ChannelType } from 'discord.js';
-import { refuse } from '../src/core/errors.ts';
+import { problemOf, refuse } from '../src/core/errors.ts';
 import type { Receipt, UserEvent } from '../src/core/events.ts';
 import { readTaskNumber, tidy } from '../src/core/parse-input.ts';
 import { taskId } from '../src/core/tasks/queries.ts';
@@ -71,4 +71,17 @@ export function submitWithFile(call: Call, eventOf: (files: StoredFile[]) => Use
   const { interaction, services } = call;
   const file = interaction.options.getAttachment('file');
   return withUploads(file ? [file] : [], services, (files) => services.engine.submit(eventOf(files)));
+}
+
+/** The one team that is meant or, where that is not clear, all of them, this channel's first. */
+export async function teamsOf(call: Call): Promise<Team[]> {
+  try {
+    return [await teamOf(call)];
+  } catch (error) {
+    const isHere = ({ channelId }: Team): number => Number(channelId === call.parentChannelId);
+    const teams = Object.values(call.services.engine.state().teams).sort((a, b) => isHere(b) - isHere(a));
+    if (!teams[0] || !(problemOf(error, 'ambiguous-team') ?? problemOf(error, 'no-team'))) throw error;
+    if (isHere(teams[0])) call.teamById(teams[0].id);
+    return teams;
+  }
 }

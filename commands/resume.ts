@@ -1,4 +1,4 @@
-import { notice } from '../src/discord/cards/card.ts';
+import { receiptCard } from '../src/discord/cards/receipt.ts';
 import * as option from './options.ts';
 import { teamOf } from './reading.ts';
 import type { Subcommand } from './subcommand.ts';
@@ -8,7 +8,6 @@ export const resume: Subcommand = {
   options: [option.team],
   async run(call) {
     const team = await teamOf(call);
-    await call.services.engine.submit({ type: 'resume', team: team.id, by: call.by });
-    return notice(call.t.replies.resumed(team.name));
+    return receiptCard(await call.services.engine.submit({ type: 'resume', team: team.id, by: call.by }), call.t);
   },
 };

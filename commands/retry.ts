@@ -1,4 +1,4 @@
-import { notice } from '../src/discord/cards/card.ts';
+import { receiptCard } from '../src/discord/cards/receipt.ts';
 import * as option from './options.ts';
 import { taskOf } from './reading.ts';
 import type { Subcommand } from './subcommand.ts';
@@ -11,7 +11,6 @@ export const retry: Subcommand = {
   options: [option.text('task', 'task', { required: true, suggest }), option.team],
   async run(call) {
     const task = await taskOf(call);
-    await call.services.engine.submit({ type: 'retry', task: task.id, by: call.by });
-    return notice(call.t.replies.retried(task.number));
+    return receiptCard(await call.services.engine.submit({ type: 'retry', task: task.id, by: call.by }), call.t);
   },
 };

@@ -1,6 +1,6 @@
 import { statusCard } from '../src/discord/cards/status.ts';
 import * as option from './options.ts';
-import { teamOf } from './reading.ts';
+import { teamsOf } from './reading.ts';
 import type { Subcommand } from './subcommand.ts';
 
 export const status: Subcommand = {
@@ -8,7 +8,6 @@ export const status: Subcommand = {
   options: [option.team],
   async run(call) {
     const { engine, clock } = call.services;
-    const team = await teamOf(call);
-    return statusCard(engine.state(), team, clock.now(), call.t);
+    return statusCard(engine.state(), await teamsOf(call), clock.now(), call.t);
   },
 };

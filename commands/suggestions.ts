@@ -1,10 +1,12 @@
-import { tidy } from '../src/core/parse-input.ts';
+import { headline, tidy, withoutTaskLabels } from '../src/core/parse-input.ts';
 import { openTasks } from '../src/core/tasks/queries.ts';
 import type { TaskStateKind } from '../src/core/tasks/record.ts';
 import type { Suggestion } from '../src/discord/inbound/context.ts';
 import { teamOf } from './reading.ts';
 import type { Autocomplete, Suggester } from './subcommand.ts';
 
+/** Short enough that Discord never cuts off the end of a label, by which `withoutTaskLabels` knows it. */
+const TITLE_SHOWN = 50;
 const MODELS = ['sonnet', 'opus', 'haiku'];
 
 export async function suggestTeams(request: Autocomplete): Promise<Suggestion[]> {
@@ -28,8 +30,10 @@ export function suggestTasks(isRelevant: (state: TaskStateKind) => boolean): Sug
 
 /** Completes the last of several task numbers, and keeps those before it. */
 export async function suggestPredecessors(request: Autocomplete): Promise<Suggestion[]> {
-  const [, earlier = '', last = ''] = /^(.*[,;、 ])?(.*)$/.exec(tidy(request.interaction.options.getFocused())) ?? [];
-  const taken: string[] = earlier.match(/\d+/g) ?? [];
+  const typed = withoutTaskLabels(tidy(request.interaction.options.getFocused()));
+  const [, start = '', last = ''] = /^(.*[,;、 ])?(.*)$/.exec(typed) ?? [];
+  const taken: string[] = start.match(/\d+/g) ?? [];
+  const earlier = taken.map((number) => `${number}, `).join('');
   return matching(last, await tasksOf(request, (state) => state !== 'cancelled'))
     .filter(({ value }) => !taken.includes(value))
     .map(({ name, value }) => ({ name: earlier + name, value: earlier + value }));
@@ -66,7 +70,7 @@ async function tasksOf(request: Autocomplete, isRelevant: (state: TaskStateKind)
   return [...open.map((task) => ({ ...task, state: task.state.kind })), ...finished]
     .filter(({ state }) => isRelevant(state))
     .map(({ number, title, state }) => ({
-      name: `#${number} ${title} · ${request.t.cards.taskStates[state]}`,
+      name: `#${number} ${headline(request.services.mask(title).replaceAll('·', '-'), TITLE_SHOWN)} · ${request.t.cards.taskStates[state]}`,
       value: String(number),
     }));
 }

@@ -12,7 +12,7 @@ import { servePreview } from '../preview/server.ts';
 import { playStory } from '../story/play.ts';
 import { sampleViews } from './samples.ts';
 
-const NOTIFYING = ['decision', 'reminder', 'outcome', 'merge-refused', 'cut-off', 'clone-kept'];
+const NOTIFYING = ['decision', 'summary', 'outcome', 'merge-refused', 'cut-off', 'clone-kept'];
 const LOCK_SCREEN_LENGTH = 100;
 const SCREEN_HEIGHT = 780;
 

@@ -2,7 +2,7 @@
 import type { Topic } from '../../src/core/decisions/record.ts';
 import type { Outcome } from '../../src/core/outcomes/record.ts';
 import type { Milestone, View } from '../../src/core/posts/record.ts';
-import { outcomeOf, permission } from '../../test/discord/samples.ts';
+import { entryOf, outcomeOf, permission } from '../../test/discord/samples.ts';
 import type { Lines } from '../story/lines.ts';
 
 const FAILURE = '✖ counts every unit\n  AssertionError: 5 == 15\nℹ pass 1\nℹ fail 1';
@@ -46,12 +46,29 @@ export function sampleViews(lines: Lines, threadId: string): View[] {
   const aboutTeam: Topic[] = [
     { kind: 'base-check', base: 'main', check: 'node --test', failure, offersOutside: true },
     { kind: 'budget', spentUsd: 25.1, raiseUsd: 25 },
+    { kind: 'budget', spentUsd: 25.1, raiseUsd: 25, day: '2030-01-15' },
+    { kind: 'model-limit', family: 'opus', until: Date.now() + 172_800_000, fallback: 'sonnet' },
     { kind: 'force', members: [member, second] },
     { kind: 'plan', plan: 'n1', goal: lines.goal, tasks: planned },
     { kind: 'plan-failed', plan: 'n1', goal: lines.goal, detail: 'Timed out' },
     { kind: 'proposal', text: cart.progress, proposals: [{ do: 'assign', text: cart.task, member }], files: [] },
     { kind: 'model', cause: 'credentials', detail: '401 invalid x-api-key' },
   ];
+  const setupFailure = { cause: 'setup', output: 'npm error Unknown command: "cii"' } as const;
+  const setupFails: Topic = {
+    kind: 'base-check',
+    base: 'main',
+    check: '',
+    setup: 'npm cii',
+    failure: setupFailure,
+    offersOutside: true,
+    holdsTasks: true,
+  };
+  const waiting = [
+    entryOf({ kind: 'question', tasks: [2], subject: shipping.question }),
+    entryOf({ kind: 'result', tasks: [1], subject: cart.task }),
+  ];
+  const news = [entryOf({ kind: 'notice', tasks: [], subject: readme.summary })];
   const obstacle = { kind: 'uncommitted' as const, files: ['src/cart.js'] };
   const { work } = outcomeOf();
   const plan = { kind: 'plan', title: lines.goal, summary: lines.wrapUp, reports } as const;
@@ -116,7 +133,8 @@ export function sampleViews(lines: Lines, threadId: string): View[] {
     ...aboutTask.map((topic): View => ({ kind: 'decision', topic, task })),
     { kind: 'decision', topic: deploy, task, resolution: { choice: 'always', by } },
     ...aboutTeam.map((topic): View => ({ kind: 'decision', topic })),
-    { kind: 'reminder', topic: deploy, task, cardId: threadId },
+    { kind: 'decision', topic: setupFails, shared: [1, 2, 3] },
+    { kind: 'summary', cause: 'morning', covers: waiting.map(({ id }) => id), entries: waiting, news },
     ...outcomes.map((fields): View => ({ kind: 'outcome', outcome: outcomeOf({ ...finished, ...fields }), task })),
     { kind: 'details', reports },
     { kind: 'merge-refused', title: cart.task, obstacle, cardId: threadId },

@@ -5,6 +5,7 @@ import { askBot } from '../app/control/client.ts';
 import { logsAnswer, type Status, statusAnswer, type TeamStatus } from '../app/control/protocol.ts';
 import { language, wording } from '../app/terminal.ts';
 import { headline } from '../core/parse-input.ts';
+import { taskNumbers } from '../language/phrasing.ts';
 import { WORDING } from '../language/wording.ts';
 import { attempt } from '../system/errors.ts';
 
@@ -20,6 +21,7 @@ const PUBLIC_STATES: Record<string, string> = {
 };
 
 const { board, taskStates } = WORDING[language].cards;
+const { kinds } = WORDING[language].inbox;
 
 export async function status({ json }: { json?: boolean }): Promise<void> {
   const answer = await askBot({ ask: 'status' }, statusAnswer);
@@ -44,7 +46,11 @@ function describeTeam(team: TeamStatus): string {
     team.state !== 'active' && board.states[team.state],
     ...team.tasks.map(describeTask),
     ...team.members.filter(({ task }) => task === undefined).map(({ name }) => joinPresent([name, board.idle])),
-    team.decisions.length > 0 && wording.status.decisions(team.decisions.length),
+    team.waiting.length > 0 && wording.status.waiting,
+    ...team.waiting.map(
+      ({ kind, tasks, subject }) =>
+        `  ${joinPresent([taskNumbers(tasks), kinds[kind], subject && printable(subject)])}`,
+    ),
   ];
   const title = joinPresent([team.name, project, board.done(team.done), board.spend(team.spentUsd, team.budgetUsd)]);
   return joinPresent([title, ...details], '\n  ');

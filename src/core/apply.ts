@@ -3,7 +3,7 @@ import type { Event, Receipt } from './events.ts';
 import { changesBetween, type State } from './state.ts';
 import { dispatch, refreshCards, schedule } from './subjects.ts';
 import { taskId } from './tasks/queries.ts';
-import { delayOf, isQueued } from './tasks/queue.ts';
+import { delayOf, isQueued, pauseOf } from './tasks/queue.ts';
 import { type LogLine, OK, type Transaction } from './transaction.ts';
 
 export interface Applied {
@@ -36,9 +36,9 @@ export function apply(before: State, event: Event, now: number, absent: Readonly
   const settled = isRoutine ? ruled : change(ruled, schedule);
   const isMinor = isRoutine && event.type !== 'post-shown';
   const state = change(settled, (tx) =>
-    refreshCards(tx, { state: settled, changes: changesBetween(before, settled), isMinor }),
+    refreshCards(tx, { before, state: settled, changes: changesBetween(before, settled), isMinor }),
   );
-  return { state, log, receipt: receipt.kind === 'assigned' ? withDelay(state, receipt) : receipt };
+  return { state, log, receipt: withDelay(state, receipt) };
 }
 
 function isRoutineEvent(event: Event): boolean {
@@ -54,14 +54,13 @@ function needsScheduling(before: State, after: State, event: Event): boolean {
   );
 }
 
-/** Who has a new task, and why it waits, is known only after scheduling. */
-function withDelay(state: State, receipt: Receipt & { kind: 'assigned' }): Receipt {
-  const [team, task] = [state.teams[receipt.team], state.tasks[taskId(receipt.team, receipt.number)]];
-  if (!team || !task) return receipt;
-  const delay = isQueued(task)
-    ? delayOf({ state }, team, task)
-    : task.state.kind === 'blocked'
-      ? 'predecessors'
-      : undefined;
-  return { ...receipt, member: task.member, delay };
+/** Who has a new task, and why work waits, is known only after scheduling. */
+function withDelay(state: State, receipt: Receipt): Receipt {
+  if (!('team' in receipt) || receipt.kind === 'team') return receipt;
+  const team = state.teams[receipt.team];
+  if (!team) return receipt;
+  const task = 'number' in receipt ? state.tasks[taskId(team.id, receipt.number)] : undefined;
+  const delay = task && isQueued(task) ? delayOf({ state }, team, task) : pauseOf(team);
+  if (receipt.kind !== 'assigned') return { ...receipt, delay };
+  return { ...receipt, member: task?.member, delay: task?.state.kind === 'blocked' ? 'predecessors' : delay };
 }

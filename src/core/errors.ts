@@ -29,6 +29,7 @@ export type Refusal =
   | { code: 'team-deleted' }
   | { code: 'team-closing' }
   | { code: 'unknown-member'; name: string; known: string[] }
+  | { code: 'unclear-role'; name: string; role: string; next: string }
   | { code: 'last-member' }
   | { code: 'member-idle'; name: string }
   | { code: 'unknown-task'; typed: string }

@@ -2,6 +2,7 @@ import type { BotEvent } from './bot/record.ts';
 import type { BudgetEvent } from './budget/record.ts';
 import type { CheckEvent } from './checks/record.ts';
 import type { DecisionEvent } from './decisions/record.ts';
+import type { InboxEvent } from './inbox/record.ts';
 import type { MergeEvent } from './merges/record.ts';
 import type { OutcomeEvent } from './outcomes/record.ts';
 import type { PlanEvent } from './plans/record.ts';
@@ -25,6 +26,7 @@ export type Event =
   | MergeEvent
   | PlanEvent
   | TalkEvent
+  | InboxEvent
   | PostEvent;
 
 export type UserEvent = Extract<Event, FromUser>;
@@ -32,7 +34,7 @@ export type UserEvent = Extract<Event, FromUser>;
 export type EventOf<Type extends Event['type']> = Event & { type: Type };
 
 /** Why accepted work has not started yet. */
-export type Delay = 'predecessors' | 'member-busy' | 'no-slot' | 'paused' | 'model-trouble';
+export type Delay = 'predecessors' | 'member-busy' | 'no-slot' | 'paused' | 'over-budget' | 'model-trouble';
 
 /** The answer to an event that was stored. A refusal is thrown instead, as `UserError`. */
 export type Receipt =
@@ -41,11 +43,26 @@ export type Receipt =
   | { kind: 'ignored' }
   | { kind: 'team'; team: string }
   | { kind: 'assigned'; team: string; number: number; member?: string; delay?: Delay }
-  /** `state` is the task's before the message; a finished or blocked one goes back to work. */
-  | { kind: 'relayed'; number: number; member?: string; state: TaskStateKind }
+  /**
+   * `state` is the task's before the message; a finished or blocked one goes back to work. `lapsed`: an approval that had
+   * not been used no longer holds.
+   */
+  | {
+      kind: 'relayed';
+      team: string;
+      number: number;
+      member?: string;
+      state: TaskStateKind;
+      lapsed?: boolean;
+      delay?: Delay;
+    }
+  | { kind: 'retried'; team: string; number: number; delay?: Delay }
+  /** `decided`: with a choice that lets work go on. */
+  | { kind: 'planning' | 'decided' | 'resumed'; team: string; delay?: Delay }
+  | { kind: 'to-lead' }
   /** `inWait`: a remote job that the task was waiting for may still be running. */
   | { kind: 'cancelled'; number: number; inWait: boolean }
-  | { kind: 'closing'; wrappingUp: string[]; inWait: number[] }
+  | { kind: 'closing'; name: string; wrappingUp: string[]; inWait: number[] }
   | { kind: 'details'; channelId: string }
   /** **Merge** was tapped on work that needs **Merge anyway**, so nothing was merged. */
   | { kind: 'check-fails' }

@@ -1,6 +1,4 @@
 import type { Event } from './events.ts';
-import type { State } from './state.ts';
-import type { Team } from './teams/record.ts';
 
 /**
  * Work that the state calls for. It runs until the state stops calling for it, and again after a restart, so its
@@ -24,16 +22,4 @@ export type Failures<J extends { kind: string }> = {
 
 export function timer(owner: string, at: number, event: Event): Timer {
   return { kind: 'timer', id: `${event.type}:${owner}:${at}`, at, event };
-}
-
-/** Collects the jobs of each record whose team still exists. */
-export function jobsOfEach<Record extends { team: string }, J>(
-  state: State,
-  records: { [id: string]: Record },
-  jobsOf: (record: Record, team: Team) => J[],
-): J[] {
-  return Object.values(records).flatMap((record) => {
-    const team = state.teams[record.team];
-    return team ? jobsOf(record, team) : [];
-  });
 }

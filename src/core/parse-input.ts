@@ -42,22 +42,19 @@ export function readList(typed: string): string[] {
     .filter(Boolean);
 }
 
-/** Reads `felix, chris: reviewer`. */
-export function readRoster(typed: string): { name: string; role?: string }[] {
-  return readList(typed).map((entry) => {
-    const [name = '', ...role] = entry.split(/[:：]/);
-    return { name, role: role.join(':').trim() || undefined };
-  });
-}
-
 /** Reads `3`, `#3`, or a label such as `#3 Fix the login` that the user picked and then edited. */
 export function readTaskNumber(typed: string): number {
   const digits = /^(?:# ?(\d{1,9})(?: .*)?|(\d{1,9}))$/.exec(tidy(typed));
   return Number(digits?.[1] ?? digits?.[2]) || refuse({ code: 'unknown-task', typed });
 }
 
+/** Discord sometimes submits a suggestion's label, `#3 Fix the login · working`, in place of its number. */
+export function withoutTaskLabels(typed: string): string {
+  return typed.replace(/(#\d+) [^·]*· [^\d#,;，；、]*/g, '$1 ');
+}
+
 export function readTaskNumbers(typed: string): number[] {
-  const items = readList(typed).flatMap((item) =>
+  const items = readList(withoutTaskLabels(typed)).flatMap((item) =>
     tidy(item)
       .replaceAll('# ', '#')
       .split(/ |(?=#)/),

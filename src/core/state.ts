@@ -41,7 +41,10 @@ export interface Change<T extends Table = Table> {
 export function emptyState(): State {
   const tables = Object.fromEntries(TABLES.map((table) => [table, {}])) as State;
   const runtime = { maxRunning: 0, budgetUsd: 0, loosestMode: 'strict', sandbox: false, credentials: false } as const;
-  return { ...tables, bot: { main: { runtime, lastSerial: 0, lastOutcomeNotice: {}, welcomedGuilds: [] } } };
+  return {
+    ...tables,
+    bot: { main: { runtime, lastSerial: 0, notifications: {}, modelLimits: [], spendByDay: {}, welcomedGuilds: [] } },
+  };
 }
 
 const LIVE_WHILE: { [T in Table]?: (row: Row<T>) => boolean } = {

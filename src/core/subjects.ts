@@ -1,14 +1,20 @@
 // The list of subjects. Each has a folder with its record and events, its rules and its jobs, and is plugged in here.
 
 import { backoffJobs, reviewBackoff } from './bot/api-backoff.ts';
+import { reviewModelLimits } from './bot/model-limits.ts';
 import { BOT_RULES } from './bot/rules.ts';
-import { BUDGET_RULES, enforceBudget } from './budget/rules.ts';
+import { budgetJobs } from './budget/jobs.ts';
+import { BUDGET_RULES, enforceBudget, startDay } from './budget/rules.ts';
 import { CHECK_FAILURES, type CheckJob, checkJobs } from './checks/jobs.ts';
 import { CHECK_RULES } from './checks/rules.ts';
 import { DECISION_FAILURES, type DecisionJob, decisionJobs } from './decisions/jobs.ts';
 import { refreshDecisionCards } from './decisions/lifecycle.ts';
+import { reviewDecisions } from './decisions/review.ts';
 import { DECISION_RULES } from './decisions/rules.ts';
 import type { Event, Receipt } from './events.ts';
+import { inboxJobs } from './inbox/jobs.ts';
+import { noteActivity } from './inbox/notify.ts';
+import { INBOX_RULES, refreshSummaries } from './inbox/rules.ts';
 import type { Failures, Timer } from './jobs.ts';
 import { MERGE_FAILURES, type MergeJob, mergeJobs } from './merges/jobs.ts';
 import { startMerges } from './merges/queue.ts';
@@ -51,6 +57,7 @@ const RULES: Rules<Exclude<Event, SignedEvent>> = {
   ...MERGE_RULES,
   ...PLAN_RULES,
   ...TALK_RULES,
+  ...INBOX_RULES,
   ...POST_RULES,
 };
 
@@ -65,6 +72,8 @@ const JOBS: ((state: State) => Job[])[] = [
   talkJobs,
   outcomeJobs,
   teamJobs,
+  budgetJobs,
+  inboxJobs,
   postJobs,
 ];
 
@@ -82,11 +91,12 @@ const FAILURES: Failures<Job> = {
   timer: () => undefined,
 };
 
-const CARDS = [refreshTaskCards, refreshDecisionCards, refreshOutcomeCards, refreshBoards];
+const CARDS = [refreshTaskCards, refreshDecisionCards, refreshOutcomeCards, refreshBoards, refreshSummaries];
 
 export function dispatch(tx: Transaction, event: Event): Receipt {
   if ('attempt' in event && 'task' in event) return applyByState(tx, event);
   if ('source' in event && event.source && !advanceCursor(tx, event.source)) return IGNORED;
+  if ('by' in event) noteActivity(tx, event.by);
   return (RULES[event.type] as (tx: Transaction, event: Event) => Receipt)(tx, event);
 }
 
@@ -95,9 +105,12 @@ export function schedule(tx: Transaction): void {
   const { state } = tx;
   for (const team of Object.values(state.teams)) {
     if (team.closing) stopAllButWrapUps(tx, team);
-    enforceBudget(tx, team);
+    startDay(tx, team);
   }
+  reviewDecisions(tx);
+  for (const team of Object.values(state.teams)) enforceBudget(tx, team);
   reviewBackoff(tx);
+  reviewModelLimits(tx);
   startQueuedTasks(tx);
   for (const plan of Object.values(state.plans)) concludePlan(tx, plan);
   startMerges(tx);

@@ -83,6 +83,7 @@ export type Rules<E extends { type: string }> = {
 
 /** What an event changed, for the subjects to bring their cards up to date. */
 export interface Update {
+  before: State;
   /** The state that the event left. */
   state: State;
   changes: Change[];

@@ -4,6 +4,7 @@ import { checkBase, checkOutcome } from './jobs/check-base.ts';
 import { close } from './jobs/close.ts';
 import { combine } from './jobs/combine.ts';
 import { land } from './jobs/land.ts';
+import { measureOutcome } from './jobs/measure-outcome.ts';
 import { openPullRequest } from './jobs/open-pr.ts';
 import { cloneForPlan, prepare } from './jobs/prepare.ts';
 import { release } from './jobs/release.ts';
@@ -14,6 +15,7 @@ export type WorkspaceHandlers = Handlers<
   | 'check'
   | 'check-base'
   | 'check-outcome'
+  | 'measure-outcome'
   | 'release'
   | 'combine'
   | 'land'
@@ -33,6 +35,7 @@ export function createWorkspaceHandlers(
     release: (job, jobContext) => endSandbox(job.task.id).then(() => release(context, job, jobContext)),
     'check-base': checkBase.bind(undefined, context),
     'check-outcome': checkOutcome.bind(undefined, context),
+    'measure-outcome': measureOutcome.bind(undefined, context),
     combine: combine.bind(undefined, context),
     land: land.bind(undefined, context),
     'open-pr': openPullRequest.bind(undefined, context),

@@ -19,7 +19,7 @@ test('status and logs show the work, to people and to scripts', async ({ world }
 
   const [shown, json, logs] = await Promise.all([cli(['status']), cli(['status', '--json']), cli(['logs', 'web'])]);
   expect(shown.stdout).toMatch(
-    /#1 Pick a colour · Ann · waiting for a decision\n {2}小明 · idle\n.*waiting in Discord: 1/,
+    /#1 Pick a colour · Ann · waiting for a decision\n {2}小明 · idle\n.*in Discord:\n +#1 · asks · Red or blue/,
   );
   expect(JSON.parse(json.stdout).teams).toMatchObject([
     { name: 'web', members: [{ name: 'Ann', task: 1 }, { name: '小明' }], decisions: [{ kind: 'question', task: 1 }] },

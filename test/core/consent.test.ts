@@ -76,7 +76,7 @@ describe('with no sandbox', () => {
 
   test("a note on a merge's check reaches the member", async () => {
     const web = await askingToCheckAMerge();
-    await web.tap('reply', 'Take the install script out first');
+    await web.tap('deny-with-note', 'Take the install script out first');
     expect(web.task(1).state.kind).toBe('preparing');
     expect(only(web.task(1).conversation.inbox).body).toMatchObject({ text: 'Take the install script out first' });
   });

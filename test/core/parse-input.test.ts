@@ -6,13 +6,14 @@ import {
   readModel,
   readName,
   readPorts,
-  readRoster,
   readTaskNumber,
   readTaskNumbers,
   readText,
+  readTimeRange,
   readVariables,
   slug,
 } from '../../src/core/parse-input.ts';
+import { readRoster } from '../../src/core/teams/read-roster.ts';
 
 test.for(['felix', ' FELIX ', '@Felix', 'Ｆｅｌｉｘ', '＠felix', 'fe\u200blix'])('%j finds Felix', (typed) => {
   expect(named([{ name: 'Chris' }, { name: 'Felix' }], typed)).toEqual({ name: 'Felix' });
@@ -94,4 +95,34 @@ test.for([
 test('ports and folders are read as a phone types them', () => {
   expect(readPorts('５４３２，localhost:6379 80.')).toEqual([5432, 6379, 80]);
   expect(readList('“~/My Data”, lib')).toEqual(['~/My Data', 'lib']);
+});
+
+test.for([
+  ['felix: "writes code, tests, and docs", chris', ['felix', 'chris']],
+  ['felix: writes code; chris: reviewer, dana', ['felix', 'chris', 'dana']],
+  ['felix, chris and dana, and eve', ['felix', 'chris', 'dana', 'eve']],
+] as const)('the roster %j has %j', ([typed, names]) => {
+  expect(readRoster(typed).map(({ name }) => name)).toEqual(names);
+});
+
+test.for(['felix: writes code, tests, and docs', 'felix: code, tests, and docs', '小王：编写后端代码、测试'])(
+  'the roster %j gets a question',
+  (typed) => {
+    expect(() => readRoster(typed)).toThrow('unclear-role');
+  },
+);
+
+test("a suggestion's label counts as its task", () => {
+  expect(readTaskNumbers('1, #2 Fix 3 logins, #4 too · waiting for a job, 5')).toEqual([1, 2, 5]);
+});
+
+test.for(['23:00-08:00', '23:00 – 8:00', '２３：００～０８：００', '11pm to 8 AM', '23点到8点', '23-8'])(
+  '%j is a night',
+  (typed) => {
+    expect(readTimeRange(typed)).toEqual({ from: 23 * 60, to: 8 * 60 });
+  },
+);
+
+test.for(['23:00', '8-8', '25:00-08:00', '23:60-08:00', '13pm-8am', 'night'])('%j is no range of times', (typed) => {
+  expect(readTimeRange(typed)).toBeUndefined();
 });

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import type { Proposal } from '../../src/core/talks/record.ts';
 import type { StoredFile } from '../../src/core/values.ts';
-import { OWNER, only, refusal, TestTeam } from './test-team.ts';
+import { OWNER, only, TestTeam } from './test-team.ts';
 
 const SKETCH: StoredFile = { name: 'sketch.png', path: '/uploads/1/sketch.png', bytes: 1 };
 
@@ -68,13 +68,13 @@ test('Confirm has a goal planned, which starts no task yet', async () => {
   expect(web.team.taskCount).toBe(0);
 });
 
-test('if one of several proposals has been overtaken, Confirm carries out none', async () => {
+test('a proposal that has been overtaken leaves its card, and the card goes with the last of them', async () => {
   const web = await TestTeam.open();
   const number = await web.begin();
-  await propose(web, { do: 'pause' }, { do: 'cancel', task: number });
+  await propose(web, { do: 'pause' }, { do: 'cancel', task: number }, { do: 'retry', task: 9 });
   await web.finish(number);
+  expect(web.decision.topic).toMatchObject({ proposals: [{ do: 'pause' }] });
 
-  await expect(web.tap('confirm')).rejects.toMatchObject(refusal({ code: 'wrong-state' }));
-  expect(web.team.paused).toBeUndefined();
-  expect(web.decision.topic.kind).toBe('proposal');
+  await web.submit({ type: 'pause', ...web.command });
+  expect(web.state.decisions).toEqual({});
 });

@@ -1,17 +1,39 @@
 import { describe, expect, test } from 'vitest';
 import { DELAYS, HOUR } from '../../src/core/limits.ts';
+import { MINUTE } from '../scenarios/stage.ts';
+import { OWNER } from '../simulation/actors/user.ts';
 import { only, TestTeam } from './test-team.ts';
 
 describe('outcomes', () => {
   const notices = (web: TestTeam): boolean[] => web.posts('outcome').map(({ notifies }) => notifies);
 
-  test('notify a user once a minute, counted from the last one that did', async () => {
+  test('notify a user once a minute, and the card that did names those that followed it', async () => {
     const web = await TestTeam.open();
-    for (const pause of [0, DELAYS.outcomeQuiet - 1, 1]) {
+    const numbers = [await web.begin(), await web.begin(), await web.begin()];
+    for (const [index, pause] of [0, DELAYS.outcomeQuiet - 1, 1].entries()) {
       await web.wait(pause);
-      await web.finish(await web.begin());
+      await web.finish(numbers[index]);
     }
+    await web.submit({ type: 'script-posted', team: web.teamId, text: 'Deployed', files: [] });
     expect(notices(web)).toEqual([true, false, true]);
+    expect(web.posts('outcome').map(({ followers }) => followers)).toMatchObject([
+      [{ kind: 'done', tasks: [2] }],
+      undefined,
+      [{ kind: 'notice', subject: 'Deployed' }],
+    ]);
+  });
+
+  test('that came silently, and still wait an hour later, are brought by a reminder', async () => {
+    const web = await TestTeam.open();
+    for (const number of [await web.begin(), await web.begin()]) await web.finish(number);
+    await web.wait(DELAYS.reminder);
+    expect(only(web.posts('summary'))).toMatchObject({ notifies: true, view: { covers: { length: 2 } } });
+  });
+
+  test('notify again at once if the user has acted since the last one', async () => {
+    const web = await TestTeam.open();
+    for (const _ of [1, 2]) await web.finish(await web.begin());
+    expect(notices(web)).toEqual([true, true]);
   });
 
   test("do not use up another user's minute, nor silence a decision", async () => {
@@ -54,6 +76,7 @@ describe('a batch outcome', () => {
     await web.report(third, 'blocked');
     await web.summarise();
     expect(kinds(web)).toEqual(['task', 'task', 'batch']);
+    expect(web.posts('outcome').at(-1)?.view.outcome.stuck).toEqual([third]);
   });
 });
 
@@ -68,16 +91,31 @@ describe('a decision', () => {
     const web = await blocked();
     await web.showPosts();
     await web.wait(DELAYS.reminder - 1);
-    expect(web.posts('reminder')).toEqual([]);
+    expect(web.posts('summary')).toEqual([]);
     await web.restart();
     await web.wait(1);
-    expect(only(web.posts('reminder')).notifies).toBe(true);
+    expect(only(web.posts('summary')).notifies).toBe(true);
 
     await web.restart();
     await web.wait(1000 * HOUR);
-    expect(web.posts('reminder')).toHaveLength(1);
+    expect(web.posts('summary')).toHaveLength(1);
     await web.tap('retry');
     expect(web.task(1).state.kind).toBe('working');
+  });
+
+  test('shares one reminder with all that waits, which empties as they are answered', async () => {
+    const web = await blocked();
+    for (const _ of [2, 3, 4, 5]) {
+      await web.wait(MINUTE);
+      await web.report(await web.begin(), 'blocked');
+    }
+    await web.wait(DELAYS.reminder - 4 * MINUTE);
+    await web.wait(DELAYS.reminder);
+    for (const left of [5, 4, 3, 2, 1]) {
+      expect(only(web.posts('summary')).view.covers).toHaveLength(left);
+      await web.submit({ type: 'cancel', by: OWNER, task: web.task(left).id });
+    }
+    expect(only(web.posts('summary'))).toMatchObject({ active: false, view: { entries: [] } });
   });
 
   test('gets no reminder once it is settled', async () => {
@@ -85,7 +123,7 @@ describe('a decision', () => {
     await web.showPosts();
     await web.tap('retry');
     await web.wait(DELAYS.reminder);
-    expect(web.posts('reminder')).toEqual([]);
+    expect(web.posts('summary')).toEqual([]);
   });
 
   test('that was settled before Discord could show it wakes nobody', async () => {
@@ -143,5 +181,42 @@ test('an outage that hits three members gives one notice, and they resume by the
   expect(states()).toEqual(['working', 'queued', 'queued']);
   await web.spend(1, 0.01);
   expect(states()).toEqual(['working', 'working', 'working']);
-  expect(web.posts('model-trouble')).toHaveLength(1);
+  expect(only(web.posts('model-trouble'))).toMatchObject({ notifies: false, view: { isOver: true } });
+});
+
+describe('in the quiet hours', () => {
+  // The clock starts at 22:00.
+  const quietHours = { from: 21 * 60, to: 8 * 60 };
+  const notified = (web: TestTeam) => web.store.all('posts').filter(({ notifies }) => notifies);
+
+  test('nothing notifies, and their end brings one notification with all that came', async () => {
+    const web = await TestTeam.open({}, { quietHours });
+    await web.finish(await web.begin());
+    await web.report(await web.begin(), 'blocked');
+    await web.submit({ type: 'script-posted', team: web.teamId, text: 'Deployed', files: [] });
+    await web.wait(2 * HOUR);
+    await web.restart({ quietHours });
+    await web.wait(8 * HOUR - 1);
+    expect(notified(web)).toEqual([]);
+
+    await web.wait(1);
+    await web.wait(5 * HOUR);
+    const entries = [{ kind: 'blocked' }, { kind: 'result' }];
+    expect(only(notified(web)).view).toMatchObject({ cause: 'morning', entries, news: [{ subject: 'Deployed' }] });
+  });
+
+  test('what was dealt with in the night wakes nobody in the morning', async () => {
+    const web = await TestTeam.open({}, { quietHours });
+    await web.report(await web.begin(), 'blocked');
+    await web.tap('cancel');
+    await web.wait(12 * HOUR);
+    expect(notified(web)).toEqual([]);
+  });
+
+  test('switching them off brings what was held back', async () => {
+    const web = await TestTeam.open({}, { quietHours });
+    await web.report(await web.begin(), 'blocked');
+    await web.restart();
+    expect(only(notified(web)).view.kind).toBe('summary');
+  });
 });

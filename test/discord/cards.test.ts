@@ -3,7 +3,7 @@ import type { Outcome } from '../../src/core/outcomes/record.ts';
 import { diffCard } from '../../src/discord/cards/outcome.ts';
 import { compose, type Message } from '../../src/discord/outbound/compose.ts';
 import { WORDING } from '../../src/language/wording.ts';
-import { ASKER, everyView, labelsOf, mask, outcomeOf, permission, show, task } from './samples.ts';
+import { ASKER, entryOf, everyView, labelsOf, mask, outcomeOf, permission, show, task } from './samples.ts';
 
 const npmTest = permission(
   { kind: 'command', command: 'npm test -- login', sandboxed: false },
@@ -15,7 +15,7 @@ describe('a decision', () => {
     const card = await show({ kind: 'decision', topic: npmTest, task });
     expect(card.content.slice(0, 100)).toMatch(/felix \(#3\) asks to run outside the sandbox.*npm test -- login/s);
     expect(card.content).toContain('Always allow, for this team: `npm test …` outside the sandbox');
-    expect(labelsOf(card)).toEqual(['Approve', 'Always allow', 'Deny', 'Reply']);
+    expect(labelsOf(card)).toEqual(['Approve', 'Always allow', 'Deny', 'Deny with a note']);
   });
 
   test('says who chose what once it is made, and loses its buttons', async () => {
@@ -52,25 +52,25 @@ describe('an outcome', () => {
   const by = { id: ASKER, name: 'Sam' };
 
   test.each<[string, Partial<Outcome>, string]>([
-    ['changes to a project with a remote', {}, 'Merge, Diff, Open PR, Details, Reply'],
-    ['no remote', { work: { ...work, hasRemote: false } }, 'Merge, Diff, Details, Reply'],
+    ['changes to a project with a remote', {}, 'Merge, Diff, Open PR, Details, Reply, Discard'],
+    ['no remote', { work: { ...work, hasRemote: false } }, 'Merge, Diff, Details, Reply, Discard'],
     ["the bot's own repository", { work: { ...work, project: undefined } }, 'Diff, Details, Reply'],
     ['no changes', { work: undefined }, 'Details, Reply'],
     ['a merge under way', { merge: { status: 'merging', by } }, 'Diff, Details, Reply'],
     [
       'an open pull request',
       { pullRequest: { status: 'opened', url: 'https://x.test' } },
-      'Merge, Diff, Details, Reply',
+      'Merge, Diff, Details, Reply, Discard',
     ],
     [
       'a refused merge',
       { merge: { status: 'refused', obstacle: { kind: 'check-denied' } } },
-      'Merge, Diff, Open PR, Details, Reply',
+      'Merge, Diff, Open PR, Details, Reply, Discard',
     ],
     [
       'a refused merge with no project',
       { work: { ...work, project: undefined }, merge: { status: 'refused', obstacle: { kind: 'check-denied' } } },
-      'Merge, Diff, Details, Reply',
+      'Merge, Diff, Details, Reply, Discard',
     ],
     ['a wrap-up', { kind: 'batch' }, ''],
   ])('offers what applies to %s', async (_, fields, labels) => {
@@ -115,4 +115,15 @@ test('a Chinese card has no English in it', async () => {
     const card = await show(view, { language: 'zh' });
     expect([card.content, ...labelsOf(card)].join().replace(names, '')).not.toMatch(/[a-z]{3}/i);
   }
+});
+
+test("a note that comes with a proposal is not taken for the lead's failure", async () => {
+  const { content } = await show({ kind: 'lead', text: '', remembered: ['Use tabs.'] });
+  expect(content).toMatch(/^-# 📌 Remembered: Use tabs/);
+});
+
+test('a summary does not show the titles of another channel', async () => {
+  const entries = [entryOf({ subject: 'Here' }), entryOf({ subject: 'Private', channelId: '999' })];
+  const { content } = await show({ kind: 'summary', cause: 'reminder', covers: ['o1', 'o2'], entries, news: [] });
+  expect(content).toContain('web #3 ready to merge · Here\n✅ ready to merge · <#999>');
 });

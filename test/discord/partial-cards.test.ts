@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { labelsOf, permission, show, task } from './samples.ts';
 
-const EVERY_BUTTON = ['Approve', 'Always allow', 'Deny', 'Reply'];
+const EVERY_BUTTON = ['Approve', 'Always allow', 'Deny', 'Deny with a note'];
 const LONG = `${'echo harmless\n'.repeat(100)}rm -r build`;
 
 function askingFor(command: string, isPlain: boolean) {
@@ -13,7 +13,7 @@ test('a command that can be neither shown nor attached cannot be approved', asyn
   const card = await askingFor(LONG, true);
   expect(card.content).not.toContain('rm -r build');
   expect(card.content).toContain('command.txt could not be attached.');
-  expect(labelsOf(card)).toEqual(['Deny', 'Reply']);
+  expect(labelsOf(card)).toEqual(['Deny', 'Deny with a note']);
 });
 
 test('a command that is attached whole, or shown whole, can be', async () => {

@@ -1,4 +1,6 @@
 import type { Topic } from '../../src/core/decisions/record.ts';
+import type { Entry } from '../../src/core/inbox/record.ts';
+import { entry } from '../../src/core/inbox/record.ts';
 import { flag } from '../../src/core/outcomes/flags.ts';
 import type { Outcome } from '../../src/core/outcomes/record.ts';
 import type { Milestone, Post, View } from '../../src/core/posts/record.ts';
@@ -35,6 +37,18 @@ export function labelsOf({ components }: Message): (string | undefined)[] {
 
 export function permission(action: Action, scope: Scope = { kind: 'host', host: 'example.com' }): Topic {
   return { kind: 'permission', action, scope, purpose: 'member' };
+}
+
+export function entryOf(fields: Partial<Entry>): Entry {
+  return {
+    id: 'o1',
+    kind: 'result',
+    team: { id: 't1', name: 'web' },
+    channelId: '200',
+    userId: ASKER,
+    tasks: [3],
+    ...fields,
+  };
 }
 
 export function outcomeOf(fields: Partial<Outcome> = {}): Outcome {
@@ -83,6 +97,9 @@ export function everyView(text: string): View[] {
     { kind: 'plan-failed', plan: 'n1', goal: text, detail: text },
     { kind: 'proposal', text, proposals: [{ do: 'assign', text }, { do: 'pause' }], files: [] },
     { kind: 'model', cause: 'credit', detail: text },
+    { kind: 'model-limit', family: text, until: 0, fallback: text },
+    { kind: 'spend-unknown', detail: text },
+    { kind: 'budget', spentUsd: 25.1, raiseUsd: 25, day: '2030-01-15' },
   ];
   const milestones: Milestone[] = [
     { kind: 'check-failed', command: text },
@@ -108,6 +125,9 @@ export function everyView(text: string): View[] {
     outcomeOf({ kind: 'plan', reports, merge: { status: 'refused', obstacle } }),
     outcomeOf({ kind: 'batch', reports, work: undefined, pullRequest: { status: 'failed', detail: text } }),
   ];
+  const entries = entry.shape.kind.options
+    .flatMap(({ options }) => options)
+    .map((kind) => entryOf({ kind, subject: text }));
   const resolution = { choice: 'reply', by: { id: ASKER, name: text }, text } as const;
   return [
     {
@@ -146,7 +166,7 @@ export function everyView(text: string): View[] {
     ...subjects.flatMap((topic): View[] => [
       { kind: 'decision', topic, task: { ...label, threadId: undefined } },
       { kind: 'decision', topic, task: label, resolution },
-      { kind: 'reminder', topic, task: label, cardId: '400' },
+      { kind: 'decision', topic, task: label, shared: [3, 4] },
     ]),
     ...outcomes.map((outcome): View => ({ kind: 'outcome', outcome, task: label })),
     { kind: 'details', reports, failure },
@@ -159,6 +179,20 @@ export function everyView(text: string): View[] {
     { kind: 'lead', text, remembered: [text] },
     { kind: 'script', text, files: [] },
     { kind: 'welcome' },
-    { kind: 'closed', doneCount: 1, usd: 1, lastWords: reports, inWait: [3], branches: [text], repository: text },
+    ...Array.from({ length: Math.ceil(entries.length / 8) }, (_, page): View => {
+      const listed = entries.slice(page * 8, page * 8 + 8);
+      return { kind: 'summary', cause: 'morning', covers: entries.map(({ id }) => id), entries: listed, news: listed };
+    }),
+    {
+      kind: 'closed',
+      doneCount: 1,
+      usd: 1,
+      lastWords: reports,
+      inWait: [3],
+      branches: [text],
+      repository: text,
+      unmerged: [{ title: text, branch: text }],
+      unfinished: [label],
+    },
   ];
 }

@@ -12,7 +12,7 @@ needsSandbox('an approval survives kill -9, and the action runs once', async ({ 
   const deploy = outside(`echo ran >> ${counter}`);
   await team.assign('Deploy', [deploy, deploy, done]);
   const card = await team.card('Approve');
-  expect(card).toMatchObject({ notifies: true, buttons: ['Approve', 'Always allow', 'Deny', 'Reply'] });
+  expect(card).toMatchObject({ notifies: true, buttons: ['Approve', 'Always allow', 'Deny', 'Deny with a note'] });
 
   await world.bot.restart();
   await world.processesGone();
@@ -111,7 +111,7 @@ needsSandbox('Always allow covers what it states, never a chained command, and c
   await team.tap('Always allow');
   const chained = await team.card('Approve', 'curl');
   expect(team.requestsOf('Test twice').at(-1)?.lastResult).toContain('tested again');
-  await team.me.reply(chained, 'No network, please');
+  await team.me.reply(chained, 'No network, please', 'Deny with a note');
   await team.outcome(1);
   expect(team.requestsOf('Test twice').at(-1)?.lastResult).toMatch(/denied[\s\S]*No network, please/);
 

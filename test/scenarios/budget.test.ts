@@ -37,7 +37,7 @@ test('spend is metered at each response and kept across kill -9, and the team st
   await world.bot.restart();
   expect(world.model.requests).toHaveLength(requests);
 
-  await team.me.tap(card, 'Raise budget');
+  await team.tap('Resume', 'has been paused since');
   const again = await world.discord.message(({ id, buttons }) => id !== card.id && buttons.includes('Stop'));
   expect((await spentToday(world)) / price).toBeLessThan(5.1);
   await team.me.tap(again, 'Stop');

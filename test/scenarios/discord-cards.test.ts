@@ -12,7 +12,7 @@ test('a hostile report reaches the user inert and masked, and mentions only the 
   await owner.command('run', { task: 'Fix the login', project: 'shop' });
 
   const outcome = await discord.message(({ buttons }) => buttons.includes('Details'));
-  expect(outcome).toMatchObject({ mentions: [owner.id], buttons: ['Merge', 'Diff', 'Details', 'Reply'] });
+  expect(outcome).toMatchObject({ mentions: [owner.id], buttons: ['Merge', 'Diff', 'Details', 'Reply', 'Discard'] });
   const diff = await owner.tap(outcome, 'Diff');
   expect(diff).toMatchObject({ ephemeral: true, files: [{ name: 'changes.diff' }] });
   expect((await owner.tap(outcome, 'Details')).content).toMatch(/<#\d+>/);
@@ -65,7 +65,7 @@ test('a long, deceptive command is shown as it is, even in a direct message', as
 
   await owner.tap(card, 'Deny');
   expect(await discord.message('Denied by owner')).toMatchObject({ id: card.id, buttons: [] });
-  expect((await owner.tap(card, 'Reply')).content).toBe('That is already decided. Denied by owner.');
+  expect((await owner.tap(card, 'Deny with a note')).content).toBe('That is already decided. Denied by owner.');
 
   owner.write(discord.channelId, 'Neither: use files', { replyTo: await discord.message('Which store?') });
   await model.request('Neither: use files');

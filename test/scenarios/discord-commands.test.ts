@@ -20,7 +20,7 @@ test('a refusal is private, names the fix and changes nothing', async ({ world }
 
   const refusals: [string, OptionValues, RegExp, string?][] = [
     ['status', { team: 'wbe' }, /no team "wbe".*web/],
-    ['status', {}, /no team.*\/team create.*web/, elsewhere],
+    ['pause', {}, /no team.*\/team create.*web/, elsewhere],
     ['assign', { task: 'x', member: 'felx' }, /no member "felx".*felix, chris/],
     ['assign', { task: 'x', after: '7' }, /no task "#7"/],
     ['assign', { task: ' ' }, /no text/],
@@ -65,7 +65,7 @@ test('options autocomplete, settings change and clear, and a thread knows its te
   expect(await offered('say', { member: 'REV' }, 'member')).toEqual(['chris']);
   expect(await offered('cancel', {}, 'task')).toEqual(['1']);
   expect(await offered('retry', { task: 'docs' }, 'task')).toEqual(['2']);
-  expect(await offered('assign', { after: '5，' }, 'after')).toEqual(['5,1']);
+  expect(await offered('assign', { after: '5，' }, 'after')).toEqual(['5, 1']);
   expect(await offered('settings', {}, 'base')).toEqual(['main']);
   expect(await offered('add', { model: 'op' }, 'model')).toEqual(['opus']);
 

@@ -10,6 +10,7 @@ import { activeWorkers, isPost, makeRoom, passTime } from './steps.ts';
 import type { World } from './world.ts';
 
 const MOST_ROUNDS = 400;
+const rested = new WeakSet<World>();
 
 /** The faults end, handlers behave, and the user takes the first button of every card. Everything must then finish. */
 export async function drain(world: World): Promise<void> {
@@ -27,6 +28,7 @@ export async function drain(world: World): Promise<void> {
   }
   ensure(leftovers(world).length === 0, 'nothing is stuck', () => leftovers(world));
   await ensureMemoryMatchesStore(world);
+  world.audit((invariant) => invariant.atRest?.());
   world.audit((invariant) => invariant.drained?.());
   await world.settle();
 }
@@ -40,6 +42,7 @@ async function cooperate(world: World): Promise<boolean> {
   for (const worker of movers) worker.move();
   if (movers.length > 0) return true;
 
+  if (isFirstRest(world)) world.audit((invariant) => invariant.atRest?.());
   const event = helpfulEvent(world);
   const wait = world.bot.clock.untilNextTimer();
   if (event) await world.tell(event);
@@ -47,13 +50,16 @@ async function cooperate(world: World): Promise<boolean> {
   return !!event || Number.isFinite(wait);
 }
 
+/** Trying every button is slow, so it is done when the most still waits, and again at the end. */
+function isFirstRest(world: World): boolean {
+  return !rested.has(world) && !!rested.add(world);
+}
+
 function helpfulEvent({ discord, state }: World): UserEvent | undefined {
   // A card whose edit is still backing off looks open, and is not.
   const card = discord.cards('decision').find(({ post }) => post in state.decisions);
   if (card) {
-    const { kind } = card.view.topic;
-    // A proposal may have been overtaken, and is then refused.
-    const choice = kind === 'proposal' ? 'cancel' : (choicesOf(card.view.topic)[0] ?? 'cancel');
+    const [choice = 'cancel'] = choicesOf(state.decisions[card.post]?.topic ?? card.view.topic);
     return { type: 'decide', by: OWNER, decision: card.post, choice, option: 0 };
   }
   const failing = Object.values(state.tasks).find((task) => task.state.kind === 'failing');
@@ -66,12 +72,13 @@ function isWaitingMember(job: Job): boolean {
   return job.kind === 'run' && job.task.state.kind !== 'working';
 }
 
-/** At rest, memory holds only the bot, its open teams, their boards, and the results that wait for a tap. */
+/** At rest, memory holds only the bot, its open teams, their boards, and the results that wait for a tap, with their cards. */
 function leftovers({ state }: World): string[] {
   const isAtRest = (table: string, id: string): boolean => {
     if (table === 'bot') return !state.bot.main.apiBackoff;
     const outcome = table === 'outcomes' && state.outcomes[id];
     if (outcome) return outcome.summarised && isWaiting(outcome) && outcome.team in state.teams;
+    if (table === 'posts' && (id in state.outcomes || state.posts[id]?.view.kind === 'summary')) return true;
     const team = state.teams[id];
     return !!team && !team.closing && !team.paused && !team.batch;
   };

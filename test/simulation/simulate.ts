@@ -58,5 +58,6 @@ function runtimeOf(dice: Dice): Runtime {
     loosestMode: dice.chance(20) ? 'bypass' : 'guarded',
     sandbox: dice.chance(55),
     credentials: true,
+    quietHours: dice.chance(25) ? { from: 22 * 60 + 5, to: 8 * 60 } : undefined,
   };
 }

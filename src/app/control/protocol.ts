@@ -1,5 +1,6 @@
 import { basename, dirname } from 'node:path';
 import { z } from 'zod';
+import { entry } from '../../core/inbox/record.ts';
 import { taskStateKind } from '../../core/tasks/record.ts';
 import { language, modelTrouble, permissionMode } from '../../core/values.ts';
 
@@ -35,6 +36,8 @@ const teamStatus = z.object({
     }),
   ),
   decisions: z.array(z.object({ kind: z.string(), task: z.number().optional() })),
+  /** The team's part of the inbox: its decisions, unmerged results and the rest. */
+  waiting: z.array(entry.pick({ kind: true, tasks: true, subject: true })),
 });
 export type TeamStatus = z.infer<typeof teamStatus>;
 

@@ -1,5 +1,6 @@
 import { spendToday } from '../../core/budget/record.ts';
 import { openDecisions } from '../../core/decisions/lifecycle.ts';
+import { inboxOf } from '../../core/inbox/entries.ts';
 import type { State } from '../../core/state.ts';
 import { openTasks, stepOf, takesMember } from '../../core/tasks/queries.ts';
 import type { Team } from '../../core/teams/record.ts';
@@ -7,15 +8,19 @@ import type { Status, TeamStatus } from './protocol.ts';
 
 export function statusOf(state: State, now: number): Status {
   const { runtime, apiBackoff } = state.bot.main;
+  const inbox = Map.groupBy(inboxOf(state), ({ team }) => team.id);
   return {
     sandbox: runtime.sandbox,
     credentials: runtime.credentials,
     modelTrouble: apiBackoff?.cause,
-    teams: Object.values(state.teams).map((team) => teamStatus(state, team, now)),
+    teams: Object.values(state.teams).map((team) => ({
+      ...teamStatus(state, team, now),
+      waiting: inbox.get(team.id) ?? [],
+    })),
   };
 }
 
-function teamStatus(state: State, team: Team, now: number): TeamStatus {
+function teamStatus(state: State, team: Team, now: number): Omit<TeamStatus, 'waiting'> {
   const tasks = openTasks(state, team.id);
   return {
     name: team.name,

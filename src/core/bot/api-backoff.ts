@@ -4,22 +4,27 @@ import type { EventOf, Receipt } from '../events.ts';
 import { type Timer, timer } from '../jobs.ts';
 import { backOff, DELAYS } from '../limits.ts';
 import { publish } from '../posts/publish.ts';
+import type { ViewOf } from '../posts/record.ts';
+import { revise } from '../posts/revise.ts';
 import type { State } from '../state.ts';
 import { takesSlot } from '../tasks/queries.ts';
 import { isFinished, type Task } from '../tasks/record.ts';
 import { suspend } from '../tasks/transitions.ts';
 import { refreshAllBoards } from '../teams/board.ts';
-import { log, OK, type Transaction, teamOf } from '../transaction.ts';
+import type { Team } from '../teams/record.ts';
+import { find, log, OK, type Transaction, teamOf } from '../transaction.ts';
+import { limitModel } from './model-limits.ts';
 
 /** However many members a failing API hits, they share one back-off and one notice. */
 export function backOffFromApi(
   tx: Transaction,
   task: Task,
-  { cause, detail, retryAt }: EventOf<'model-failed'>,
+  { cause, detail, retryAt, family }: EventOf<'model-failed'>,
 ): Receipt {
   const bot = tx.state.bot.main;
   log(tx, task, `model API (${cause}): ${detail}`);
   suspend(tx, task);
+  if (family) return limitModel(tx, task, family, retryAt);
   const failed = [...(bot.apiBackoff?.failed ?? []).filter((id) => id !== task.id && id in tx.state.tasks), task.id];
   if (bot.apiBackoff) bot.apiBackoff.failed = failed;
   if (bot.apiBackoff?.cause === cause && bot.apiBackoff.probe !== task.id) return OK;
@@ -33,17 +38,43 @@ export function backOffFromApi(
 
   const team = teamOf(tx, task);
   if (cause !== 'limit' && cause !== 'outage') {
+    endNotice(tx);
     const open = troubleDecision(tx);
     if (open && isNews) closeDecision(tx, open);
     if (!open || isNews) openDecision(tx, team, { kind: 'model', cause, detail }, task.askedBy);
     return OK;
   }
-  const last = bot.lastTroubleNotice;
-  if (isNews && !(last?.cause === cause && tx.now - last.at < DELAYS.troubleQuiet)) {
-    bot.lastTroubleNotice = { cause, at: tx.now };
-    publish(tx, team, { kind: 'model-trouble', cause, retryAt: nextTry });
-  }
+  withdrawTroubleDecision(tx);
+  showTrouble(tx, team, task, { kind: 'model-trouble', cause, retryAt: nextTry });
   return OK;
+}
+
+/** Trouble that keeps coming back is shown on the notice that it had. Only a long wait is worth a notification. */
+function showTrouble(tx: Transaction, team: Team, task: Task, view: ViewOf<'model-trouble'>): void {
+  const bot = tx.state.bot.main;
+  const last = bot.lastTroubleNotice;
+  const notice = last?.post ? find(tx, 'posts', last.post) : undefined;
+  const isLong = view.retryAt - tx.now > DELAYS.troubleQuiet;
+  const isRecent = last && (notice?.active || tx.now - last.at < DELAYS.troubleQuiet);
+  if (notice && isRecent && (!isLong || notice.notifies)) {
+    notice.active = true;
+    revise(tx, notice, view);
+    return;
+  }
+  endNotice(tx);
+  const { id } = publish(tx, team, view, {
+    userId: task.askedBy.id,
+    active: true,
+    notify: isLong ? 'decision' : undefined,
+  });
+  bot.lastTroubleNotice = { cause: view.cause, at: tx.now, post: id };
+}
+
+function endNotice(tx: Transaction): void {
+  const notice = tx.state.posts[tx.state.bot.main.lastTroubleNotice?.post ?? ''];
+  if (notice?.view.kind !== 'model-trouble') return;
+  notice.active = false;
+  revise(tx, notice, { ...notice.view, isOver: true });
 }
 
 export function noteApiAnswer(tx: Transaction, task: Task): void {
@@ -71,9 +102,14 @@ export function retryModelNow({ state }: Transaction): void {
 
 function endBackoff(tx: Transaction): void {
   tx.state.bot.main.apiBackoff = undefined;
+  withdrawTroubleDecision(tx);
+  endNotice(tx);
+  refreshAllBoards(tx);
+}
+
+function withdrawTroubleDecision(tx: Transaction): void {
   const decision = troubleDecision(tx);
   if (decision) closeDecision(tx, decision);
-  refreshAllBoards(tx);
 }
 
 function troubleDecision({ state }: Transaction): Decision | undefined {
@@ -81,6 +117,7 @@ function troubleDecision({ state }: Transaction): Decision | undefined {
 }
 
 export function backoffJobs(state: State): Timer[] {
-  const retryAt = state.bot.main.apiBackoff?.retryAt;
-  return retryAt === undefined ? [] : [timer('api', retryAt, { type: 'tick' })];
+  const { apiBackoff, modelLimits } = state.bot.main;
+  const times = new Set([apiBackoff?.retryAt, ...modelLimits.map(({ until }) => until)]);
+  return [...times].flatMap((at) => (at === undefined ? [] : timer('api', at, { type: 'tick' })));
 }

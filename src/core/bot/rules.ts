@@ -1,19 +1,26 @@
+import { addToDay } from '../budget/rules.ts';
 import type { EventOf, Receipt } from '../events.ts';
+import { reviewQuietHours } from '../inbox/rules.ts';
 import { interruptMerge } from '../merges/queue.ts';
 import { readText } from '../parse-input.ts';
 import { advancePlan } from '../plans/rules.ts';
 import { markMilestone, publish } from '../posts/publish.ts';
+import { reviseAtOnce } from '../posts/revise.ts';
 import { stopProcesses } from '../tasks/transitions.ts';
 import { refreshAllBoards } from '../teams/board.ts';
 import { isLooser } from '../teams/queries.ts';
 import { changeMode, restartUnderNewRules } from '../teams/settings.ts';
-import { IGNORED, log, OK, type Rules, type Transaction, teamOf } from '../transaction.ts';
+import { find, IGNORED, log, OK, type Rules, type Transaction, teamOf } from '../transaction.ts';
 import { retryModelNow } from './api-backoff.ts';
 import type { BotEvent } from './record.ts';
 
 export const BOT_RULES: Rules<BotEvent> = {
   started: recoverAfterStart,
   tick: () => OK,
+  'retry-model'(tx) {
+    retryModelNow(tx);
+    return OK;
+  },
   'script-posted': postFromScript,
   'guild-joined': welcomeGuild,
 };
@@ -40,8 +47,25 @@ export function recoverAfterStart(tx: Transaction, { runtime }: EventOf<'started
   for (const merge of Object.values(state.merges)) interruptMerge(tx, merge);
   // If the model's API was failing, the restart probably brought new credentials.
   retryModelNow(tx);
+  reviewQuietHours(tx);
   refreshAllBoards(tx);
+  if (state.bot.main.isUpgraded) finishUpgrade(tx);
   return OK;
+}
+
+/** Draws the open cards again, with the buttons of this release. */
+function finishUpgrade(tx: Transaction): void {
+  const { bot, teams, decisions, outcomes } = tx.state;
+  bot.main.isUpgraded = undefined;
+  if (Object.keys(bot.main.spendByDay).length === 0) {
+    for (const { spend } of Object.values(teams)) addToDay(tx, spend.day, spend.today);
+  }
+  for (const id of [...Object.keys(decisions), ...Object.keys(outcomes)]) {
+    const post = find(tx, 'posts', id);
+    if (!post) continue;
+    post.active = true;
+    reviseAtOnce(post);
+  }
 }
 
 export function postFromScript(tx: Transaction, event: EventOf<'script-posted'>): Receipt {

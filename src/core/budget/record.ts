@@ -9,11 +9,21 @@ interface Account {
   budgetUsd: number;
 }
 
-export function localDay(now: number): string {
-  return Temporal.Instant.fromEpochMilliseconds(Math.floor(now))
-    .toZonedDateTimeISO(Temporal.Now.timeZoneId())
-    .toPlainDate()
-    .toString();
+export function localTime(now: number): Temporal.ZonedDateTime {
+  return Temporal.Instant.fromEpochMilliseconds(Math.floor(now)).toZonedDateTimeISO(Temporal.Now.timeZoneId());
+}
+
+export function localDay(now: number, daysAgo = 0): string {
+  return localTime(now).toPlainDate().subtract({ days: daysAgo }).toString();
+}
+
+export const DAYS_COUNTED = 7;
+
+/** What all teams have spent. */
+export function spendOfAll(byDay: Record<string, number>, now: number): { todayUsd: number; weekUsd: number } {
+  const first = localDay(now, DAYS_COUNTED - 1);
+  const week = Object.entries(byDay).filter(([day]) => day >= first);
+  return { todayUsd: byDay[localDay(now)] ?? 0, weekUsd: week.reduce((sum, [, usd]) => sum + usd, 0) };
 }
 
 export function spendToday({ spend, budgetUsd }: Account, now: number): { spentUsd: number; budgetUsd: number } {

@@ -1,5 +1,5 @@
 import { noteApiAnswer } from '../bot/api-backoff.ts';
-import { openDecision, withdrawDecisions } from '../decisions/lifecycle.ts';
+import { openDecision, openDecisions, withdrawDecisions } from '../decisions/lifecycle.ts';
 import { refuse } from '../errors.ts';
 import type { EventOf, Receipt } from '../events.ts';
 import { interruptMerge, mergesOf } from '../merges/queue.ts';
@@ -8,11 +8,11 @@ import { openTasks } from '../tasks/queries.ts';
 import { stopProcesses } from '../tasks/transitions.ts';
 import type { Team } from '../teams/record.ts';
 import { find, IGNORED, OK, openTeamOf, type Rules, type Transaction } from '../transaction.ts';
-import { type BudgetEvent, localDay, spendToday } from './record.ts';
+import { type BudgetEvent, DAYS_COUNTED, localDay, spendToday } from './record.ts';
 
 export const BUDGET_RULES: Rules<BudgetEvent> = {
   spent: recordSpend,
-  'spend-unknown': pause,
+  'spend-unknown': stopOnUnknownSpend,
   pause,
   resume,
 };
@@ -23,12 +23,33 @@ export function recordSpend(tx: Transaction, event: EventOf<'spent'>): Receipt {
   startDay(tx, team);
   team.spend.today += event.usd;
   team.spend.total += event.usd;
+  addToDay(tx, team.spend.day, event.usd);
 
   const task = event.task ? find(tx, 'tasks', event.task) : undefined;
   const plan = tx.state.plans[event.plan ?? task?.plan ?? ''];
   for (const account of [task, plan, tx.state.outcomes[event.outcome ?? '']]) if (account) account.usd += event.usd;
   if (task && !event.byLead) noteApiAnswer(tx, task);
+  // Responses that were under way when the team paused still count.
+  for (const { topic } of team.paused ? openDecisions(tx.state, team.id) : []) {
+    if (topic.kind === 'budget' && !topic.day) topic.spentUsd = team.spend.today;
+  }
   enforceBudget(tx, team);
+  return OK;
+}
+
+export function addToDay({ state }: Transaction, day: string, usd: number): void {
+  const { spendByDay } = state.bot.main;
+  spendByDay[day] = (spendByDay[day] ?? 0) + usd;
+  for (const old of Object.keys(spendByDay).sort().slice(0, -DAYS_COUNTED)) delete spendByDay[old];
+}
+
+/** A budget means nothing while spend cannot be counted. */
+function stopOnUnknownSpend(tx: Transaction, { team: id, detail }: EventOf<'spend-unknown'>): Receipt {
+  const team = tx.state.teams[id];
+  if (!team || team.paused) return IGNORED;
+  pauseTeam(tx, team, 'spend-unknown');
+  if (!team.closing)
+    openDecision(tx, team, { kind: 'spend-unknown', detail }, openTasks(tx.state, id)[0]?.askedBy ?? team.creator);
   return OK;
 }
 
@@ -52,14 +73,14 @@ export function raiseBudget(tx: Transaction, team: Team, raiseUsd: number): void
 }
 
 export function liftBudgetPause(tx: Transaction, team: Team): void {
-  if (team.paused !== 'budget' || isOverBudget(tx, team)) return;
-  team.paused = undefined;
-  withdrawDecisions(tx, team, ({ kind }) => kind === 'budget');
+  if (team.paused === 'budget' && !isOverBudget(tx, team)) setPause(tx, team, undefined);
 }
 
 export function pause(tx: Transaction, event: { team: string }): Receipt {
   const team = openTeamOf(tx, event);
-  if (!team.paused) pauseTeam(tx, team, 'user');
+  // The user's pause takes the place of the bot's, so that it outlasts a larger budget.
+  if (team.paused) setPause(tx, team, 'user');
+  else pauseTeam(tx, team, 'user');
   return { kind: 'team', team: team.id };
 }
 
@@ -67,9 +88,13 @@ export function resume(tx: Transaction, event: { team: string }): Receipt {
   const team = openTeamOf(tx, event);
   if (!team.paused) refuse({ code: 'not-paused' });
   if (team.paused === 'budget' && isOverBudget(tx, team)) refuse({ code: 'over-budget' });
-  liftBudgetPause(tx, team);
-  team.paused = undefined;
-  return { kind: 'team', team: team.id };
+  setPause(tx, team, undefined);
+  return { kind: 'resumed', team: team.id };
+}
+
+function setPause(tx: Transaction, team: Team, paused: 'user' | undefined): void {
+  team.paused = paused;
+  withdrawDecisions(tx, team, ({ kind }) => kind === 'budget' || kind === 'spend-unknown');
 }
 
 export function isOverBudget({ now }: Pick<Transaction, 'now'>, team: Team): boolean {
@@ -87,6 +112,10 @@ function pauseTeam(tx: Transaction, team: Team, cause: NonNullable<Team['paused'
   for (const merge of mergesOf(tx, team)) if (!merge.outcome) interruptMerge(tx, merge);
 }
 
-function startDay({ now }: Transaction, { spend }: Team): void {
-  if (spend.day !== localDay(now)) Object.assign(spend, { day: localDay(now), today: 0, raised: 0 });
+/** A pause outlasts midnight, since nobody has agreed to more. Its card then offers the new day's budget. */
+export function startDay({ state, now }: Transaction, { id, spend }: Team): void {
+  const day = localDay(now);
+  if (spend.day === day) return;
+  for (const { topic } of openDecisions(state, id)) if (topic.kind === 'budget') topic.day ??= spend.day;
+  Object.assign(spend, { day, today: 0, raised: 0 });
 }

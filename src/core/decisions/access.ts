@@ -2,7 +2,7 @@ import type { Task } from '../tasks/record.ts';
 import { stopProcesses, tell } from '../tasks/transitions.ts';
 import type { Team } from '../teams/record.ts';
 import type { Transaction } from '../transaction.ts';
-import type { Access, Action, Opening, Scope } from '../values.ts';
+import type { Access, Opening } from '../values.ts';
 
 /** What a sandbox may reach beyond its own folders: the team's settings, and what was opened to the task. */
 export function accessOf(
@@ -19,10 +19,6 @@ export function accessOf(
 
 export function noAccess(): Access {
   return { hosts: [], ports: [], read: [], deniedHosts: [] };
-}
-
-export function isOpening(action: Action | Scope): action is Opening {
-  return action.kind === 'host' || action.kind === 'port' || action.kind === 'read';
 }
 
 export function isOpen(team: Team, granted: Access, opening: Opening): boolean {

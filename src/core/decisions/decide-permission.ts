@@ -12,10 +12,11 @@ import type { Team } from '../teams/record.ts';
 import { changeSettings } from '../teams/settings.ts';
 import { log, type Transaction, teamOf } from '../transaction.ts';
 import type { Action, Scope, User } from '../values.ts';
-import { isOpening, openToTask } from './access.ts';
+import { isOpen, noAccess, openToTask } from './access.ts';
+import { closeDecision, tasksHeldBy } from './lifecycle.ts';
 import { addStandingApproval, type Permission } from './permissions.ts';
-import type { Tap } from './record.ts';
-import { describeAction } from './scopes.ts';
+import type { Decision, Tap } from './record.ts';
+import { describeAction, isOpening } from './scopes.ts';
 
 /** Applies the user's tap on a permission card. */
 export function decidePermission(tx: Transaction, task: Task, permission: Permission, tap: Tap): void {
@@ -29,19 +30,37 @@ export function decidePermission(tx: Transaction, task: Task, permission: Permis
   const merge = tx.state.merges[permission.merge ?? ''];
   if (merge) {
     decideForMerge(tx, merge, action, isApproved);
-    if (choice === 'reply') relay(tx, task, by, text, files);
+    if (choice === 'deny-with-note') relay(tx, task, by, text, files);
     return;
   }
   attach(tx, task, files);
   if (action.kind === 'host' && !isApproved) task.grants.deniedHosts.push(action.host);
   if (purpose === 'setup' || purpose === 'check') {
     if (text) tell(tx, task, { kind: 'user', text, files: [] });
-    decideForBot(tx, task, permission, choice === 'reply' ? 'replied' : isApproved ? 'given' : 'refused');
+    decideForBot(tx, task, permission, choice === 'deny-with-note' ? 'replied' : isApproved ? 'given' : 'refused');
   } else if (isApproved) {
     approveForMember(tx, task, permission, decision.id);
   } else {
     tell(tx, task, { kind: 'denied', action, note: text || undefined }, decision.id);
     continueRun(tx, task);
+  }
+}
+
+/** A host, port or folder that has been opened to the whole team since it was asked for needs no tap. */
+export function settleIfOpen(tx: Transaction, decision: Decision, permission: Permission): void {
+  const { action, purpose } = permission;
+  if (
+    !isOpening(action) ||
+    purpose === 'merge' ||
+    purpose === 'base' ||
+    !isOpen(teamOf(tx, decision), noAccess(), action)
+  )
+    return;
+  const tasks = tasksHeldBy(tx.state, decision);
+  closeDecision(tx, decision);
+  for (const task of tasks) {
+    if (purpose === 'setup' || purpose === 'check') decideForBot(tx, task, permission, 'given');
+    else approveForMember(tx, task, permission, decision.id);
   }
 }
 

@@ -1,6 +1,7 @@
-import { type Failures, type JobBase, jobsOfEach, type Timer, timer } from '../jobs.ts';
+import type { Failures, JobBase } from '../jobs.ts';
 import type { State } from '../state.ts';
 import type { Task } from '../tasks/record.ts';
+import { ofEach } from '../teams/queries.ts';
 import type { Team } from '../teams/record.ts';
 import type { Decision } from './record.ts';
 
@@ -11,11 +12,9 @@ export const DECISION_FAILURES: Failures<DecisionJob> = {
   answer: ({ decision }) => ({ type: 'lead-answered', decision: decision.id }),
 };
 
-export function decisionJobs(state: State): (DecisionJob | Timer)[] {
-  return jobsOfEach(state, state.decisions, (decision, team): (DecisionJob | Timer)[] => {
-    const { id, withLead, remindAt } = decision;
+export function decisionJobs(state: State): DecisionJob[] {
+  return ofEach(state, state.decisions, (decision, team): DecisionJob[] => {
     const task = state.tasks[decision.task ?? ''];
-    if (withLead && task) return [{ kind: 'answer', id: `answer:${id}`, team, task, decision }];
-    return remindAt === undefined ? [] : [timer(id, remindAt, { type: 'remind', decision: id })];
+    return decision.withLead && task ? [{ kind: 'answer', id: `answer:${decision.id}`, team, task, decision }] : [];
   });
 }

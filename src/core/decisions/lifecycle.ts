@@ -1,11 +1,11 @@
-import type { EventOf, Receipt } from '../events.ts';
 import { DELAYS } from '../limits.ts';
-import { labelOf, publish, revise } from '../posts/publish.ts';
+import { labelOf, publish } from '../posts/publish.ts';
+import { revise } from '../posts/revise.ts';
 import type { State } from '../state.ts';
-import { decisionOf, stuckTasks, waitersOf } from '../tasks/queries.ts';
+import { decisionOf, openTasks, stuckTasks, waitersOf } from '../tasks/queries.ts';
 import type { Task } from '../tasks/record.ts';
 import type { Team } from '../teams/record.ts';
-import { changedRows, find, IGNORED, newId, OK, type Transaction, teamOf, type Update } from '../transaction.ts';
+import { changedRows, find, newId, type Transaction, type Update } from '../transaction.ts';
 import type { User } from '../values.ts';
 import { type Decision, isUrgent, type Resolution, type Topic } from './record.ts';
 
@@ -41,42 +41,35 @@ export function withdrawDecisions(tx: Transaction, team: Team, matches: (topic: 
   }
 }
 
-export function remind(tx: Transaction, event: EventOf<'remind'>): Receipt {
-  const decision = tx.state.decisions[event.decision];
-  if (decision?.remindAt === undefined) return IGNORED;
-  decision.remindAt = undefined;
-
-  const card = tx.state.posts[decision.id];
-  if (card?.view.kind !== 'decision' || card.shown === 0) return OK;
-  const { topic, task } = card.view;
-  publish(
-    tx,
-    teamOf(tx, decision),
-    { kind: 'reminder', topic, task, cardId: card.message?.id },
-    { task: tx.state.tasks[decision.task ?? ''], userId: decision.user.id, notify: 'decision' },
-  );
-  return OK;
-}
-
 export function openDecisions(state: State, team: string): Decision[] {
   return Object.values(state.decisions).filter((decision) => decision.team === team);
 }
 
+/** The tasks that wait for it, oldest first. */
+export function tasksHeldBy(state: State, { id, team }: Decision): Task[] {
+  return openTasks(state, team).filter((task) => 'decision' in task.state && task.state.decision === id);
+}
+
 export function refreshDecisionCards(tx: Transaction, update: Update): void {
-  // A decision's card names its task and links that task's thread, so it follows the task too.
-  const ofTasks = [...changedRows(update, 'tasks'), ...stuckTasks(update)].flatMap(
-    (task) => decisionOf(update.state, task) ?? [],
+  const { before, state } = update;
+  // A decision's card names its tasks and links their threads, so it follows them too, as they come and as they go.
+  const ofTasks = [...changedRows(update, 'tasks'), ...stuckTasks(update)].flatMap((task) =>
+    [task, before.tasks[task.id]].flatMap((version) => (version && decisionOf(state, version)) ?? []),
   );
   for (const decision of new Set([...ofTasks, ...changedRows(update, 'decisions')])) {
     if (decision.withLead) continue;
     const { id, topic, user } = decision;
     const team = tx.state.teams[decision.team];
     const task = decision.task ? find(tx, 'tasks', decision.task) : undefined;
-    const waiters = task && topic.kind === 'blocked' ? waitersOf(update.state, task) : undefined;
-    const view = { kind: 'decision', topic, task: task && labelOf(task), waiters } as const;
+    const held = tasksHeldBy(state, decision).map(({ number }) => number);
+    const shared = held.length > (task ? 1 : 0) ? held : undefined;
+    const waiters = task && !shared && topic.kind === 'blocked' ? waitersOf(state, task) : undefined;
+    const view = { kind: 'decision', topic, task: task && labelOf(task), shared, waiters } as const;
     const notify = isUrgent(topic) ? 'decision' : undefined;
     const post = tx.state.posts[id];
-    if (post) revise(tx, post, view);
-    else if (team) publish(tx, team, view, { id, task, userId: user.id, notify, active: true });
+    if (post) {
+      post.task = task?.id;
+      revise(tx, post, view);
+    } else if (team) publish(tx, team, view, { id, task, userId: user.id, notify, active: true });
   }
 }

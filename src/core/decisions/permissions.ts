@@ -9,9 +9,9 @@ import { holdAndAsk } from '../tasks/transitions.ts';
 import type { Team } from '../teams/record.ts';
 import { ALLOWED, asStored, IGNORED, log, newId, OK, type Transaction, teamOf } from '../transaction.ts';
 import type { Action, Scope, User } from '../values.ts';
-import { isOpen, isOpening, openToTask } from './access.ts';
+import { isOpen, openToTask } from './access.ts';
 import type { Topic } from './record.ts';
-import { covers, describeAction, scopeOf } from './scopes.ts';
+import { covers, describeAction, isOpening, scopeOf } from './scopes.ts';
 
 export type Permission = Extract<Topic, { kind: 'permission' }>;
 

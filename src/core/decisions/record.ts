@@ -32,7 +32,9 @@ const blockCause = z.enum([
   'chatter',
   /** The detail is the host that the user kept `setup` from. */
   'setup-denied',
-  /** Cloning, `setup`, saving or the model's API failed; the detail says how. */
+  /** `setup` fails on the work of its predecessors; the detail is the end of the output. */
+  'setup',
+  /** Cloning, saving or the model's API failed; the detail says how. */
   'error',
 ]);
 export type BlockCause = z.infer<typeof blockCause>;
@@ -59,8 +61,9 @@ export const topic = z.discriminatedUnion('kind', [
     detail: z.string(),
     artifacts: z.array(artifact).optional(),
   }),
-  /** **Raise budget** allows `raiseUsd` more today. */
-  z.object({ kind: z.literal('budget'), spentUsd: z.number(), raiseUsd: z.number() }),
+  /** **Raise budget** allows `raiseUsd` more today. `day` is set once the day of `spentUsd` is over. */
+  z.object({ kind: z.literal('budget'), spentUsd: z.number(), raiseUsd: z.number(), day: z.string().optional() }),
+  z.object({ kind: z.literal('spend-unknown'), detail: z.string() }),
   /** The team's setup or check fails on its base. */
   z.object({
     kind: z.literal('base-check'),
@@ -69,14 +72,18 @@ export const topic = z.discriminatedUnion('kind', [
     setup: z.string().optional(),
     failure: checkFailure,
     offersOutside: z.boolean(),
+    /** Tasks could not be set up for the same reason, and wait for this. */
+    holdsTasks: z.literal(true).optional(),
   }),
   z.object({ kind: z.literal('force'), members: z.array(z.string()) }),
   z.object({ kind: z.literal('plan'), plan: z.string(), goal: z.string(), tasks: z.array(plannedTask) }),
   z.object({ kind: z.literal('plan-failed'), plan: z.string(), goal: z.string(), detail: z.string() }),
   z.object({ kind: z.literal('proposal'), text: z.string(), proposals: z.array(proposal), files: z.array(storedFile) }),
   z.object({ kind: z.literal('model'), cause: z.enum(['credentials', 'credit', 'refused']), detail: z.string() }),
+  z.object({ kind: z.literal('model-limit'), family: z.string(), until: z.number(), fallback: z.string().optional() }),
 ]);
 export type Topic = z.infer<typeof topic>;
+export const topicKind = z.enum(topic.options.map(({ shape }) => shape.kind.value));
 
 export const choice = z.enum([
   'approve',
@@ -94,30 +101,52 @@ export const choice = z.enum([
   'confirm',
   'outside',
   'dismiss',
+  'deny-with-note',
+  'resume',
+  'switch',
 ]);
 export type Choice = z.infer<typeof choice>;
 
-/** A card's buttons, in order. `option` stands for one button per option; `reply` and `revise` carry text. */
+/** A card's buttons, in order. `option` stands for one button per option; see also `carriesText`. */
 const CHOICES = {
-  permission: ['approve', 'always', 'deny', 'reply'],
+  permission: ['approve', 'always', 'deny', 'deny-with-note'],
   question: ['option', 'reply'],
   'plan-first': ['approve', 'reply', 'cancel'],
   blocked: ['retry', 'reply', 'cancel'],
-  budget: ['raise', 'stop'],
-  'base-check': ['retry', 'outside', 'dismiss'],
+  budget: ['raise', 'resume', 'stop'],
+  'spend-unknown': ['resume', 'stop'],
+  'base-check': ['retry', 'outside', 'dismiss', 'cancel'],
   force: ['force'],
   plan: ['start', 'revise', 'cancel'],
   'plan-failed': ['retry', 'reply', 'cancel'],
   proposal: ['confirm', 'reply', 'cancel'],
   model: ['retry'],
+  'model-limit': ['switch', 'retry'],
 } as const satisfies Record<Topic['kind'], readonly Choice[]>;
 
 export function choicesOf(asked: Topic): Choice[] {
-  const offered: readonly Choice[] = CHOICES[asked.kind];
-  if (asked.kind === 'base-check' && !asked.offersOutside) return offered.filter((name) => name !== 'outside');
-  // No member is there to read a note.
-  if (asked.kind === 'permission' && asked.purpose === 'base') return offered.filter((name) => name !== 'reply');
-  return [...offered];
+  const omitted = omittedFor(asked);
+  return CHOICES[asked.kind].filter((name) => !omitted.includes(name));
+}
+
+function omittedFor(asked: Topic): (Choice | false)[] {
+  switch (asked.kind) {
+    case 'base-check':
+      return [!asked.offersOutside && 'outside', asked.holdsTasks ? 'dismiss' : 'cancel'];
+    case 'permission':
+      // No member is there to read a note.
+      return [asked.purpose === 'base' && 'deny-with-note'];
+    case 'budget':
+      return [asked.day ? 'raise' : 'resume'];
+    case 'model-limit':
+      return [!asked.fallback && 'switch'];
+    default:
+      return [];
+  }
+}
+
+export function carriesText(chosen: Choice): boolean {
+  return chosen === 'reply' || chosen === 'revise' || chosen === 'deny-with-note';
 }
 
 /** A base that is merely red stops nothing, and may be the very thing that the team is to mend. */
@@ -133,6 +162,7 @@ export type Resolution = z.infer<typeof resolution>;
 export const decision = z.object({
   id: z.string(),
   team: z.string(),
+  /** If several tasks share it, the first of them. */
   task: z.string().optional(),
   topic,
   user,
@@ -145,7 +175,6 @@ export type Decision = z.infer<typeof decision>;
 export type DecisionEvent =
   /** A tap on a decision's card. `option` is the index of an answer; `text` and `files` come from a form. */
   | (FromUser & { type: 'decide'; decision: string; choice: Choice; option?: number } & Partial<Words>)
-  | { type: 'remind'; decision: string }
   /** With no `text`, the lead could not or would not answer, and the user is asked. */
   | { type: 'lead-answered'; decision: string; text?: string };
 

@@ -1,5 +1,6 @@
 import { current } from 'immer';
 import { retryModelNow } from '../bot/api-backoff.ts';
+import { decideModelLimit } from '../bot/model-limits.ts';
 import { pause, raiseBudget, resume } from '../budget/rules.ts';
 import { checkBase, decideBaseHost } from '../checks/rules.ts';
 import { refuse } from '../errors.ts';
@@ -7,13 +8,14 @@ import type { EventOf, Receipt } from '../events.ts';
 import { readWords } from '../parse-input.ts';
 import { dropProposedPlans, replan, requestPlan, startPlan } from '../plans/rules.ts';
 import { takeLeadAnswer, takeUserAnswer } from '../runs/questions.ts';
+import { stillApplies } from '../talks/proposals.ts';
 import type { Proposal } from '../talks/record.ts';
 import { talkToLead } from '../talks/rules.ts';
 import { addTask, numberedTask } from '../tasks/assign.ts';
 import { cancelTask, isLanding } from '../tasks/endings.ts';
 import { openTasks } from '../tasks/queries.ts';
 import type { Task } from '../tasks/record.ts';
-import { attach, cancel, relay, retry } from '../tasks/steering.ts';
+import { attach, cancel, namedTask, relay, retry } from '../tasks/steering.ts';
 import { endSandbox, requeue, tell } from '../tasks/transitions.ts';
 import { deleteTeam } from '../teams/closing.ts';
 import type { Team } from '../teams/record.ts';
@@ -21,13 +23,12 @@ import { allowOutside } from '../teams/settings.ts';
 import { find, log, OK, type Rules, type Transaction, teamOf } from '../transaction.ts';
 import type { StoredFile, User } from '../values.ts';
 import { decidePermission } from './decide-permission.ts';
-import { closeDecision, remind } from './lifecycle.ts';
+import { closeDecision, tasksHeldBy } from './lifecycle.ts';
 import { checkAction } from './permissions.ts';
-import { choicesOf, type Decision, type DecisionEvent, type Tap } from './record.ts';
+import { carriesText, choicesOf, type Decision, type DecisionEvent, type Tap } from './record.ts';
 
 export const DECISION_RULES: Rules<DecisionEvent> = {
   decide,
-  remind,
   'lead-answered': takeLeadAnswer,
 };
 
@@ -44,13 +45,18 @@ export function decide(tx: Transaction, event: EventOf<'decide'>): Receipt {
   if (!choicesOf(decision.topic).includes(choice)) refuse({ code: 'stale-button' });
 
   const tap = { decision, choice, by, files, text: textOf(decision, event) };
+  const held = tasksHeldBy(tx.state, decision);
   closeDecision(tx, decision, { choice, by, text: tap.text || undefined });
-  const task = decision.task ? find(tx, 'tasks', decision.task) : undefined;
-  return (task ? decideForTask(tx, task, tap) : decideForTeam(tx, teamOf(tx, decision), tap)) ?? OK;
+  // A merge that the user tapped asks on behalf of a task that has ended.
+  const tasks = held.length > 0 || !decision.task ? held : [namedTask(tx, { task: decision.task })];
+  const receipts = tasks.map((task) => decideForTask(tx, task, tap));
+  if (!decision.task) receipts.push(decideForTeam(tx, teamOf(tx, decision), tap));
+  const goesOn = !['cancel', 'stop', 'dismiss'].includes(choice);
+  return (receipts.length === 1 && receipts[0]) || (goesOn ? { kind: 'decided', team: decision.team } : OK);
 }
 
 function textOf({ topic }: Decision, { choice, option = -1, text = '', files = [] }: EventOf<'decide'>): string {
-  if (choice === 'reply' || choice === 'revise') return readWords(text, files);
+  if (carriesText(choice)) return readWords(text, files);
   if (choice === 'option' && topic.kind === 'question')
     return topic.options[option] ?? refuse({ code: 'stale-button' });
   return '';
@@ -60,7 +66,8 @@ function decideForTask(tx: Transaction, task: Task, tap: Tap): Receipt | undefin
   const { decision, choice, by, text, files } = tap;
   const { topic } = decision;
   if (choice === 'cancel') return cancel(tx, task, by);
-  if (topic.kind === 'blocked') return choice === 'retry' ? retry(tx, task, by) : relay(tx, task, by, text, files);
+  if (topic.kind === 'blocked' || topic.kind === 'base-check')
+    return choice === 'reply' ? relay(tx, task, by, text, files) : retry(tx, task, by);
 
   if (topic.kind === 'permission') {
     decidePermission(tx, task, topic, tap);
@@ -86,8 +93,10 @@ function decideForTeam(tx: Transaction, team: Team, tap: Tap): Receipt | undefin
   const { topic } = decision;
   switch (topic.kind) {
     case 'budget':
-      if (choice === 'raise') raiseBudget(tx, team, topic.raiseUsd);
-      else stopEverything(tx, team);
+    case 'spend-unknown':
+      if (choice === 'stop') stopEverything(tx, team);
+      else if (choice === 'raise' && topic.kind === 'budget') raiseBudget(tx, team, topic.raiseUsd);
+      else team.paused = undefined;
       break;
     case 'permission':
       decideBaseHost(tx, team, topic, tap);
@@ -100,6 +109,9 @@ function decideForTeam(tx: Transaction, team: Team, tap: Tap): Receipt | undefin
       return deleteTeam(tx, { team: team.id, force: true, by });
     case 'model':
       retryModelNow(tx);
+      break;
+    case 'model-limit':
+      decideModelLimit(tx, topic.family, choice === 'switch' ? topic.fallback : undefined);
       break;
     case 'plan':
     case 'plan-failed': {
@@ -124,6 +136,8 @@ function stopEverything(tx: Transaction, team: Team): void {
 }
 
 function carryOut(tx: Transaction, team: Team, proposal: Proposal, by: User, files: StoredFile[]): unknown {
+  // An earlier proposal on the same card may have overtaken it.
+  if (!stillApplies(tx, team, proposal)) return undefined;
   switch (proposal.do) {
     case 'assign':
       return addTask(tx, team, { brief: proposal.text, member: proposal.member, files, askedBy: by });

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type CommandArgument, parse, type Redirection, type Word } from 'unbash';
-import type { Action, Scope } from '../values.ts';
+import type { Action, Opening, Scope } from '../values.ts';
 
 /** Programs whose arguments are themselves a program, so that no prefix of them is a meaningful limit. */
 const RUNS_ITS_ARGUMENTS =
@@ -40,6 +40,10 @@ export function covers(scope: Scope, action: Action): boolean {
   if (!words || !scope.words.every((word, index) => words[index] === word)) return false;
   // ssh still reads options after the host, and some of them run a command on this machine. A glob could yield one.
   return programOf(words) !== 'ssh' || /^[\w./~]/.test(words[scope.words.length] ?? '');
+}
+
+export function isOpening(action: Action | Scope): action is Opening {
+  return action.kind === 'host' || action.kind === 'port' || action.kind === 'read';
 }
 
 export function describeAction(action: Action): string {

@@ -1,7 +1,8 @@
 import { type Confinement, confinementOfCheck } from '../decisions/permissions.ts';
 import type { Event } from '../events.ts';
-import { type Failures, type JobBase, jobsOfEach } from '../jobs.ts';
+import type { Failures, JobBase } from '../jobs.ts';
 import type { State } from '../state.ts';
+import { ofEach } from '../teams/queries.ts';
 import type { Team } from '../teams/record.ts';
 import type { Merge } from './record.ts';
 
@@ -17,7 +18,7 @@ export type MergeJob = JobBase & { team: Team; merge: Merge } /**
 export const MERGE_FAILURES: Failures<MergeJob> = { combine: reportFailure, land: reportFailure };
 
 export function mergeJobs(state: State): MergeJob[] {
-  return jobsOfEach(state, state.merges, (merge, team): MergeJob[] => {
+  return ofEach(state, state.merges, (merge, team): MergeJob[] => {
     const job = { id: `${merge.id}:${merge.attempt}`, queue: merge.id, team, merge };
     if (merge.stage === 'landing') return [{ ...job, kind: 'land' }];
     // A merge that the user tapped goes ahead even in a paused team.

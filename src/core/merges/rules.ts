@@ -4,7 +4,9 @@ import { openDecision } from '../decisions/lifecycle.ts';
 import { checkAction, permissionFor } from '../decisions/permissions.ts';
 import type { Receipt } from '../events.ts';
 import { finishTask } from '../outcomes/announce.ts';
+import { noteMerged } from '../outcomes/merged.ts';
 import type { Outcome } from '../outcomes/record.ts';
+import { isWaiting } from '../outcomes/record.ts';
 import { markMilestone, publish } from '../posts/publish.ts';
 import { hasMoreToDo } from '../runs/mail.ts';
 import { reopen } from '../tasks/endings.ts';
@@ -45,7 +47,7 @@ export function refuseMerge(tx: Transaction, merge: Merge, obstacle: MergeObstac
   }
   const userId = outcome.merge?.status === 'merging' ? outcome.merge.by.id : outcome.askedBy.id;
   outcome.merge = { status: 'refused', obstacle };
-  if (obstacle.kind === 'check-denied') return;
+  if (obstacle.kind === 'check-denied' || !isWaiting(outcome)) return;
   const view = {
     kind: 'merge-refused',
     title: merge.title,
@@ -53,7 +55,7 @@ export function refuseMerge(tx: Transaction, merge: Merge, obstacle: MergeObstac
     cardId: find(tx, 'posts', outcome.id)?.message?.id,
   } as const;
   // The user may have left after tapping, so this notifies.
-  publish(tx, teamOf(tx, merge), view, { task, userId, notify: 'decision' });
+  outcome.merge.notice = publish(tx, teamOf(tx, merge), view, { task, userId, notify: 'decision' }).id;
 }
 
 function askPermission(tx: Transaction, merge: Merge, task: Task, action: Action): void {
@@ -76,11 +78,7 @@ function finishMerge(tx: Transaction, merge: Merge, task: Task): void {
     else finishTask(tx, task, merge.candidate && asStored(merge.candidate));
     return;
   }
-  if (task.state.kind === 'failing' && task.state.outcome === outcome.id && task.result) {
-    task.result.isAccepted = true;
-    finishTask(tx, task);
-  }
-  for (const entry of team.recent) if (outcome.work?.tasks.includes(entry.number)) entry.unmerged = false;
+  noteMerged(tx, outcome);
   Object.assign(outcome, { recheck: undefined, withdrawn: undefined, unsigned: unsigned ?? outcome.unsigned });
   const by = outcome.merge?.status === 'merging' ? outcome.merge.by : outcome.askedBy;
   outcome.merge = { status: 'merged', by, check: checkStatusOf(verdict) };

@@ -106,7 +106,10 @@ export function announceBatch(tx: Transaction, team: Team): void {
   if (!batch || isBusy(tx, team)) return;
   if (Object.values(tx.state.outcomes).some((outcome) => outcome.team === team.id && !outcome.summarised)) return;
   team.batch = undefined;
-  if (batch.count > 1 && !team.closing) announce(tx, team, { kind: 'batch', title: team.name, ...batch });
+  const stuck = openTasks(tx.state, team.id)
+    .filter(isStuck)
+    .map(({ number }) => number);
+  if (batch.count > 1 && !team.closing) announce(tx, team, { kind: 'batch', title: team.name, ...batch, stuck });
 }
 
 function announce(tx: Transaction, team: Team, facts: Facts): Outcome {
@@ -122,6 +125,11 @@ function announce(tx: Transaction, team: Team, facts: Facts): Outcome {
     leftovers: [],
     ...facts,
   };
+  const task = facts.kind === 'task' ? tx.state.tasks[facts.task ?? ''] : undefined;
+  if (task && outcome.work) {
+    if (task.shownCommit !== outcome.work.commit) outcome.work.previous = task.shownCommit;
+    task.shownCommit = outcome.work.commit;
+  }
   tx.state.outcomes[id] = outcome;
   return outcome;
 }
@@ -154,7 +162,13 @@ function workOf(team: Team, result: Result | undefined, branch: string | undefin
   };
   if (!branch || changes.files === 0) return found;
   const where = { project: team.project?.path, base: team.base, branch };
-  return { ...found, work: { ...changes, ...where, tasks: tasks.toSorted((a, b) => a - b) } };
+  const isMerged = (number: number): boolean =>
+    team.recent.some((ended) => ended.number === number && ended.state === 'done' && !ended.unmerged);
+  const unmerged = team.project ? tasks.filter((number) => !isMerged(number)) : tasks;
+  return {
+    ...found,
+    work: { ...changes, ...where, tasks: (unmerged.length > 0 ? unmerged : tasks).toSorted((a, b) => a - b) },
+  };
 }
 
 function joinBatch(tx: Transaction, team: Team, task: Task): void {

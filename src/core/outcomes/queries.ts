@@ -1,4 +1,5 @@
 import type { State } from '../state.ts';
+import type { Task } from '../tasks/record.ts';
 import type { Transaction } from '../transaction.ts';
 import { isWaiting, type Outcome } from './record.ts';
 
@@ -17,4 +18,10 @@ export function withdrawOutcomes(
   matches: (outcome: Outcome) => boolean = () => true,
 ): void {
   for (const outcome of openOutcomes(state, team)) if (matches(outcome)) outcome.withdrawn ??= why;
+}
+
+/** The task that goes no further until the user deals with this outcome. */
+export function heldAt({ tasks }: State, { id, task = '' }: Outcome): Task | undefined {
+  const held = tasks[task];
+  return held?.state.kind === 'failing' && held.state.outcome === id ? held : undefined;
 }

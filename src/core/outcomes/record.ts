@@ -3,7 +3,9 @@ import { checkStatus, type Verdict } from '../checks/record.ts';
 import { mergeObstacle } from '../merges/record.ts';
 import { result } from '../tasks/result.ts';
 import { taskReport } from '../teams/record.ts';
+import type { Changes } from '../values.ts';
 import { artifact, changes, type FromUser, user } from '../values.ts';
+import type { Flag } from './flags.ts';
 
 /** A finished task, a finished plan, or a batch: several tasks that overlapped in time. */
 export const outcome = z.object({
@@ -19,14 +21,16 @@ export const outcome = z.object({
   count: z.number(),
   reports: z.array(taskReport),
   cancelled: z.array(z.number()),
+  /** For a batch: the tasks that had stopped short when it was summed up. */
+  stuck: z.array(z.number()).optional(),
   summarised: z.boolean(),
   /** The lead's words. Unset when its call failed: the card then quotes the report. */
   summary: z.string().optional(),
   ...result.omit({ changes: true }).shape,
   /** `due`: the check is to run before the card is posted. `changed`: it changed later, so **Merge** runs it. */
   recheck: z.enum(['due', 'changed']).optional(),
-  /** Why it can no longer be merged. `accepted`: though failing, it went on to a branch of the bot's own. */
-  withdrawn: z.enum(['replaced', 'cancelled', 'accepted', 'team-deleted']).optional(),
+  /** Why it can no longer be merged. `accepted`: though failing, it went on to a branch of the bot's own. `in-base`: it got there with other work, or by hand. */
+  withdrawn: z.enum(['replaced', 'cancelled', 'accepted', 'team-deleted', 'discarded', 'in-base']).optional(),
   /** The background jobs that still ran when the member reported. What they were writing may be unfinished. */
   endedJobs: z.array(z.string()).optional(),
   usd: z.number(),
@@ -43,13 +47,15 @@ export const outcome = z.object({
       tasks: z.array(z.number()),
       /** The commit of the result that this one follows up. */
       previous: z.string().optional(),
+      /** Some of it may have been merged since it was measured. */
+      isStale: z.literal(true).optional(),
     })
     .optional(),
   merge: z
     .discriminatedUnion('status', [
       z.object({ status: z.literal('merging'), by: user }),
       z.object({ status: z.literal('merged'), by: user, check: checkStatus }),
-      z.object({ status: z.literal('refused'), obstacle: mergeObstacle }),
+      z.object({ status: z.literal('refused'), obstacle: mergeObstacle, notice: z.string().optional() }),
       /** It went back to the member, whose new work needs a new tap. */
       z.object({
         status: z.literal('returned'),
@@ -72,7 +78,9 @@ export type Outcome = z.infer<typeof outcome>;
 
 export type OutcomeEvent =
   /** A tap on an outcome's card. */
-  | (FromUser & { type: 'details' | 'merge' | 'merge-anyway' | 'open-pr'; outcome: string })
+  | (FromUser & { type: 'details' | 'merge' | 'merge-anyway' | 'open-pr' | 'discard'; outcome: string })
+  /** What the base still lacks of the work. With no `rest`, it has all of it. */
+  | { type: 'outcome-measured'; outcome: string; rest?: { changes: Changes; flags: Flag[] } }
   /** With no `verdict`, the check could not be run. */
   | { type: 'outcome-checked'; outcome: string; verdict?: Verdict }
   /** With no `text`, the lead's call failed. */

@@ -2,9 +2,12 @@ import { verdictOn } from '../checks/record.ts';
 import { refuse } from '../errors.ts';
 import type { EventOf, Receipt } from '../events.ts';
 import { mergeOutcome, mergeUntapped } from '../merges/queue.ts';
-import { labelOf, publish, revise, reviseAtOnce } from '../posts/publish.ts';
+import { labelOf, publish } from '../posts/publish.ts';
+import { revise, reviseAtOnce } from '../posts/revise.ts';
+import { cancelTask } from '../tasks/endings.ts';
 import { stuckTasks, waitersOf } from '../tasks/queries.ts';
 import {
+  asStored,
   changedRows,
   find,
   IGNORED,
@@ -17,7 +20,10 @@ import {
   teamOf,
   type Update,
 } from '../transaction.ts';
-import { isPushable, mergeOffered, type OutcomeEvent } from './record.ts';
+import { noteMerged } from './merged.ts';
+import { heldAt } from './queries.ts';
+import type { Outcome } from './record.ts';
+import { isPushable, isWaiting, mergeOffered, type OutcomeEvent } from './record.ts';
 
 export const OUTCOME_RULES: Rules<OutcomeEvent> = {
   summarised: recordSummary,
@@ -25,6 +31,8 @@ export const OUTCOME_RULES: Rules<OutcomeEvent> = {
   merge: requestMerge,
   'merge-anyway': requestMerge,
   'outcome-checked': recordVerdict,
+  'outcome-measured': recordMeasure,
+  discard,
   'open-pr': requestPullRequest,
   'pr-ended': recordPullRequest,
 };
@@ -96,6 +104,31 @@ export function requestMerge(tx: Transaction, event: EventOf<'merge' | 'merge-an
   return OK;
 }
 
+/** Puts a result away unmerged. Its branch stays. */
+function discard(tx: Transaction, event: EventOf<'discard'>): Receipt {
+  const outcome = find(tx, 'outcomes', event.outcome);
+  if (!outcome || !isWaiting(outcome)) refuse({ code: 'stale-button' });
+  const task = heldAt(tx.state, outcome);
+  outcome.withdrawn = 'discarded';
+  if (task) cancelTask(tx, task);
+  return OK;
+}
+
+function recordMeasure(tx: Transaction, { outcome: id, rest }: EventOf<'outcome-measured'>): Receipt {
+  const outcome = tx.state.outcomes[id];
+  if (!outcome?.work || !isWaiting(outcome)) return IGNORED;
+  outcome.work.isStale = undefined;
+  if (rest) {
+    const { start, files, added, removed } = rest.changes;
+    Object.assign(outcome.work, { start, files, added, removed });
+    outcome.flags = asStored(rest.flags);
+  } else {
+    outcome.withdrawn = 'in-base';
+    noteMerged(tx, outcome);
+  }
+  return OK;
+}
+
 export function requestPullRequest(tx: Transaction, event: EventOf<'open-pr'>): Receipt {
   const outcome = find(tx, 'outcomes', event.outcome);
   if (!outcome || !isPushable(outcome)) refuse({ code: 'stale-button' });
@@ -119,17 +152,32 @@ export function refreshOutcomeCards(tx: Transaction, update: Update): void {
     if (!outcome.summarised) continue;
     const team = tx.state.teams[outcome.team];
     const task = outcome.task ? find(tx, 'tasks', outcome.task) : undefined;
-    const isHeld = task?.state.kind === 'failing' && task.state.outcome === outcome.id;
-    const waiters = isHeld ? waitersOf(update.state, task) : undefined;
-    const view = { kind: 'outcome', outcome, task: task && labelOf(task), waiters } as const;
+    const held = heldAt(update.state, outcome);
+    const view = {
+      kind: 'outcome',
+      outcome,
+      task: task && labelOf(task),
+      waiters: held && waitersOf(update.state, held),
+    } as const;
     const post = find(tx, 'posts', outcome.id);
-    if (post) revise(tx, post, view);
-    else if (team)
-      publish(tx, team, view, {
-        id: outcome.id,
-        task,
-        userId: outcome.askedBy.id,
-        notify: isHeld ? 'decision' : 'outcome',
-      });
+    const active = isWaiting(outcome);
+    if (post) {
+      post.active = active;
+      revise(tx, post, view);
+    } else if (team) {
+      // Each task of a batch has had its own card. A reply to a plan's goes to the lead, who knows all its tasks.
+      const notify = outcome.kind === 'batch' ? undefined : held ? 'decision' : 'outcome';
+      const repliesTo = outcome.kind === 'task' ? task : undefined;
+      publish(tx, team, view, { id: outcome.id, task: repliesTo, userId: outcome.askedBy.id, notify, active });
+    }
+    endRefusalNotice(tx, update.before.outcomes[outcome.id], outcome);
   }
+}
+
+function endRefusalNotice(tx: Transaction, before: Outcome | undefined, after: Outcome): void {
+  const noticeOf = (outcome?: Outcome): string | undefined =>
+    outcome?.merge?.status === 'refused' && isWaiting(outcome) ? outcome.merge.notice : undefined;
+  const id = noticeOf(before);
+  const notice = id && id !== noticeOf(after) ? find(tx, 'posts', id) : undefined;
+  if (notice?.view.kind === 'merge-refused') revise(tx, notice, { ...notice.view, isOver: true });
 }

@@ -1,6 +1,7 @@
 import type { Event } from '../events.ts';
-import { type Failures, type JobBase, jobsOfEach } from '../jobs.ts';
+import type { Failures, JobBase } from '../jobs.ts';
 import type { State } from '../state.ts';
+import { ofEach } from '../teams/queries.ts';
 import type { Team } from '../teams/record.ts';
 import type { Plan } from './record.ts';
 
@@ -16,7 +17,7 @@ export type PlanJob = JobBase & {
 export const PLAN_FAILURES: Failures<PlanJob> = { 'clone-for-plan': reportFailure, plan: reportFailure };
 
 export function planJobs(state: State): PlanJob[] {
-  return jobsOfEach(state, state.plans, (plan, team): PlanJob[] => {
+  return ofEach(state, state.plans, (plan, team): PlanJob[] => {
     const job = { id: `${plan.id}:${plan.attempt}`, queue: plan.id, team, plan };
     if (plan.stage === 'cloning' && !team.paused) return [{ ...job, kind: 'clone-for-plan' }];
     return plan.stage === 'planning' ? [{ ...job, kind: 'plan' }] : [];

@@ -36,7 +36,7 @@ export function requestPlan(tx: Transaction, event: Omit<EventOf<'plan'>, 'type'
     artifacts: [],
     usd: 0,
   };
-  return { kind: 'team', team: team.id };
+  return { kind: 'planning', team: team.id };
 }
 
 export function takePlanReport(tx: Transaction, event: PlanReport): Receipt {

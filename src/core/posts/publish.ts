@@ -1,6 +1,4 @@
-import { isDeepStrictEqual } from 'node:util';
-import { current, isDraft } from 'immer';
-import { DELAYS } from '../limits.ts';
+import { claimNotification } from '../inbox/notify.ts';
 import type { Task } from '../tasks/record.ts';
 import type { Team } from '../teams/record.ts';
 import { asStored, newId, nextSerial, type Transaction, teamOf } from '../transaction.ts';
@@ -14,7 +12,7 @@ interface Placement {
   task?: Task;
   inThread?: boolean;
   userId?: string;
-  /** A decision always notifies; an outcome does unless the user has only just heard of another. */
+  /** Outside quiet hours a decision always notifies; an outcome does unless the user has only just heard of another. */
   notify?: 'decision' | 'outcome';
   active?: boolean;
 }
@@ -34,7 +32,7 @@ export function publish(tx: Transaction, where: Team | Destination, view: View, 
     threadId: inThread ? task?.threadId : undefined,
     language: where.language,
     userId,
-    notifies: notify === 'decision' || (notify === 'outcome' && !!userId && claimOutcomeNotice(tx, userId)),
+    notifies: false,
     view: asStored(view),
     revision: 1,
     shown: 0,
@@ -42,26 +40,18 @@ export function publish(tx: Transaction, where: Team | Destination, view: View, 
     dueAt: 0,
     active,
   };
+  if (notify) post.notifies = claimNotification(tx, post, notify);
+  if (['outcome', 'lead', 'cut-off'].includes(view.kind)) retireWithTeam(tx, post);
   if (inThread && tx.state.posts[openerId(task?.id)]?.shown === 0) post.threadId = PENDING_THREAD;
   tx.state.posts[id] = post;
   return post;
 }
 
-/** Edits a card, if what it shows has changed. A minor change waits, so that a busy member costs few edits. */
-export function revise(tx: Transaction, post: Post, view: View, isMinor = false): void {
-  const next = asStored(view);
-  if (isDeepStrictEqual(isDraft(post.view) ? current(post.view) : post.view, next)) return;
-  post.view = next;
-  if (!isMinor) reviseAtOnce(post);
-  else {
-    if (post.shown === post.revision) post.dueAt = Math.min(post.shownAt, tx.now) + DELAYS.minorEdit;
-    post.revision++;
-  }
-}
-
-export function reviseAtOnce(post: Post): void {
-  post.dueAt = 0;
-  post.urgentRevision = ++post.revision;
+/** Notes that the card has a button which needs its team. */
+export function retireWithTeam({ state }: Transaction, post: Post): void {
+  const team = state.teams[post.team?.id ?? ''];
+  if (!team) post.isTeamGone = true;
+  else if (post.earlierCard === undefined) [post.earlierCard, team.lastCard] = [team.lastCard ?? '', post.id];
 }
 
 export function markMilestone(tx: Transaction, task: Task, milestone: Milestone): void {
@@ -74,13 +64,6 @@ export function labelOf({ id, number, title, member, threadId }: Task): TaskLabe
 
 export function openerId(task: string | undefined): string {
   return `${task}-o`;
-}
-
-function claimOutcomeNotice({ state, now }: Transaction, userId: string): boolean {
-  const last = state.bot.main.lastOutcomeNotice[userId];
-  if (last !== undefined && now - last < DELAYS.outcomeQuiet) return false;
-  state.bot.main.lastOutcomeNotice[userId] = now;
-  return true;
 }
 
 /** A card is not edited for a change too small to show. */

@@ -1,11 +1,12 @@
 import { z } from 'zod';
 import { checkFailure } from '../checks/record.ts';
 import { resolution, topic } from '../decisions/record.ts';
+import { entry, summaryCause } from '../inbox/record.ts';
 import { mergeObstacle } from '../merges/record.ts';
 import { outcome } from '../outcomes/record.ts';
 import { taskStateKind } from '../tasks/record.ts';
 import { keptWork } from '../tasks/result.ts';
-import { taskReport } from '../teams/record.ts';
+import { taskReport, titledTask } from '../teams/record.ts';
 import { action, language, modelTrouble, permissionMode, storedFile } from '../values.ts';
 
 const taskLabel = z.object({
@@ -75,6 +76,7 @@ const view = z.discriminatedUnion('kind', [
     /** Those of them that go no further until the user acts. */
     stuck: z.array(z.object({ number: z.number(), state: taskStateKind })),
     isAccepted: z.literal(true).optional(),
+    isPaused: z.literal(true).optional(),
     step: z.string().optional(),
     /** The commands that run in the background. */
     jobs: z.array(z.string()),
@@ -88,10 +90,20 @@ const view = z.discriminatedUnion('kind', [
     kind: z.literal('decision'),
     topic,
     task: taskLabel.optional(),
+    /** Every task that it holds, if that is not just `task`. */
+    shared: z.array(z.number()).optional(),
     waiters: waiters.optional(),
     resolution: resolution.optional(),
   }),
-  z.object({ kind: z.literal('reminder'), topic, task: taskLabel.optional(), cardId: z.string().optional() }),
+  /** One notification for many things. `entries` are the first few of those in `covers`, which all still wait. */
+  z.object({
+    kind: z.literal('summary'),
+    cause: summaryCause,
+    covers: z.array(z.string()),
+    entries: z.array(entry),
+    news: z.array(entry),
+    isReplaced: z.literal(true).optional(),
+  }),
   z.object({ kind: z.literal('outcome'), outcome, task: taskLabel.optional(), waiters: waiters.optional() }),
   z.object({ kind: z.literal('details'), reports: z.array(taskReport), failure: checkFailure.optional() }),
   z.object({ kind: z.literal('work-kept'), task: taskLabel, kept: keptWork }),
@@ -101,11 +113,17 @@ const view = z.discriminatedUnion('kind', [
     title: z.string(),
     obstacle: mergeObstacle,
     cardId: z.string().optional(),
+    isOver: z.literal(true).optional(),
   }),
   z.object({ kind: z.literal('cut-off'), task: taskLabel, action }),
   /** A cancelled task's work could not be saved to a branch, so its clone stays. */
   z.object({ kind: z.literal('clone-kept'), task: taskLabel, detail: z.string() }),
-  z.object({ kind: z.literal('model-trouble'), cause: z.enum(['limit', 'outage']), retryAt: z.number() }),
+  z.object({
+    kind: z.literal('model-trouble'),
+    cause: z.enum(['limit', 'outage']),
+    retryAt: z.number(),
+    isOver: z.literal(true).optional(),
+  }),
   /** With no `text`, the lead's call failed, and `failure` says why. */
   z.object({
     kind: z.literal('lead'),
@@ -124,6 +142,9 @@ const view = z.discriminatedUnion('kind', [
     inWait: z.array(z.number()),
     /** Those with unmerged work. */
     branches: z.array(z.string()),
+    /** What the results on some of those were. */
+    unmerged: z.array(z.object({ title: z.string(), branch: z.string() })).optional(),
+    unfinished: z.array(titledTask).optional(),
     /** The bot's own repository, if the team left work there. */
     repository: z.string().optional(),
   }),
@@ -147,6 +168,11 @@ export const post = z.object({
   /** Whose post it is: the one to mention, and to write to directly if the channel refuses. */
   userId: z.string().optional(),
   notifies: z.boolean(),
+  /** Outcomes that came so soon after this one that they did not notify. */
+  followers: z.array(entry).optional(),
+  /** Set if it has a button that needs its team: the card of that kind before it, or else empty. */
+  earlierCard: z.string().optional(),
+  isTeamGone: z.literal(true).optional(),
   view,
   revision: z.number(),
   shown: z.number(),

@@ -1,8 +1,9 @@
 import type { EventOf, Receipt, UserEvent } from '../events.ts';
 import { DELAYS } from '../limits.ts';
 import { find, IGNORED, OK, type Rules, type Transaction } from '../transaction.ts';
-import { PENDING_THREAD, reviseAtOnce } from './publish.ts';
+import { PENDING_THREAD } from './publish.ts';
 import type { Post, PostEvent } from './record.ts';
+import { retireCard, reviseAtOnce } from './revise.ts';
 
 export const POST_RULES: Rules<PostEvent> = {
   'post-sending': markSending,
@@ -35,6 +36,10 @@ export function markShown(tx: Transaction, { post: id, revision, message, thread
   post.shownAt = tx.now;
   // If only minor changes came during the edit, the next edit can wait.
   if (post.shown >= (post.urgentRevision ?? 0)) post.dueAt = tx.now + DELAYS.minorEdit;
+  if (post.isTeamGone && post.earlierCard) {
+    retireCard(tx, post.earlierCard);
+    post.earlierCard = '';
+  }
   return OK;
 }
 

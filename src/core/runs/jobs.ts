@@ -1,9 +1,10 @@
-import { type Failures, type JobBase, jobsOfEach, type Timer, timer } from '../jobs.ts';
+import { type Failures, type JobBase, type Timer, timer } from '../jobs.ts';
 import { DELAYS } from '../limits.ts';
 import type { State } from '../state.ts';
 import { attemptJob, reportTaskFailure } from '../tasks/jobs.ts';
 import { runOf } from '../tasks/queries.ts';
 import type { Task } from '../tasks/record.ts';
+import { ofEach } from '../teams/queries.ts';
 import type { Team } from '../teams/record.ts';
 import type { Action } from '../values.ts';
 import type { Poll, Run } from './record.ts';
@@ -40,7 +41,7 @@ export const RUN_FAILURES: Failures<RunJob> = {
 };
 
 export function runJobs(state: State): (RunJob | Timer)[] {
-  return jobsOfEach(state, state.tasks, (task, team) => {
+  return ofEach(state, state.tasks, (task, team) => {
     const { id, attempt, state, progress, sandbox } = task;
     const jobs: (RunJob | Timer)[] = [];
     const run = runOf(task);

@@ -3,7 +3,7 @@ import { LIMITS } from '../limits.ts';
 import { readText, within } from '../parse-input.ts';
 import { openTasks, takesMember } from '../tasks/queries.ts';
 import type { Task } from '../tasks/record.ts';
-import { block } from '../tasks/transitions.ts';
+import { block, requeue } from '../tasks/transitions.ts';
 import { resolveMember } from '../teams/queries.ts';
 import { keepNewest, log, newId, OK, type Transaction, teamOf } from '../transaction.ts';
 import type { Message } from './record.ts';
@@ -23,6 +23,8 @@ export function sendToTeammate(tx: Transaction, task: Task, event: EventOf<'sent
   within('unreadMessages', (busyWith?.conversation.inbox ?? recipient.mail).length + 1);
   if (busyWith) busyWith.conversation.inbox.push(message);
   else recipient.mail.push(message);
+  // Its wait may last for hours, and may be for the very thing that the message is about.
+  if (busyWith?.state.kind === 'polling') requeue(tx, busyWith);
   log(tx, { team: team.id, member: recipient.name }, `from ${task.member}: ${text}`);
   return { kind: 'sent', to: recipient.name, delivery: busyWith ? 'next-step' : 'next-brief' };
 }

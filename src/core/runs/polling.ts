@@ -1,11 +1,12 @@
 import { hostToAsk } from '../decisions/access.ts';
 import { permissionFor } from '../decisions/permissions.ts';
+import { refuse } from '../errors.ts';
 import type { EventOf, Receipt } from '../events.ts';
 import { MINUTE } from '../limits.ts';
 import { readText, within } from '../parse-input.ts';
-import { pollOf } from '../tasks/queries.ts';
+import { decisionOf, pollOf } from '../tasks/queries.ts';
 import type { Task } from '../tasks/record.ts';
-import { moveTo, stopAndAsk, tell } from '../tasks/transitions.ts';
+import { moveTo, stopAndAsk, suspend, tell } from '../tasks/transitions.ts';
 import { IGNORED, log, OK, type Transaction, teamOf } from '../transaction.ts';
 import { hasUnread } from './mail.ts';
 
@@ -18,9 +19,16 @@ export function startPolling(
   const command = readText(event.command);
   within('waitMinutes', timing.timeoutMs / MINUTE);
   if (hasUnread(task)) return { kind: 'unread' };
+  if (task.state.kind === 'executing') refuse({ code: 'wrong-state', number: task.number, state: 'executing' });
   log(tx, task, `waiting for: ${command}`);
   const poll = { command, sandboxed, everyMs: timing.everyMs, nextAt: tx.now, until: tx.now + timing.timeoutMs };
-  moveTo(tx, task, { kind: 'polling', poll });
+  if (task.state.kind === 'asking' && decisionOf(tx.state, task)) {
+    // Another of the member's calls has opened a decision. The wait begins when that is settled.
+    suspend(tx, task);
+    task.state.poll = poll;
+  } else {
+    moveTo(tx, task, { kind: 'polling', poll });
+  }
   task.retryCounts.silences = 0;
   return OK;
 }

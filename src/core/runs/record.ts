@@ -10,6 +10,7 @@ const body = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('executed'), action, output: z.string() }),
   z.object({ kind: z.literal('jobs-cut-off'), commands: z.array(z.string()) }),
   z.object({ kind: z.literal('denied'), action, note: z.string().optional() }),
+  z.object({ kind: z.literal('lapsed'), action }),
   z.object({ kind: z.literal('plan-approved') }),
   z.object({ kind: z.literal('plan-declined'), note: z.string() }),
   z.object({ kind: z.literal('wait-ended'), command: z.string(), timedOut: z.boolean(), output: z.string() }),

@@ -50,6 +50,7 @@ export function takeReport(tx: Transaction, task: Task, { status, artifacts, ...
     task.git[list] = [...new Set([...task.git[list], ...(event.paths?.[list] ?? [])])].slice(-PATHS_KEPT);
   }
   task.retryCounts.silences = 0;
+  task.grants.actions = [];
   if (endIfClosing(tx, task)) return OK;
   if (status !== 'done') block(tx, task, status, summary, artifacts);
   else if (task.planFirst) stopAndAsk(tx, task, { kind: 'plan-first', plan: summary });

@@ -1,5 +1,6 @@
-import { type Failures, type JobBase, jobsOfEach } from '../jobs.ts';
+import type { Failures, JobBase } from '../jobs.ts';
 import type { State } from '../state.ts';
+import { ofEach } from '../teams/queries.ts';
 import type { Team } from '../teams/record.ts';
 import type { Talk } from './record.ts';
 
@@ -12,7 +13,7 @@ export const TALK_FAILURES: Failures<TalkJob> = {
 
 export function talkJobs(state: State): TalkJob[] {
   // One queue for each team, so that the lead knows its last answer when it writes the next.
-  return jobsOfEach(state, state.talks, (talk, team) => [
+  return ofEach(state, state.talks, (talk, team) => [
     { kind: 'talk', id: talk.id, queue: `talk:${team.id}`, team, talk },
   ]);
 }

@@ -6,6 +6,7 @@ import { publish } from '../posts/publish.ts';
 import type { Team } from '../teams/record.ts';
 import { IGNORED, keepNewest, newId, OK, type Rules, type Transaction, teamOf } from '../transaction.ts';
 import type { StoredFile, User } from '../values.ts';
+import { stillApplies } from './proposals.ts';
 import type { TalkEvent } from './record.ts';
 
 const EXCHANGES_KEPT = 6;
@@ -19,18 +20,19 @@ export function talkToLead(tx: Transaction, team: Team, by: User, text: string, 
   within('queuedTalks', Object.values(tx.state.talks).filter((talk) => talk.team === team.id).length + 1);
   const id = newId(tx, 'k');
   tx.state.talks[id] = { id, team: team.id, text: readWords(text, files), files, by };
-  return { kind: 'team', team: team.id };
+  return { kind: 'to-lead' };
 }
 
 export function takeLeadReply(
   tx: Transaction,
-  { talk: id, text, failure, notes, proposals }: EventOf<'lead-replied'>,
+  { talk: id, text, failure, notes, ...event }: EventOf<'lead-replied'>,
 ): Receipt {
   const talk = tx.state.talks[id];
   if (!talk) return IGNORED;
   const team = teamOf(tx, talk);
   delete tx.state.talks[id];
 
+  const proposals = event.proposals.filter((proposal) => stillApplies(tx, team, proposal));
   const remembered = notes.slice(0, LIMITS.notes - team.notes.length).map((note) => headline(note, LIMITS.noteLength));
   for (const note of remembered) team.notes.push({ id: newId(tx, 'a'), text: note });
   const said = [text ?? '', ...proposals.map((proposal) => `(proposed ${JSON.stringify(proposal)})`)].join(' ');

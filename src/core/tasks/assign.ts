@@ -40,6 +40,7 @@ export function addTask(tx: Transaction, team: Team, { after = [], ...order }: O
     createdAt: tx.now,
     hasRun: false,
     member: order.member?.trim() ? resolveMember(team, order.member).name : undefined,
+    isForAnyone: order.member?.trim() ? undefined : true,
     after: predecessors.map(asPredecessor),
     plan: order.plan,
     planFirst: order.planFirst ?? false,

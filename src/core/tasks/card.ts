@@ -1,9 +1,10 @@
-import { labelOf, openerId, publish, revise, toCents } from '../posts/publish.ts';
+import { labelOf, openerId, publish, retireWithTeam, toCents } from '../posts/publish.ts';
 import type { ViewOf } from '../posts/record.ts';
+import { revise } from '../posts/revise.ts';
 import type { State } from '../state.ts';
 import type { Team } from '../teams/record.ts';
 import { changedRows, find, type Transaction, type Update } from '../transaction.ts';
-import { endOf, isStuck, stepOf } from './queries.ts';
+import { endOf, isStuck, openTasks, stepOf } from './queries.ts';
 import { isFinished, type Task } from './record.ts';
 
 export function openThread(tx: Transaction, team: Team, task: Task): void {
@@ -21,6 +22,8 @@ function taskCardOf(state: State, task: Task): ViewOf<'task'> {
     after: pending.map(({ number }) => number),
     stuck: stuck.map(({ number, state }) => ({ number, state: state.kind })),
     isAccepted: task.state.kind === 'done' ? task.result?.isAccepted : undefined,
+    // A task that has not begun is simply queued, and a pause would otherwise edit hundreds of cards.
+    isPaused: (task.hasRun && !isFinished(task) && !!state.teams[task.team]?.paused) || undefined,
     step: stepOf(task),
     jobs: task.sandbox.jobs,
     progress: task.progress.latest,
@@ -38,10 +41,14 @@ export function refreshTaskCards(tx: Transaction, update: Update): void {
     ids.size === 0
       ? []
       : Object.values(update.state.tasks).filter(({ after }) => after.some(({ task }) => ids.has(task)));
-  for (const task of new Set([...changed, ...dependants])) {
+  const ofTeams = changedRows(update, 'teams').flatMap(({ id, paused }) =>
+    paused === update.before.teams[id]?.paused ? [] : openTasks(update.state, id),
+  );
+  for (const task of new Set([...changed, ...dependants, ...ofTeams])) {
     const post = find(tx, 'posts', task.id);
     if (!post) continue;
     post.active = !isFinished(task);
+    if (task.state.kind === 'cancelled') retireWithTeam(tx, post);
     revise(tx, post, taskCardOf(update.state, task), update.isMinor);
   }
 }

@@ -1,7 +1,8 @@
 import { type Confinement, confinementOf, confinementOfCheck } from '../decisions/permissions.ts';
 import type { Event } from '../events.ts';
-import { type Failures, type JobBase, jobsOfEach, type Timer, timer } from '../jobs.ts';
+import { type Failures, type JobBase, type Timer, timer } from '../jobs.ts';
 import type { State } from '../state.ts';
+import { ofEach } from '../teams/queries.ts';
 import type { Team } from '../teams/record.ts';
 import { teamFor } from './queries.ts';
 import type { Task } from './record.ts';
@@ -33,7 +34,7 @@ export const TASK_FAILURES: Failures<TaskJob> = {
 
 export function taskJobs(state: State): (TaskJob | Timer)[] {
   const { runtime } = state.bot.main;
-  return jobsOfEach(state, state.tasks, (task, team): (TaskJob | Timer)[] => {
+  return ofEach(state, state.tasks, (task, team): (TaskJob | Timer)[] => {
     const { state } = task;
     switch (state.kind) {
       case 'queued':

@@ -1,4 +1,5 @@
 import { isBackingOff } from '../bot/api-backoff.ts';
+import { limitOn } from '../bot/model-limits.ts';
 import type { Delay } from '../events.ts';
 import type { Member, Team } from '../teams/record.ts';
 import { find, log, type Transaction, teamOf } from '../transaction.ts';
@@ -13,7 +14,15 @@ type QueuedTask = Task & { state: { kind: 'queued' } };
 /** Why a task that is still queued after scheduling has not started. */
 export function delayOf(tx: Pick<Transaction, 'state'>, team: Team, task: QueuedTask): Delay {
   const busy = new Set(openTasks(tx.state, team.id).filter(takesMember).map(memberKey));
-  return obstacleOf(tx, team, task) ?? (freeMember(team, task, busy) ? 'no-slot' : 'member-busy');
+  const isLimited = limitOn(tx, team, task.member) !== undefined;
+  return (
+    obstacleOf(tx, team, task) ??
+    (freeMember(tx, team, task, busy) ? 'no-slot' : isLimited ? 'model-trouble' : 'member-busy')
+  );
+}
+
+export function pauseOf({ paused }: Team): Delay | undefined {
+  return paused && (paused === 'budget' ? 'over-budget' : 'paused');
 }
 
 export function startQueuedTasks(tx: Transaction): void {
@@ -30,7 +39,7 @@ export function startQueuedTasks(tx: Transaction): void {
     }
     if (state.notBefore !== undefined && state.notBefore <= tx.now) state.notBefore = undefined;
     if (slots <= 0 || state.notBefore !== undefined || obstacleOf(tx, team, task)) continue;
-    const member = freeMember(team, task, busy);
+    const member = freeMember(tx, team, task, busy);
     if (!member) continue;
     start(tx, task, member);
     busy.add(memberKey(task));
@@ -44,19 +53,27 @@ export function isQueued(task: Task): task is QueuedTask {
 
 function obstacleOf(tx: Pick<Transaction, 'state'>, team: Team, task: QueuedTask): Delay | undefined {
   if (task.after.some(({ status }) => status === 'pending')) return 'predecessors';
-  if (team.paused) return 'paused';
-  return task.state.next === 'work' && isBackingOff(tx) ? 'model-trouble' : undefined;
+  return pauseOf(team) ?? (task.state.next === 'work' && isBackingOff(tx) ? 'model-trouble' : undefined);
 }
 
-function freeMember(team: Team, task: Task, busy: ReadonlySet<string>): Member | undefined {
+function freeMember(
+  tx: Pick<Transaction, 'state'>,
+  team: Team,
+  task: QueuedTask,
+  busy: ReadonlySet<string>,
+): Member | undefined {
+  const wanted = task.isForAnyone && !task.hasRun ? undefined : task.member;
   return team.members.find(
-    ({ name }) => (task.member ?? name) === name && !busy.has(memberKey({ team: team.id, member: name })),
+    ({ name }) =>
+      (wanted ?? name) === name &&
+      !busy.has(memberKey({ team: team.id, member: name })) &&
+      !(task.state.next === 'work' && limitOn(tx, team, name)),
   );
 }
 
 function start(tx: Transaction, task: QueuedTask, member: Member): void {
   const { next, consent } = task.state;
-  const isNewToMember = task.startedAt === undefined || task.member === undefined;
+  const isNewToMember = task.startedAt === undefined || task.member !== member.name;
   task.member = member.name;
   if (isNewToMember) log(tx, task, `task #${task.number} received: ${task.brief}`);
   if (!task.hasRun) {

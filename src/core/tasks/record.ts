@@ -91,6 +91,8 @@ export const task = z.object({
   threadId: z.string().optional(),
   /** Unset until the first free member takes the task. */
   member: z.string().optional(),
+  /** The bot chose the member, so another may take the task for as long as none has run. */
+  isForAnyone: z.literal(true).optional(),
   after: z.array(predecessor),
   plan: z.string().optional(),
   /** Set until the user approves the member's plan. */
@@ -112,6 +114,8 @@ export const task = z.object({
     .object({ summary: z.string(), artifacts: z.array(artifact), commitMessage: z.string().optional() })
     .optional(),
   result: result.optional(),
+  /** The commit of its latest outcome. */
+  shownCommit: z.string().optional(),
   usd: z.number(),
   /** Each of these ends a loop at its limit. A message from the user resets them. */
   retryCounts: z.object({

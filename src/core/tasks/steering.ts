@@ -1,17 +1,18 @@
 import { closeDecision } from '../decisions/lifecycle.ts';
+import { leaveDecision } from '../decisions/sharing.ts';
 import { refuse } from '../errors.ts';
 import type { EventOf, Receipt } from '../events.ts';
 import { readWords, within } from '../parse-input.ts';
 import { takeUserAnswer } from '../runs/questions.ts';
 import { talkToLead } from '../talks/rules.ts';
 import { resolveMember } from '../teams/queries.ts';
-import { find, log, OK, openTeamOf, type Transaction, teamOf } from '../transaction.ts';
+import { find, log, openTeamOf, type Transaction, teamOf } from '../transaction.ts';
 import type { StoredFile, User } from '../values.ts';
 import { cancelTask, isLanding, reopen } from './endings.ts';
 import { stoppedPredecessors } from './predecessors.ts';
 import { decisionOf, isStuck, pollOf, taskOf } from './queries.ts';
 import { isFinished, type Task } from './record.ts';
-import { requeue, resetLimits, tell } from './transitions.ts';
+import { lapseGrants, requeue, resetLimits, tell } from './transitions.ts';
 
 export function namedTask(tx: Transaction, { task }: { task: string }): Task {
   return find(tx, 'tasks', task) ?? refuse({ code: 'unknown-task', typed: `#${task.split('-').at(-1)}` });
@@ -36,7 +37,7 @@ export function takeMessage(tx: Transaction, { by, text, files, ...event }: Even
   closeDecision(tx, decision, { choice: 'reply', by, text: answer });
   takeUserAnswer(tx, task, decision.id, decision.topic.question, answer);
   attach(tx, task, files);
-  return { kind: 'relayed', number: task.number, member: task.member, state: 'working' };
+  return { kind: 'relayed', team: task.team, number: task.number, member: task.member, state: 'working' };
 }
 
 /** Gets the user's words to the member, whatever state its task is in. */
@@ -49,15 +50,14 @@ export function relay(tx: Transaction, task: Task, by: User, typed: string, file
   const state = task.state.kind === 'blocked' && stoppedPredecessors(task).length > 0 ? 'queued' : task.state.kind;
   log(tx, task, `from ${by.name}: ${text}`);
 
-  const decision = decisionOf(tx.state, task);
-  if (decision && state === 'blocked') closeDecision(tx, decision, { choice: 'reply', by, text });
+  const lapsed = lapseGrants(tx, task);
+  if (state === 'blocked') leaveDecision(tx, task, { choice: 'reply', by, text });
   if (isFinished(task)) task.askedBy = by;
   if (isFinished(task)) reopen(tx, task);
-  else if (state === 'polling' || state === 'failing' || (task.state.kind === 'blocked' && !decisionOf(tx.state, task)))
-    requeue(tx, task);
+  else if (state === 'polling' || state === 'failing' || state === 'blocked') requeue(tx, task);
   resetLimits(task);
   tell(tx, task, { kind: 'user', text, files });
-  return { kind: 'relayed', number, member: task.member, state };
+  return { kind: 'relayed', team: task.team, number, member: task.member, state, lapsed };
 }
 
 export function attach(tx: Transaction, task: Task, files: StoredFile[]): void {
@@ -79,12 +79,11 @@ export function retry(tx: Transaction, task: Task, by: User): Receipt {
   if (!isStuck(task) && task.state.kind !== 'cancelled')
     refuse({ code: 'wrong-state', number: task.number, state: task.state.kind });
   log(tx, task, `retried by ${by.name}`);
-  const decision = decisionOf(tx.state, task);
-  if (decision) closeDecision(tx, decision, { choice: 'retry', by });
+  leaveDecision(tx, task, { choice: 'retry', by });
   if (task.state.kind === 'cancelled') reopen(tx, task);
   else unblock(tx, task);
   if (task.conversation.session) tell(tx, task, { kind: 'retry' });
-  return OK;
+  return { kind: 'retried', team: task.team, number: task.number };
 }
 
 function unblock(tx: Transaction, task: Task): void {

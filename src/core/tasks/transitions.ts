@@ -1,12 +1,13 @@
-import { closeDecision, openDecision } from '../decisions/lifecycle.ts';
 import type { BlockCause, Topic } from '../decisions/record.ts';
+import { isOpening } from '../decisions/scopes.ts';
+import { joinOrOpen, leaveDecision } from '../decisions/sharing.ts';
 import type { Receipt } from '../events.ts';
 import { DELAYS } from '../limits.ts';
 import { labelOf, publish } from '../posts/publish.ts';
 import type { MessageBody, Poll } from '../runs/record.ts';
 import { IGNORED, log, newId, type Transaction, teamOf } from '../transaction.ts';
 import type { Action, Artifact } from '../values.ts';
-import { decisionOf, pollOf, runOf, takesSlot } from './queries.ts';
+import { pollOf, runOf, takesSlot } from './queries.ts';
 import type { Consent, Next, Task, TaskState, TaskStateKind } from './record.ts';
 
 /** In these the bot runs git in the clone, which is safe only while nothing of the member's is running. */
@@ -22,6 +23,20 @@ export function resetLimits(task: Task): void {
   task.grants.deniedHosts = [];
 }
 
+/** An approval is for the moment that it was asked in. Says whether there was one that had not been used. */
+export function lapseGrants(tx: Transaction, task: Task): boolean {
+  const { state, grants, conversation } = task;
+  const lapsed = grants.actions.splice(0);
+  if (state.kind === 'executing' && !state.isStarted) {
+    lapsed.push(state.action);
+    requeue(tx, task);
+  }
+  if (lapsed.length === 0) return false;
+  conversation.inbox = conversation.inbox.filter(({ body }) => body.kind !== 'approved' || isOpening(body.action));
+  for (const action of lapsed) tell(tx, task, { kind: 'lapsed', action });
+  return true;
+}
+
 export function tell(tx: Transaction, task: Task, body: MessageBody, id: string = newId(tx, 'm')): void {
   task.conversation.inbox.push({ id, body });
 }
@@ -29,8 +44,7 @@ export function tell(tx: Transaction, task: Task, body: MessageBody, id: string 
 /** Changes the task's state. That ends the job that it was running, and withdraws the decision that it had open. */
 export function moveTo(tx: Transaction, task: Task, state: TaskState): void {
   endAttempt(tx, task);
-  const decision = decisionOf(tx.state, task);
-  if (decision) closeDecision(tx, decision);
+  leaveDecision(tx, task);
   const previous = task.state;
   if (previous.kind === 'executing' && previous.isStarted) {
     reportCutOff(tx, task, previous.action);
@@ -121,7 +135,9 @@ export function continueRun(tx: Transaction, task: Task): void {
 }
 
 function ask(tx: Transaction, task: Task, topic: Topic): string {
-  return openDecision(tx, teamOf(tx, task), topic, task.askedBy, task).id;
+  // First, so that the task does not leave the very decision that it is about to join.
+  leaveDecision(tx, task);
+  return joinOrOpen(tx, task, topic).id;
 }
 
 export function reportCutOff(tx: Transaction, task: Task, action: Action): void {

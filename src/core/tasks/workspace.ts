@@ -1,4 +1,5 @@
 import { checkStatusOf, type Verdict } from '../checks/record.ts';
+import { holdForBase } from '../checks/rules.ts';
 import { checkAction, confinementOfCheck, permissionFor } from '../decisions/permissions.ts';
 import type { EventOf, Receipt } from '../events.ts';
 import { LIMITS } from '../limits.ts';
@@ -91,6 +92,14 @@ export function finishPreparing(tx: Transaction, task: Task, event: EventOf<'pre
   const { branch, conflicts, setupFailure } = event;
   const { state, member } = task;
   if (state.kind !== 'preparing') return IGNORED;
+  // The member can mend what its own work or a conflict broke, and can do without a setup that the bot only guessed.
+  if (setupFailure && teamOf(tx, task).setup && !task.hasRun && conflicts.length === 0) {
+    task.git.branch = branch;
+    if (task.after.some(({ commit }) => commit))
+      block(tx, task, 'setup', `$ ${setupFailure.command}\n${setupFailure.output}`);
+    else holdForBase(tx, task, { cause: 'setup', output: setupFailure.output });
+    return OK;
+  }
   Object.assign(task.git, { branch, clone: 'ready', pull: [] });
   if (conflicts.length > 0) tell(tx, task, { kind: 'conflicts', files: conflicts });
   if (setupFailure) tell(tx, task, { kind: 'setup-failed', ...setupFailure });

@@ -1,7 +1,8 @@
 import { spendToday } from '../budget/record.ts';
 import { checksOutside } from '../decisions/permissions.ts';
-import { labelOf, revise, reviseAtOnce, toCents } from '../posts/publish.ts';
+import { labelOf, toCents } from '../posts/publish.ts';
 import type { ViewOf } from '../posts/record.ts';
+import { revise, reviseAtOnce } from '../posts/revise.ts';
 import type { State } from '../state.ts';
 import { isStuck, openTasks, takesMember } from '../tasks/queries.ts';
 import { changedRows, type Transaction, type Update } from '../transaction.ts';

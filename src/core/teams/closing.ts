@@ -2,9 +2,10 @@ import { openDecision, withdrawDecisions } from '../decisions/lifecycle.ts';
 import type { EventOf, Receipt } from '../events.ts';
 import { mergesOf } from '../merges/queue.ts';
 import { refuseMerge } from '../merges/rules.ts';
-import { withdrawOutcomes } from '../outcomes/queries.ts';
+import { openOutcomes, withdrawOutcomes } from '../outcomes/queries.ts';
 import { dropProposedPlans } from '../plans/rules.ts';
-import { publish, revise } from '../posts/publish.ts';
+import { publish } from '../posts/publish.ts';
+import { retireCard, revise } from '../posts/revise.ts';
 import { cancelTask, isLanding } from '../tasks/endings.ts';
 import { openTasks, pollOf } from '../tasks/queries.ts';
 import type { Task } from '../tasks/record.ts';
@@ -18,14 +19,15 @@ export function deleteTeam(tx: Transaction, event: Pick<EventOf<'delete'>, 'team
   const working = tasks.filter(isAtWork);
   if (!team.closing) {
     const inWait = tasks.filter(pollOf).map(({ number }) => number);
-    team.closing = { by: event.by, since: tx.now, forceOffered: false, lastWords: [], inWait };
+    const unfinished = tasks.map(({ number, title }) => ({ number, title }));
+    team.closing = { by: event.by, since: tx.now, forceOffered: false, lastWords: [], inWait, unfinished };
     for (const task of working) tell(tx, task, { kind: 'wrap-up' });
     dropProposedPlans(tx, team);
     for (const talk of Object.values(tx.state.talks)) if (talk.team === team.id) delete tx.state.talks[talk.id];
   }
   if (event.force) for (const task of working) cancelTask(tx, task);
   const wrappingUp = event.force ? [] : working.flatMap(({ member }) => member ?? []);
-  return { kind: 'closing', wrappingUp, inWait: [...team.closing.inWait] };
+  return { kind: 'closing', name: team.name, wrappingUp, inWait: [...team.closing.inWait] };
 }
 
 /** In a team that is closing, only a member who is wrapping up and a merge that was tapped go on. */
@@ -58,9 +60,16 @@ export function finishClosing(tx: Transaction, { team: id, branches, repository 
     revise(tx, board, { ...board.view, state: 'deleted', modelTrouble: undefined });
   }
   const { by, lastWords, inWait } = team.closing;
+  const unmerged = openOutcomes(tx.state, id).flatMap(({ title, work }) =>
+    work ? { title, branch: work.branch } : [],
+  );
+  const hasFinished = (number: number): boolean =>
+    team.recent.some((ended) => ended.number === number && ended.state === 'done');
+  const unfinished = team.closing.unfinished?.filter(({ number }) => !hasFinished(number));
   const facts = { doneCount: team.doneCount, usd: team.spend.total, lastWords, inWait, branches, repository };
-  publish(tx, team, { kind: 'closed', ...facts }, { userId: by.id, notify: 'outcome' });
+  publish(tx, team, { kind: 'closed', ...facts, unmerged, unfinished }, { userId: by.id, notify: 'outcome' });
   withdrawOutcomes(tx, id, 'team-deleted');
+  retireCard(tx, team.lastCard);
   delete tx.state.teams[id];
   return OK;
 }

@@ -25,7 +25,9 @@ export function resolveTeam(state: State, typed: string | undefined, channelId?:
 }
 
 export function resolveMember(team: Team, typed: string): Member {
-  return named(team.members, typed) ?? refuse({ code: 'unknown-member', name: typed, known: names(team.members) });
+  // Discord sometimes submits a suggestion's label, which has the role too.
+  const [name = ''] = typed.split(/[:：]/);
+  return named(team.members, name) ?? refuse({ code: 'unknown-member', name: typed, known: names(team.members) });
 }
 
 export function isLooser(mode: PermissionMode, than: PermissionMode): boolean {
@@ -34,4 +36,16 @@ export function isLooser(mode: PermissionMode, than: PermissionMode): boolean {
 
 function names(things: readonly { name: string }[]): string[] {
   return things.map(({ name }) => name);
+}
+
+/** Collects what `itemsOf` gives for each record whose team still exists. */
+export function ofEach<Record extends { team: string }, Item>(
+  state: State,
+  records: { [id: string]: Record },
+  itemsOf: (record: Record, team: Team) => Item[],
+): Item[] {
+  return Object.values(records).flatMap((record) => {
+    const team = state.teams[record.team];
+    return team ? itemsOf(record, team) : [];
+  });
 }

@@ -45,6 +45,8 @@ export function noProjectSettings(): ProjectSettings {
   return { copy: [], ports: [], read: [], env: [] };
 }
 
+export const titledTask = z.object({ number: z.number(), title: z.string() });
+
 export const taskReport = z.object({
   number: z.number(),
   title: z.string(),
@@ -76,7 +78,7 @@ export const team = z.object({
   notes: z.array(z.object({ id: z.string(), text: z.string() })),
   approvals: z.array(z.object({ id: z.string(), scope, by: user })),
   spend,
-  paused: z.enum(['user', 'budget']).optional(),
+  paused: z.enum(['user', 'budget', 'spend-unknown']).optional(),
   closing: z
     .object({
       by: user,
@@ -85,8 +87,12 @@ export const team = z.object({
       lastWords: z.array(taskReport),
       /** Tasks that were in a `wait`: their remote jobs may still be running. */
       inWait: z.array(z.number()),
+      /** The tasks that were still open. */
+      unfinished: z.array(titledTask).optional(),
     })
     .optional(),
+  /** The newest card with a button that needs the team. Each such card names the one before it. */
+  lastCard: z.string().optional(),
   taskCount: z.number(),
   doneCount: z.number(),
   // The lead's memory. Each list keeps only its newest entries, so that a team's age costs nothing.

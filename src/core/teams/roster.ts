@@ -1,11 +1,12 @@
 import { refuse } from '../errors.ts';
 import type { EventOf, Receipt } from '../events.ts';
-import { named, readModel, readName, readRoster, readText, within } from '../parse-input.ts';
+import { named, readModel, readName, readText, within } from '../parse-input.ts';
 import { handOver } from '../tasks/endings.ts';
 import { openTasks } from '../tasks/queries.ts';
 import { requeue } from '../tasks/transitions.ts';
 import { log, openTeamOf, type Transaction } from '../transaction.ts';
 import { resolveMember } from './queries.ts';
+import { readRoster } from './read-roster.ts';
 import type { Member, Team } from './record.ts';
 
 const GENERALISTS = ['ada', 'ben', 'cleo', 'dev', 'eve', 'finn', 'gus', 'hana'];
@@ -21,7 +22,7 @@ export function addMembers(tx: Transaction, event: EventOf<'add'>): Receipt {
 
 export function removeMember(tx: Transaction, event: EventOf<'remove'>): Receipt {
   const team = openTeamOf(tx, event);
-  const { name } = resolveMember(team, event.member);
+  const { name, mail } = resolveMember(team, event.member);
   if (team.members.length === 1) refuse({ code: 'last-member' });
   for (const task of openTasks(tx.state, team.id)) {
     if (task.member !== name) continue;
@@ -30,10 +31,12 @@ export function removeMember(tx: Transaction, event: EventOf<'remove'>): Receipt
     const isHandedIn =
       state.kind === 'checking' || state.kind === 'merging' || (state.kind === 'queued' && state.next === 'check');
     if (!isHandedIn) requeue(tx, task);
+    task.conversation.inbox.push(...mail.splice(0));
     handOver(task);
   }
   log(tx, { team: team.id, member: name }, `removed from the team by ${event.by.name}`);
   team.members = team.members.filter((member) => member.name !== name);
+  team.members[0]?.mail.push(...mail.splice(0));
   return { kind: 'team', team: team.id };
 }
 

@@ -4,7 +4,7 @@ import { noAccess } from '../decisions/access.ts';
 import { refuse } from '../errors.ts';
 import type { EventOf, Receipt } from '../events.ts';
 import { LIMITS } from '../limits.ts';
-import { named, readName, readRoster, readText, slug, within } from '../parse-input.ts';
+import { named, readName, readText, slug, within } from '../parse-input.ts';
 import { publish } from '../posts/publish.ts';
 import { addTask, receiptOf } from '../tasks/assign.ts';
 import { openTasks } from '../tasks/queries.ts';
@@ -12,6 +12,7 @@ import { asStored, find, newId, type Rules, type Transaction } from '../transact
 import type { Destination, User } from '../values.ts';
 import { boardOf } from './board.ts';
 import { deleteTeam, finishClosing, offerForce } from './closing.ts';
+import { readRoster } from './read-roster.ts';
 import { noProjectSettings, type Project, type ProjectSettings, type Team, type TeamEvent } from './record.ts';
 import { addGeneralist, addMember, addMembers, removeMember, unusedName } from './roster.ts';
 import { changeSettings, configure, forget } from './settings.ts';

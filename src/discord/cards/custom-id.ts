@@ -10,25 +10,49 @@ const id = z
   .refine((value) => !(value in Object.prototype));
 const index = z
   .string()
-  .regex(/^\d{1,3}$/)
+  .regex(/^\d{1,5}$/)
   .transform(Number);
 
 /** What a button, menu or form asks for: a verb, then a record's id. `inbound/taps.ts` says what each verb does. */
 const tap = z.union([
   z.tuple([z.literal('decide'), id, choice]),
   z.tuple([z.literal('option'), id, index]),
-  z.tuple([z.enum(['reply', 'cancel', 'retry', 'details', 'merge', 'merge-anyway', 'open-pr', 'diff', 'files']), id]),
-  z.tuple([z.enum(['settings', 'forget']), id, index]),
+  z.tuple([
+    z.enum([
+      'reply',
+      'cancel',
+      'retry',
+      'details',
+      'merge',
+      'merge-anyway',
+      'open-pr',
+      'diff',
+      'files',
+      'discard',
+      'resume',
+      'retry-model',
+    ]),
+    id,
+  ]),
+  z.tuple([z.enum(['settings', 'forget', 'inbox', 'inbox-item']), id, index]),
 ]);
 export type Tap = z.infer<typeof tap>;
 
-/** Forms need `unique`: a phone fills a form with old text if it has seen the same custom id before. */
-export function writeCustomId(wanted: Tap, unique?: string): string {
-  return wanted.join(':') + (unique ? `/${unique}` : '');
+export function writeCustomId(wanted: Tap): string {
+  return wanted.join(':');
 }
 
 export function readCustomId(customId: string): Tap | undefined {
-  return tap.safeParse(customId.replace(/\/\d+$/, '').split(':')).data;
+  return tap.safeParse(customId.replace(/(@\d+)?(\/\d+)?$/, '').split(':')).data;
+}
+
+/** In the inbox a card's buttons also hold its place, so that the list can move on after a tap. */
+export function withPlace(customId: string, place: number): string {
+  return `${customId}@${place}`;
+}
+
+export function readPlace(customId: string): number | undefined {
+  return index.safeParse(/@(\d+)/.exec(customId)?.[1]).data;
 }
 
 export function postIdInButtons({ components: [row] = [] }: APIMessage): string | undefined {

@@ -1,6 +1,6 @@
 import { ButtonStyle } from 'discord.js';
 import { type BlockCause, choicesOf, type Resolution, type Topic } from '../../core/decisions/record.ts';
-import type { Post, TaskLabel, ViewOf } from '../../core/posts/record.ts';
+import type { Post, ViewOf } from '../../core/posts/record.ts';
 import { phrase } from '../../language/phrasing.ts';
 import type { Wording } from '../../language/wording.ts';
 import { LABEL_LENGTH } from '../outbound/compose.ts';
@@ -9,7 +9,6 @@ import {
   artifactParts,
   type Button,
   button,
-  cardLink,
   labelledButton,
   origin,
   outputEnd,
@@ -21,9 +20,9 @@ import {
 import { permissionBlocks, scopeLine } from './permission.ts';
 import { planBody, proposalBody } from './plan.ts';
 
-type Asked = { topic: Topic; task?: TaskLabel };
+type Asked = ViewOf<'decision'>;
 
-const ICONS: Record<Topic['kind'], string> = {
+export const TOPIC_ICONS: Record<Topic['kind'], string> = {
   permission: '🔐',
   question: '❓',
   'plan-first': '🗺️',
@@ -35,23 +34,26 @@ const ICONS: Record<Topic['kind'], string> = {
   'plan-failed': '⛔',
   proposal: '💡',
   model: '⚠️',
+  'model-limit': '⏸️',
+  'spend-unknown': '💰',
 };
 
-const REFUSALS = ['deny', 'reply', 'retry', 'dismiss'] as const;
+const REFUSALS = ['deny', 'deny-with-note', 'retry', 'dismiss', 'cancel'] as const;
 const REPORTED_BY_MEMBER: BlockCause[] = ['blocked', 'failed', 'silent'];
 
 export function decisionCard(post: Post, view: ViewOf<'decision'>, t: Wording): Card {
-  const { topic, task, resolution, waiters } = view;
+  const { topic, task, resolution, waiters, shared } = view;
   const body = bodyOf(view, t);
   const isOpen = !resolution;
   // A phone's notification cuts off the footer, so the title goes here to say which task is blocked.
-  const title = topic.kind === 'blocked' && task && short(task.title, 30);
+  const title = topic.kind === 'blocked' && !shared && task && short(task.title, 30);
   return {
     blocks: [
-      line(`${ICONS[topic.kind]} `, ...dotted(bold(headlineOf(post, view, t)), title)),
+      line(`${TOPIC_ICONS[topic.kind]} `, ...dotted(bold(headlineOf(post, view, t)), title)),
       ...body.blocks,
       waitersLine(waiters, t),
-      (isOpen || resolution.choice === 'always') && consequenceOf(topic, t),
+      isOpen && shared && line(`⏳ ${t.decisions.shared(shared)}`),
+      ...(isOpen || resolution.choice === 'always' ? [consequenceOf(topic, t)].flat() : []),
       ...(resolution ? resolutionBlocks(topic, resolution, t) : []),
     ],
     footer: origin(post, task),
@@ -67,14 +69,7 @@ export function decisionCard(post: Post, view: ViewOf<'decision'>, t: Wording): 
   };
 }
 
-export function reminderCard(post: Post, view: ViewOf<'reminder'>, t: Wording): Card {
-  return {
-    blocks: [line(`⏰ ${t.decisions.reminder} `, bold(headlineOf(post, view, t))), bodyOf(view, t).blocks[0]],
-    footer: dotted(cardLink(post, view.cardId, t), origin(post, view.task)),
-  };
-}
-
-export function headlineOf({ team }: Pick<Post, 'team'>, { topic, task }: Asked, t: Wording): string {
+function headlineOf({ team }: Post, { topic, task, shared }: Asked, t: Wording): string {
   const words = t.decisions;
   const member = task?.member ?? t.cards.someone;
   const onTask = (who: string): string => (task ? `${who} (#${task.number})` : who);
@@ -89,9 +84,15 @@ export function headlineOf({ team }: Pick<Post, 'team'>, { topic, task }: Asked,
     case 'plan-first':
       return words.planFirst(onTask(member));
     case 'blocked':
-      return words.blocked[topic.cause](`#${task?.number}`);
+      return words.blocked[topic.cause](`#${task?.number}${shared ? ` (+${shared.length - 1})` : ''}`);
     case 'budget':
-      return words.budget(team?.name ?? '', topic.spentUsd);
+      return topic.day
+        ? words.oldBudget(team?.name ?? '', topic.spentUsd, topic.day)
+        : words.budget(team?.name ?? '', topic.spentUsd);
+    case 'spend-unknown':
+      return words.spendUnknown(team?.name ?? '');
+    case 'model-limit':
+      return words.modelLimit(topic.family);
     case 'base-check':
       return words.baseCheck[topic.failure.cause](topic.base);
     case 'force':
@@ -127,7 +128,7 @@ function bodyOf({ topic, task }: Asked, t: Wording): Card {
       const speaker = speakerOf(task?.member, t);
       const detail = REPORTED_BY_MEMBER.includes(topic.cause)
         ? quote(topic.detail, { speaker, room: ROOM.glance, fileName: 'report.md' })
-        : output(topic.detail, topic.cause === 'check' ? 'end' : 'start');
+        : output(topic.detail, topic.cause === 'check' || topic.cause === 'setup' ? 'end' : 'start');
       const { blocks, files } = artifactParts(topic.artifacts);
       return { blocks: [topic.detail && detail, ...blocks], files };
     }
@@ -138,7 +139,7 @@ function bodyOf({ topic, task }: Asked, t: Wording): Card {
         blocks: [
           verbatim(commands, { room: ROOM.glance, fileName: 'command.txt' }),
           outputEnd(failure),
-          line(t.decisions.baseAdvice),
+          line(t.decisions[topic.holdsTasks ? 'settingsRetry' : 'baseAdvice']),
         ],
         files: [wholeOutput(failure)],
       };
@@ -152,6 +153,9 @@ function bodyOf({ topic, task }: Asked, t: Wording): Card {
     case 'model':
       // For bad credentials Claude Code says to run /login. That is left out, as it would look like a Discord command.
       return { blocks: [topic.cause !== 'credentials' && topic.detail && output(topic.detail)] };
+    case 'spend-unknown':
+      return { blocks: [topic.detail && output(topic.detail)] };
+    case 'model-limit':
     case 'budget':
     case 'force':
       return { blocks: [] };
@@ -159,7 +163,7 @@ function bodyOf({ topic, task }: Asked, t: Wording): Card {
 }
 
 /** What the buttons would do, where their labels do not say it all. */
-function consequenceOf(topic: Topic, t: Wording): Maybe<Block> {
+function consequenceOf(topic: Topic, t: Wording): Maybe<Block> | Maybe<Block>[] {
   const words = t.decisions;
   switch (topic.kind) {
     case 'permission':
@@ -167,7 +171,14 @@ function consequenceOf(topic: Topic, t: Wording): Maybe<Block> {
     case 'blocked':
       return topic.cause === 'predecessor' && line(words.startAnyway);
     case 'budget':
-      return line(words.budgetChoices(topic.raiseUsd));
+      return line(topic.day ? words.newDayChoices : words.budgetChoices(topic.raiseUsd));
+    case 'spend-unknown':
+      return line(words.spendUnknownChoices);
+    case 'model-limit':
+      return [
+        line(`${words.limitEnds} `, { time: topic.until }),
+        topic.fallback && line(words.switchTo(topic.fallback)),
+      ];
     case 'base-check':
       return topic.offersOutside && small(words.outsideCost);
     case 'force':
@@ -180,7 +191,7 @@ function consequenceOf(topic: Topic, t: Wording): Maybe<Block> {
 }
 
 function resolutionBlocks(topic: Topic, { by, text, ...chosen }: Resolution, t: Wording): Maybe<Block>[] {
-  // A reply to a request for permission is a denial with a note.
+  // Earlier releases stored a denial with a note as a reply.
   const choice = topic.kind === 'permission' && chosen.choice === 'reply' ? 'deny' : chosen.choice;
   const sentence = choice && by ? t.decisions.chosen[choice](by.name) : t.decisions.withdrawn;
   return [line('↳ ', bold(sentence)), text && quote(text, { room: { characters: 200, lines: 2 } })];

@@ -2,7 +2,7 @@ import { DAY, DELAYS } from '../../core/limits.ts';
 import type { Post, ViewOf } from '../../core/posts/record.ts';
 import type { Wording } from '../../language/wording.ts';
 import { bold, type Card, code, dotted, line, quote, short, small, verbatim } from './card.ts';
-import { button, origin, ROOM, speakerOf } from './parts.ts';
+import { button, origin, ROOM, speakerOf, taskName } from './parts.ts';
 import { actionBlocks } from './permission.ts';
 
 export function cutOffCard(post: Post, { task, action }: ViewOf<'cut-off'>, t: Wording): Card {
@@ -41,15 +41,22 @@ export function workKeptCard(post: Post, { task, kept }: ViewOf<'work-kept'>, t:
   };
 }
 
-export function modelTroubleCard({ cause, retryAt }: ViewOf<'model-trouble'>, t: Wording): Card {
-  return { blocks: [line(`⏸️ ${t.cards.modelTrouble[cause]}`)], footer: [`${t.cards.nextTry} `, { time: retryAt }] };
+export function modelTroubleCard(post: Post, { cause, retryAt, isOver }: ViewOf<'model-trouble'>, t: Wording): Card {
+  if (isOver) return { blocks: [small(`▶️ ${t.cards.troubleOver}`)] };
+  return {
+    blocks: [line(`⏸️ ${t.cards.modelTrouble[cause]}`)],
+    footer: [`${t.cards.nextTry} `, { time: retryAt }],
+    buttons: [button('retry', ['retry-model', post.id], t)],
+  };
 }
 
 export function leadCard(post: Post, { text, failure, remembered }: ViewOf<'lead'>, t: Wording): Card {
   const speaker = t.cards.speaker(t.cards.lead);
   return {
     blocks: [
-      text ? quote(text, { speaker, room: ROOM.page, fileName: 'lead.md' }) : line(`⚠️ ${t.cards.leadFailed}`),
+      text === undefined
+        ? line(`⚠️ ${t.cards.leadFailed}`)
+        : text && quote(text, { speaker, room: ROOM.page, fileName: 'lead.md' }),
       failure && line(short(failure, 300)),
       ...remembered.map((note) => small(`📌 ${t.cards.remembered(note)}`)),
     ],
@@ -73,7 +80,7 @@ export function welcomeCard(t: Wording): Card {
 }
 
 export function closedCard(post: Post, view: ViewOf<'closed'>, t: Wording): Card {
-  const { doneCount, usd, lastWords, inWait, branches, repository } = view;
+  const { doneCount, usd, lastWords, inWait, branches, repository, unmerged = [], unfinished = [] } = view;
   const words = t.cards.closed;
   return {
     blocks: [
@@ -81,7 +88,12 @@ export function closedCard(post: Post, view: ViewOf<'closed'>, t: Wording): Card
       inWait.length > 0 && line(`⚠️ ${t.cards.stillRunning(inWait)}`),
       repository && line(`${words.repository} `, code(repository)),
       branches.length > 0 && line(words.branches),
-      ...branches.map((branch) => line(code(branch))),
+      ...branches.map((branch) => {
+        const title = unmerged.find((result) => result.branch === branch)?.title;
+        return line(...dotted(code(branch), title && short(title, 40)));
+      }),
+      unfinished.length > 0 && line(words.unfinished),
+      ...unfinished.map((task) => line(taskName(task))),
       ...lastWords.map(({ member, summary }) => quote(summary, { speaker: speakerOf(member, t), room: ROOM.glance })),
     ],
   };

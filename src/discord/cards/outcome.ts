@@ -25,14 +25,14 @@ const PREVIEW_BYTES = 20_000;
 
 export function outcomeCard(post: Post, view: ViewOf<'outcome'>, t: Wording): Card {
   const { outcome, task, waiters } = view;
-  const { kind, title, verdict, unsigned, endedJobs = [] } = outcome;
+  const { kind, title, verdict, unsigned, endedJobs = [], stuck = [], count } = outcome;
   const words = t.outcomes;
   const artifacts = artifactParts(outcome.artifacts);
   const number = task?.number ?? outcome.reports[0]?.number ?? 0;
   const heading = {
     task: verdict?.failure ? words.taskFails(number) : words.taskDone(number),
     plan: verdict?.failure ? words.planFails : words.planDone,
-    batch: words.wrapUp(outcome.count),
+    batch: stuck.length > 0 ? words.partWrapUp(count, count + stuck.length) : words.wrapUp(count),
   }[kind];
   const icon = verdict?.failure ? '❌' : kind === 'batch' ? '🏁' : '✅';
   return {
@@ -40,7 +40,8 @@ export function outcomeCard(post: Post, view: ViewOf<'outcome'>, t: Wording): Ca
       line(`${icon} `, ...dotted(bold(heading), kind !== 'batch' && short(title, 40))),
       // Ahead of the summary, because a phone's notification shows only the first lines.
       ...failureOf(outcome, t),
-      ...outcome.flags.map(({ kind, items, count }) => line(`⚠️ ${words.flags[kind]}`, ...names(items, count))),
+      ...outcome.flags.map((flag) => line(`⚠️ ${words.flags[flag.kind]}`, ...names(flag.items, flag.count))),
+      stuck.length > 0 && line(`⛔ ${words.stuck(stuck)}`),
       ...leftoversOf(outcome, t),
       ...summaryOf(outcome, t),
       kind !== 'batch' && factsOf(outcome, t),
@@ -71,12 +72,14 @@ function leftoversOf({ leftovers }: Outcome, t: Wording): Block[] {
 }
 
 export function mergeRefusedCard(post: Post, view: ViewOf<'merge-refused'>, t: Wording): Card {
+  const footer = dotted(cardLink(post, view.cardId, t), post.team?.name);
+  if (view.isOver) return { blocks: [small(...dotted(t.outcomes.refusalOver, short(view.title, 30)))], footer };
   return {
     blocks: [
       line('⚠️ ', ...dotted(bold(t.outcomes.notMerged), short(view.title, 30))),
       line(phrase(t.outcomes.obstacles, 'kind', view.obstacle)),
     ],
-    footer: dotted(cardLink(post, view.cardId, t), post.team?.name),
+    footer,
   };
 }
 
@@ -125,7 +128,13 @@ function factsOf({ verdict, recheck, work, cancelled, usd }: Outcome, t: Wording
 function mergeStatusOf(outcome: Outcome, t: Wording): Maybe<Block> {
   const { work, merge, verdict, withdrawn } = outcome;
   const words = t.outcomes;
-  if (withdrawn && (!merge || merge.status === 'refused')) return line(`↩️ ${words.withdrawn[withdrawn]}`);
+  if (withdrawn && (!merge || merge.status === 'refused')) {
+    const isOnBranch = ['cancelled', 'team-deleted', 'discarded'].includes(withdrawn);
+    return line(
+      `${withdrawn === 'in-base' ? '🔀' : '↩️'} ${words.withdrawn[withdrawn]} `,
+      isOnBranch && work && code(work.branch),
+    );
+  }
   // With no project, work is merged automatically, so only a failed merge is worth showing.
   const hasFailed = merge?.status === 'refused' || merge?.status === 'returned';
   if (!work || !(work.project || hasFailed || mergeOffered(outcome))) return undefined;
@@ -167,7 +176,14 @@ function pullRequestOf({ pullRequest, work }: Outcome, t: Wording): Maybe<Block>
 function buttonsOf({ outcome, task, waiters }: ViewOf<'outcome'>, t: Wording): Maybe<Button>[] {
   const { id, work, pullRequest } = outcome;
   const canOpen = isPushable(outcome) && (!pullRequest || pullRequest.status === 'failed');
-  const own = [mergeOffered(outcome), work && 'diff', canOpen && 'open-pr', 'details', 'reply'] as const;
+  const own = [
+    mergeOffered(outcome),
+    work && outcome.withdrawn !== 'replaced' && 'diff',
+    canOpen && 'open-pr',
+    'details',
+    'reply',
+    isWaiting(outcome) && !waiters && 'discard',
+  ] as const;
   const ofTask =
     waiters && task && isWaiting(outcome)
       ? (['retry', 'cancel'] as const).map((name) => button(name, [name, task.id], t))

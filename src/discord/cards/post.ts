@@ -1,8 +1,12 @@
 import type { Post } from '../../core/posts/record.ts';
+import type { Wording } from '../../language/wording.ts';
 import { WORDING } from '../../language/wording.ts';
 import { boardCard } from './board.ts';
 import type { Card } from './card.ts';
-import { decisionCard, reminderCard } from './decision.ts';
+import { present } from './card.ts';
+import { readCustomId } from './custom-id.ts';
+import { decisionCard } from './decision.ts';
+import { followerLines, summaryCard } from './inbox.ts';
 import {
   cloneKeptCard,
   closedCard,
@@ -14,12 +18,20 @@ import {
   workKeptCard,
 } from './notices.ts';
 import { mergeRefusedCard, outcomeCard } from './outcome.ts';
+import type { Button } from './parts.ts';
 import { detailsCard, milestoneCard, openerCard, taskCard } from './task.ts';
 
 /** A card must keep its first line, or a button with its id, as it changes: `isSendOf` recognises it by them. */
 export function cardOf(post: Post): Card {
-  const { view } = post;
   const t = WORDING[post.language];
+  const card = cardOfView(post, t);
+  const needsTeam = (each: Button): boolean => ['reply', 'retry'].includes(readCustomId(each.custom_id)?.[0] ?? '');
+  const buttons = present(card.buttons ?? []).filter((each) => !(post.isTeamGone && needsTeam(each)));
+  return { ...card, blocks: [...card.blocks, ...followerLines(post, t)], buttons };
+}
+
+function cardOfView(post: Post, t: Wording): Card {
+  const { view } = post;
   switch (view.kind) {
     case 'board':
       return boardCard(post.team?.name ?? '', view, t);
@@ -31,8 +43,8 @@ export function cardOf(post: Post): Card {
       return milestoneCard(view, t);
     case 'decision':
       return decisionCard(post, view, t);
-    case 'reminder':
-      return reminderCard(post, view, t);
+    case 'summary':
+      return summaryCard(post, view, t);
     case 'outcome':
       return outcomeCard(post, view, t);
     case 'details':
@@ -46,7 +58,7 @@ export function cardOf(post: Post): Card {
     case 'work-kept':
       return workKeptCard(post, view, t);
     case 'model-trouble':
-      return modelTroubleCard(view, t);
+      return modelTroubleCard(post, view, t);
     case 'lead':
       return leadCard(post, view, t);
     case 'script':

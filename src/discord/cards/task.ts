@@ -1,5 +1,6 @@
 import { MINUTE } from '../../core/limits.ts';
 import type { Milestone, TaskLabel, ViewOf } from '../../core/posts/record.ts';
+import type { TaskStateKind } from '../../core/tasks/record.ts';
 import { dollars } from '../../language/phrasing.ts';
 import type { Wording } from '../../language/wording.ts';
 import { bold, type Card, code, dotted, line, type Maybe, quote, type Span, small } from './card.ts';
@@ -12,7 +13,7 @@ export function openerCard({ task }: ViewOf<'opener'>): Card {
 }
 
 export function taskCard(view: ViewOf<'task'>, t: Wording): Card {
-  const { task, state, after, stuck, isAccepted, step, jobs, progress, usd } = view;
+  const { task, state, after, stuck, isAccepted, isPaused, step, jobs, progress, usd } = view;
   const isOpen = state !== 'done' && state !== 'cancelled';
   const status = dotted(
     bold(`#${task.number} ${t.cards.taskStates[state]}`),
@@ -24,15 +25,22 @@ export function taskCard(view: ViewOf<'task'>, t: Wording): Card {
     blocks: [
       line(`${STATE_ICONS[state]} `, ...status),
       ...(isOpen ? stuck : []).map((other) => line(t.cards.stuckBehind(other.number, t.cards.taskStates[other.state]))),
+      isPaused && line(`⏸️ ${t.cards.paused}`),
       isOpen && progress && quote(progress, { speaker: speakerOf(task.member, t), room: ROOM.glance }),
-      state !== 'asking' && step && small(code(step, 100)),
+      state !== 'asking' && !isPaused && step && small(code(step, 100)),
       jobs.length > 0 && small(t.cards.background),
       ...jobs.slice(0, JOBS_SHOWN).map((job) => small('⚙️ ', code(job, 100))),
       jobs.length > JOBS_SHOWN && small(t.cards.moreJobs(jobs.length - JOBS_SHOWN)),
     ],
     footer: dotted(timing(view, t), usd > 0 && dollars(usd)),
-    buttons: [button('reply', ['reply', task.id], t), isOpen && button('cancel', ['cancel', task.id], t)],
+    buttons: namesOfButtons(state).map((name) => button(name, [name, task.id], t)),
   };
+}
+
+/** A task that is done has its outcome's card for a reply. */
+function namesOfButtons(state: TaskStateKind): ('reply' | 'retry' | 'cancel')[] {
+  if (state === 'done') return [];
+  return ['reply', state === 'cancelled' ? 'retry' : 'cancel'];
 }
 
 export function milestoneCard({ task, milestone }: ViewOf<'milestone'>, t: Wording): Card {

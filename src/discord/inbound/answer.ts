@@ -3,6 +3,7 @@ import {
   type BaseMessageOptions,
   type ChatInputCommandInteraction,
   MessageFlags,
+  type ModalMessageModalSubmitInteraction,
   type ModalSubmitInteraction,
 } from 'discord.js';
 import type { Card } from '../cards/card.ts';
@@ -15,6 +16,7 @@ const DEFER_AFTER_MS = 40;
 const PRIVATE = MessageFlags.Ephemeral | MessageFlags.SuppressEmbeds;
 
 type Answerable = ChatInputCommandInteraction | TapContext['interaction'] | ModalSubmitInteraction;
+type Updatable = TapContext['interaction'] | ModalMessageModalSubmitInteraction;
 
 /** Shows the result of `work`, or why it failed, to this user only. Slow work gets a deferred reply first. */
 export async function answer(context: InteractionContext<Answerable>, work: () => Promise<Card>): Promise<void> {
@@ -40,12 +42,23 @@ export async function acknowledge(context: TapContext, work: () => Promise<Card 
   if (late) await interaction.followUp({ ...(await optionsOf(context, late)), flags: PRIVATE });
 }
 
-/** Replaces the private message that was tapped. */
-export async function update(context: TapContext, card: Card): Promise<void> {
-  await context.interaction.update({ ...(await optionsOf(context, card)), attachments: [] });
+/** Replaces the private message that was tapped, or that a form was opened from. */
+export async function update(context: InteractionContext<Updatable>, work: () => Promise<Card>): Promise<void> {
+  const { interaction } = context;
+  const result = orErrorCard(context, work).then(async (card) => ({
+    ...(await optionsOf(context, card)),
+    attachments: [],
+  }));
+  const early = await Promise.race([result, delay(DEFER_AFTER_MS)]);
+  if (early && !early.files?.length) {
+    await interaction.update(early);
+    return;
+  }
+  await interaction.deferUpdate();
+  await interaction.editReply(await result);
 }
 
-function orErrorCard<T>(context: InteractionContext, work: () => Promise<T>): Promise<T | Card> {
+export function orErrorCard<T>(context: InteractionContext, work: () => Promise<T>): Promise<T | Card> {
   return Promise.try(work).catch((error: unknown) => errorCard(error, context.t, context.services.logger));
 }
 

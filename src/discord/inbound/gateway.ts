@@ -21,7 +21,7 @@ import { handleDeletion } from '../outbound/show-post.ts';
 import { type Access, type Allowed, createAccess, rolesOf } from './access.ts';
 import { answer } from './answer.ts';
 import { type Commands, InteractionContext, type Services, type Suggestion } from './context.ts';
-import { submitForm } from './form.ts';
+import { handleForm } from './form.ts';
 import { MessageReader } from './message-reader.ts';
 import { handleTap } from './taps.ts';
 
@@ -127,7 +127,7 @@ function interactionHandler(
     if (interaction.isModalSubmit()) {
       const context = new InteractionContext(interaction, services);
       const isNew = seen.add(interaction.customId);
-      return answer(context, async () => (isNew ? submitForm(context) : refuse({ code: 'stale-button' })));
+      return isNew ? handleForm(context) : answer(context, async () => refuse({ code: 'stale-button' }));
     }
     return handleTap(new InteractionContext(interaction, services));
   };

@@ -2,87 +2,77 @@ import { MessageFlags } from 'discord.js';
 import { refuse } from '../../core/errors.ts';
 import type { UserEvent } from '../../core/events.ts';
 import { type Card, line } from '../cards/card.ts';
-import { readCustomId, readRecordId, type Tap } from '../cards/custom-id.ts';
+import { readCustomId, readPlace, readRecordId, type Tap } from '../cards/custom-id.ts';
 import { diffCard } from '../cards/outcome.ts';
 import { taskName } from '../cards/parts.ts';
-import { receiptCard } from '../cards/receipt.ts';
+import { isPlainFromCard, receiptCard } from '../cards/receipt.ts';
 import { settingsCard } from '../cards/settings.ts';
 import { acknowledge, answer, update } from './answer.ts';
 import type { TapContext } from './context.ts';
 import { formFor, needsForm } from './form.ts';
-
-type Verb = Tap[0];
-
-type TapAction =
-  /** Submits the event. The tapped card shows the result, so the user usually gets no answer. */
-  | { submit: UserEvent }
-  /** Submits the event, and tells the user the result in private. */
-  | { submitAndAnswer: UserEvent }
-  /** Shows the user a card in private. */
-  | { answer: () => Promise<Card> }
-  /** Replaces the private message that was tapped. The id in the tap need not be a post's. */
-  | { replace: () => Promise<Card> }
-  /** Asks for text and files, which `submitForm` then submits. */
-  | { openForm: true };
-
-/** What each button and menu does. A verb in `Tap` that has no entry here does not compile. */
-const ACTIONS: { [V in Verb]: (tap: Tap & { 0: V }, context: TapContext) => TapAction } = {
-  decide: (tap, { by }) =>
-    needsForm(tap) ? { openForm: true } : { submit: { type: 'decide', decision: tap[1], choice: tap[2], by } },
-  option: ([, decision, option], { by }) => ({ submit: { type: 'decide', decision, choice: 'option', option, by } }),
-  merge: ([, outcome], { by }) => ({ submit: { type: 'merge', outcome, by } }),
-  'merge-anyway': ([, outcome], { by }) => ({ submit: { type: 'merge-anyway', outcome, by } }),
-  retry: ([, task], { by }) => ({ submit: { type: 'retry', task, by } }),
-  files: ([, post], context) => ({ answer: () => keptFiles(context, post) }),
-  'open-pr': ([, outcome], { by }) => ({ submit: { type: 'open-pr', outcome, by } }),
-  cancel: ([, task], { by }) => ({ submitAndAnswer: { type: 'cancel', task, by } }),
-  details: ([, outcome], { by }) => ({ submitAndAnswer: { type: 'details', outcome, by } }),
-  diff: ([, outcome], context) => ({ answer: () => diffOf(context, outcome) }),
-  reply: () => ({ openForm: true }),
-  settings: ([, team, page], context) => ({ replace: () => settingsPage(context, team, page) }),
-  forget: ([, team, page], context) => ({ replace: () => forgetSelected(context, team, page) }),
-};
+import { inboxItem, inboxPage, moveOn } from './inbox.ts';
+import { eventOfTap } from './tap-events.ts';
 
 /** Responses are returned and not awaited: if Discord rejects one, the `catch` must not try to send a second. */
 export async function handleTap(context: TapContext): Promise<unknown> {
   const { interaction } = context;
-  const { engine } = context.services;
   try {
     const tap = readCustomId(interaction.customId) ?? refuse({ code: 'stale-button' });
-    const action = actionOf(tap, context);
-    if ('replace' in action) {
-      // A public card always shows its post, so nothing else may be put in its place.
-      if (!interaction.message.flags.has(MessageFlags.Ephemeral)) refuse({ code: 'stale-button' });
-      return update(context, await action.replace());
-    }
+    const event = eventOfTap(tap, context.by);
+    if (event) return submitTap(context, tap[1], event);
+    if (!needsForm(tap)) return show(context, tap);
 
     const { view } = await context.post(tap[1]);
-    if ('submit' in action) {
-      return acknowledge(context, async () => {
-        const receipt = await engine.submit(action.submit);
-        return receipt.kind === 'ok' ? undefined : receiptCard(receipt, context.t);
-      });
-    }
-    if ('submitAndAnswer' in action) {
-      return answer(context, async () => receiptCard(await engine.submit(action.submitAndAnswer), context.t));
-    }
-    if ('answer' in action) return answer(context, action.answer);
-
     // Checked before the form opens, so that nobody types an answer to a decision that is already made.
     if (view.kind === 'decision' && view.resolution) refuse({ code: 'already-decided', resolution: view.resolution });
-    return interaction.showModal(formFor(tap, interaction.id, context.t));
+    return interaction.showModal(formFor(tap, interaction, context.t));
   } catch (error) {
     return answer(context, () => Promise.reject(error));
   }
 }
 
-function actionOf<V extends Verb>(tap: Tap & { 0: V }, context: TapContext): TapAction {
-  return ACTIONS[tap[0] as V](tap, context);
+/** The tapped card shows the result, so the user gets an answer only if there is more to say. */
+function submitTap(context: TapContext, id: string, event: UserEvent): Promise<void> {
+  async function submit(): Promise<Card | undefined> {
+    if (event.type === 'resume') context.teamById(id);
+    else await context.post(id);
+    const receipt = await context.services.engine.submit(event);
+    return isPlainFromCard(receipt) ? undefined : receiptCard(receipt, context.t);
+  }
+  const place = readPlace(context.interaction.customId);
+  if (place === undefined || event.type === 'details') return acknowledge(context, submit);
+  return update(context, () => moveOn(context, place, id, submit));
 }
 
-async function diffOf({ services: { engine, projects }, t }: TapContext, outcomeId: string): Promise<Card> {
-  const outcome = await engine.find('outcomes', outcomeId);
-  return outcome?.work ? diffCard(await projects.diff(outcome), t) : refuse({ code: 'stale-button' });
+/** For the taps that change nothing that others see. */
+function show(context: TapContext, tap: Tap): Promise<void> {
+  const { interaction } = context;
+  // A public card always shows its post, so nothing else may be put in its place.
+  const inPlace = interaction.message.flags.has(MessageFlags.Ephemeral) ? update : answer;
+  const picked = (): string | undefined =>
+    interaction.isStringSelectMenu() ? readRecordId(interaction.values[0]) : undefined;
+  switch (tap[0]) {
+    case 'diff':
+      return answer(context, () => diffOf(context, tap[1]));
+    case 'files':
+      return answer(context, () => keptFiles(context, tap[1]));
+    case 'settings':
+    case 'forget':
+      if (inPlace !== update) refuse({ code: 'stale-button' });
+      return update(context, () => settingsPage(context, tap[1], tap[2], picked()));
+    case 'inbox':
+      return inPlace(context, () => inboxPage(context, tap[2]));
+    case 'inbox-item':
+      return inPlace(context, () => inboxItem(context, tap[2], picked() ?? tap[1]));
+    default:
+      return refuse({ code: 'stale-button' });
+  }
+}
+
+async function diffOf(context: TapContext, outcomeId: string): Promise<Card> {
+  const { view } = await context.post(outcomeId);
+  if (view.kind !== 'outcome' || !view.outcome.work) refuse({ code: 'stale-button' });
+  return diffCard(await context.services.projects.diff(view.outcome), context.t);
 }
 
 async function keptFiles(context: TapContext, postId: string): Promise<Card> {
@@ -91,15 +81,8 @@ async function keptFiles(context: TapContext, postId: string): Promise<Card> {
   return { blocks: [line('💾 ', taskName(view.task))], files: view.kept.files };
 }
 
-async function settingsPage(context: TapContext, teamId: string, page: number): Promise<Card> {
+async function settingsPage(context: TapContext, teamId: string, page: number, item?: string): Promise<Card> {
+  const { services, by } = context;
+  if (item) await services.engine.submit({ type: 'forget', team: context.teamById(teamId).id, item, by });
   return settingsCard(context.teamById(teamId), page, context.t);
-}
-
-async function forgetSelected(context: TapContext, teamId: string, page: number): Promise<Card> {
-  const { interaction, services, by } = context;
-  if (interaction.isStringSelectMenu()) {
-    const team = context.teamById(teamId).id;
-    await services.engine.submit({ type: 'forget', team, item: readRecordId(interaction.values[0]), by });
-  }
-  return settingsPage(context, teamId, page);
 }

@@ -52,6 +52,8 @@ export class Delivery {
   async deliver(): Promise<Address | undefined> {
     const { message, threadId, channelId, userId } = this.post;
     if (message && this.#maybeSentSince === undefined && (await this.#edit(message))) return message;
+    // Taking a button off an old card is no reason to post that card again.
+    if (message && this.post.isTeamGone && this.#maybeSentSince === undefined) return message;
 
     const sent = (threadId && (await this.#send(threadId))) || (await this.#send(channelId));
     if (sent || !userId) return sent;
@@ -66,7 +68,7 @@ export class Delivery {
     const isOld = clock.now() - SnowflakeUtil.timestampFrom(message.id) > HOUR;
     // Edits of old messages have a separate quota. No header reports it, so the first sign is a 429.
     const isOverQuota = (error: unknown): boolean =>
-      isOld && error instanceof RateLimitError && error.sublimitTimeout > 0;
+      isOld && !this.post.isTeamGone && error instanceof RateLimitError && error.sublimitTimeout > 0;
 
     const editWhenAllowed = async (isPlain: boolean): Promise<true> => {
       const editIfQuotaLeft = async (): Promise<boolean> => {

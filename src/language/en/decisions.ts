@@ -1,7 +1,7 @@
 import type { BlockCause, Choice } from '../../core/decisions/record.ts';
 import type { Proposal } from '../../core/talks/record.ts';
 import type { Action } from '../../core/values.ts';
-import { counted, dollars, listOf, type Phrases } from '../phrasing.ts';
+import { counted, dollars, listOf, type Phrases, taskNumbers } from '../phrasing.ts';
 
 export const decisions = {
   asks: (who: string, action: string) => `${who} asks to ${action}`,
@@ -44,12 +44,23 @@ export const decisions = {
     predecessor: (task) => `${task} is blocked: a task that it needs did not finish`,
     chatter: (task) => `${task} is blocked: too many messages between members`,
     'setup-denied': (task) => `${task} is blocked: its setup needs a host that was denied`,
+    setup: (task) => `${task} is blocked: the setup fails on the work before it`,
     error: (task) => `${task} is blocked by an error`,
   } as Record<BlockCause, (task: string) => string>,
+  shared: (numbers: number[]) => `This holds ${taskNumbers(numbers)}. Your choice applies to each.`,
+  settingsRetry: 'Mending it with /team settings retries by itself.',
   needed: (tasks: string) => `It was waiting for ${tasks}.`,
   startAnyway: 'Retry starts it anyway.',
   budget: (team: string, spent: number) => `${team} is paused at its budget: ${dollars(spent)} spent today`,
   budgetChoices: (raise: number) => `Raise budget allows ${dollars(raise)} more today. Stop cancels its tasks.`,
+  oldBudget: (team: string, spent: number, day: string) =>
+    `${team} has been paused since ${day}, when it spent ${dollars(spent)}`,
+  newDayChoices: "Resume goes on with today's budget. Stop cancels its tasks.",
+  spendUnknown: (team: string) => `${team} is paused: what it spends cannot be counted`,
+  spendUnknownChoices: 'Resume goes on, and pauses again if this comes back. Stop cancels its tasks.',
+  modelLimit: (family: string) => `${family} is at its usage limit, so the work that uses it waits`,
+  limitEnds: 'Other models go on. This work resumes by itself',
+  switchTo: (model: string) => `Switch model uses ${model} until then.`,
   baseCheck: {
     failed: (base: string) => `The check fails on ${base}, before any work`,
     'not-found': (base: string) => `The check cannot run on ${base}: command not found`,
@@ -101,8 +112,10 @@ export const decisions = {
     revise: (by) => `Sent back for changes by ${by}`,
     confirm: (by) => `Confirmed by ${by}`,
     outside: (by) => `Let out of the sandbox by ${by}`,
+    'deny-with-note': (by) => `Denied by ${by}`,
+    resume: (by) => `Resumed by ${by}`,
+    switch: (by) => `Switched by ${by}`,
     dismiss: (by) => `Dismissed by ${by}`,
   } as Record<Choice, (by: string) => string>,
   withdrawn: 'No longer needed',
-  reminder: 'Still waiting for you:',
 };

@@ -8,6 +8,8 @@ export const outcomes = {
   taskDone: (number: number) => `#${number} done`,
   planDone: 'Plan done',
   wrapUp: (count: number) => `All done: ${counted(count, 'task')}`,
+  partWrapUp: (count: number, all: number) => `${count} of ${all} tasks done`,
+  stuck: (numbers: number[]) => `${taskNumbers(numbers)} had stopped, and needed you.`,
   cancelled: (numbers: number[]) => `${taskNumbers(numbers)} cancelled`,
   taskFails: (number: number) => `#${number} fails its check`,
   planFails: 'The plan fails its check',
@@ -48,6 +50,8 @@ export const outcomes = {
     replaced: 'The task went back to work, so this result is replaced.',
     cancelled: 'The task was cancelled. Its work stays on its branch.',
     accepted: 'You took it although its check fails.',
+    discarded: 'Discarded. The work stays on its branch.',
+    'in-base': 'Already merged, with other work or by hand.',
     'team-deleted': 'The team was deleted. The work stays on its branch.',
   },
   patchCut: 'The patch is too long to send whole. This is its start.',
@@ -67,6 +71,7 @@ export const outcomes = {
   },
   needsMergeAnyway: 'That work fails its check, so nothing was merged. Its card now offers Merge anyway.',
   notMerged: 'Not merged',
+  refusalOver: 'A merge was refused. That has been dealt with.',
   obstacles: {
     uncommitted: ({ files }) =>
       `You have uncommitted changes in ${listOf(files)}. Commit or stash them, then tap Merge again.`,

@@ -70,6 +70,8 @@ export const refusals: Phrases<Refusal, 'code'> = {
   'team-deleted': () => `That team was deleted. ${CREATE}`,
   'team-closing': () => 'That team is being deleted. Wait until it is gone, then make a new one with /team create.',
   'unknown-member': ({ name, known }) => `There is no member "${name}". ${choose(known, 'Add one with /team add.')}`,
+  'unclear-role': ({ name, role, next }) =>
+    `Is "${next}" another member, or more of the role of ${name}? For a member, write: ${name}: ${role}; ${next}. For the role, put all of it in quotes: ${name}: "${role}, ${next}".`,
   'last-member': () => 'That is the last member. Add another with /team add first, or use /team delete.',
   'member-idle': ({ name }) =>
     `${name} has no task. Give it one with /team assign, or write in a finished task's thread.`,
@@ -89,14 +91,14 @@ export const refusals: Phrases<Refusal, 'code'> = {
   'bad-budget': () => 'That is not a budget. Give an amount of dollars above 0.',
   'bad-model': ({ model }) => `"${model}" is not a model's name. Give one such as sonnet, opus or haiku.`,
   'needs-project': () => 'That needs a project, and this team has none. Make a team with the project option.',
-  'over-budget': () => "The team has spent today's budget. Tap Raise budget on its card; /team status links to it.",
+  'over-budget': () => "The team has spent today's budget. Tap Raise budget in /team inbox.",
   'not-paused': () => 'The team is not paused. /team status shows what it is waiting for.',
   'already-decided': ({ resolution: { choice, by } }) =>
     `That is already decided. ${choice && by ? decisions.chosen[choice](by.name) : decisions.withdrawn}.`,
   'already-merging': () => 'That work is already merged, or on its way. Its card shows which.',
   'outcome-replaced': () => 'That result was replaced, so nothing was merged. Use the newest card of its task.',
   'already-opening': () => 'A pull request is already open, or on its way. Its card shows which.',
-  'stale-button': () => 'That button no longer applies, so nothing changed. /team status shows what is waiting.',
+  'stale-button': () => 'That button no longer applies, so nothing changed. /team inbox shows what is waiting.',
   'not-stored': ({ detail }) =>
     `That could not be stored, so nothing changed. Check the disk of the bot's machine, then try again. (${detail})`,
 };

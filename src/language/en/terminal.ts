@@ -29,7 +29,7 @@ export const terminal = {
     notAFile: (path: string) => `${path} is not a file that can be read. Check the path after --file.`,
   },
   status: {
-    decisions: (count: number) => `Decisions waiting in Discord: ${count}`,
+    waiting: 'Waiting for you in Discord:',
   },
   service: {
     howToEnable: 'To run the bot as a service:',

@@ -1,5 +1,5 @@
 import type { decisions as english } from '../en/decisions.ts';
-import { dollars, listOf } from '../phrasing.ts';
+import { dollars, listOf, taskNumbers } from '../phrasing.ts';
 
 export const decisions: typeof english = {
   asks: (who, action) => `${who} 请求${action}`,
@@ -42,12 +42,22 @@ export const decisions: typeof english = {
     predecessor: (task) => `${task} 受阻：前置任务没有完成`,
     chatter: (task) => `${task} 受阻：成员之间消息过多`,
     'setup-denied': (task) => `${task} 受阻：准备命令要连接的主机被拒绝了`,
+    setup: (task) => `${task} 受阻：准备命令在前置任务的成果上失败`,
     error: (task) => `${task} 因出错而受阻`,
   },
+  shared: (numbers) => `此事影响 ${taskNumbers(numbers)}，你的选择对每个任务都生效。`,
+  settingsRetry: '用 /team settings 修正后会自动重试。',
   needed: (tasks) => `它原本在等 ${tasks}。`,
   startAnyway: '点“重试”可不再等待，直接开始。',
   budget: (team, spent) => `${team} 预算用完，已暂停：今日已花费 ${dollars(spent)}`,
   budgetChoices: (raise) => `“提高预算”为今天追加 ${dollars(raise)}；“停止”会取消团队的任务。`,
+  oldBudget: (team, spent, day) => `${team} 自 ${day} 起暂停，当天花费 ${dollars(spent)}`,
+  newDayChoices: '“继续”会使用今天的预算；“停止”会取消团队的任务。',
+  spendUnknown: (team) => `无法统计 ${team} 的花费，已暂停`,
+  spendUnknownChoices: '“继续”会恢复工作，再次出现时仍会暂停；“停止”会取消团队的任务。',
+  modelLimit: (family) => `${family} 的用量已达上限，使用它的工作正在等待`,
+  limitEnds: '其他模型不受影响。自动恢复时间：',
+  switchTo: (model) => `“换用其他模型”会在此之前改用 ${model}。`,
   baseCheck: {
     failed: (base) => `尚未开始任何工作，${base} 上的检查就未通过`,
     'not-found': (base) => `检查无法在 ${base} 上运行：找不到命令`,
@@ -98,8 +108,10 @@ export const decisions: typeof english = {
     revise: (by) => `${by} 已要求修改`,
     confirm: (by) => `${by} 已确认`,
     outside: (by) => `${by} 已允许在沙箱外运行`,
+    'deny-with-note': (by) => `${by} 已拒绝`,
+    resume: (by) => `${by} 已恢复工作`,
+    switch: (by) => `${by} 已换用其他模型`,
     dismiss: (by) => `${by} 已知悉`,
   },
   withdrawn: '已无需处理',
-  reminder: '仍在等你决定：',
 };

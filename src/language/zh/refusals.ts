@@ -68,6 +68,8 @@ export const refusals: typeof english = {
   'team-deleted': () => `该团队已删除。如需新团队，${CREATE}`,
   'team-closing': () => '该团队正在删除。请等删除完成后用 /team create 新建。',
   'unknown-member': ({ name, known }) => `没有成员“${name}”。${choose(known, '请用 /team add 添加。')}`,
+  'unclear-role': ({ name, role, next }) =>
+    `“${next}”是另一名成员，还是 ${name} 的职责？如果是成员，请写：${name}：${role}；${next}。如果是职责，请整个加上引号：${name}：“${role}，${next}”。`,
   'last-member': () => '这是最后一名成员。请先用 /team add 添加成员，或使用 /team delete。',
   'member-idle': ({ name }) => `${name} 目前没有任务。请用 /team assign 分配，或在已完成任务的子区里留言。`,
   'unknown-task': ({ typed }) => `没有任务“${typed}”。请填写任务编号，例如 3；可用 /team status 查看。`,
@@ -84,13 +86,13 @@ export const refusals: typeof english = {
   'bad-budget': () => '预算无效。请填写大于 0 的美元金额。',
   'bad-model': ({ model }) => `“${model}”不是模型名称。请填写 sonnet、opus 或 haiku 等。`,
   'needs-project': () => '此操作需要项目，而该团队没有。请在创建团队时填写 project。',
-  'over-budget': () => '团队今日预算已用完。请在卡片上点“提高预算”；/team status 里有链接。',
+  'over-budget': () => '团队今日预算已用完。请在 /team inbox 中点“提高预算”。',
   'not-paused': () => '团队并未暂停。可用 /team status 查看它在等什么。',
   'already-decided': ({ resolution: { choice, by } }) =>
     `此事已有结果：${choice && by ? decisions.chosen[choice](by.name) : decisions.withdrawn}。`,
   'already-merging': () => '这项工作已合并或正在合并，请看它的卡片。',
   'outcome-replaced': () => '该结果已被取代，未做合并。请使用该任务最新的卡片。',
   'already-opening': () => 'PR 已创建或正在创建，请看它的卡片。',
-  'stale-button': () => '该按钮已失效，未做任何改动。可用 /team status 查看待办事项。',
+  'stale-button': () => '该按钮已失效，未做任何改动。可用 /team inbox 查看待办事项。',
   'not-stored': ({ detail }) => `未能保存，因此未做任何改动。请检查机器人所在机器的磁盘后重试。（${detail}）`,
 };

@@ -29,7 +29,7 @@ export const terminal: typeof english = {
     notAFile: (path) => `${path} 不是可读取的文件。请检查 --file 后面的路径。`,
   },
   status: {
-    decisions: (count) => `Discord 里待决定的事项：${count}`,
+    waiting: 'Discord 里等你处理的事项：',
   },
   service: {
     howToEnable: '把机器人作为服务运行：',

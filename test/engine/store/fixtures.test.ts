@@ -42,11 +42,14 @@ test.for(Array.from({ length: FORMAT - 1 }, (_, index) => index + 1))(
       expect(now, `${table} ${id}`).toBeDefined();
       // A task keeps only the fields of its own state, which the next test covers.
       if (table === 'tasks' && format === 1) continue;
+      // A reminder was a copy of its decision's post, and is now an empty summary.
+      if (row.view?.kind === 'reminder') delete row.view;
       const left = valuesOf(now);
       // These have a new shape, which the last test covers.
       const isReshaped = (leaf: string) =>
-        /\.(verdict|recheck)=/.test(leaf) ||
-        (leaf.includes('.check.command=') && !JSON.stringify(now).includes('"commit":""'));
+        format === 1 &&
+        (/\.(verdict|recheck)=/.test(leaf) ||
+          (leaf.includes('.check.command=') && !JSON.stringify(now).includes('"commit":""')));
       const kept = leavesOf(row).filter((leaf) => !isReshaped(leaf));
       const lost = kept
         .map((leaf) => leaf.split('=')[1])

@@ -104,6 +104,8 @@ class Member {
       [task.planFirst ? 20 : 0, say({ type: 'plan-proposed', plan: 'First this, then that.' })],
       [4, say({ type: 'stopped', lastWords: 'The user approved.' })],
       [3, say({ type: 'crashed', detail: 'killed' })],
+      [2, say({ type: 'model-failed', cause: 'limit', detail: '429', family: dice.pick(['opus', 'sonnet']) })],
+      [1, () => this.#stage.submit({ type: 'spend-unknown', team: job.team.id, detail: 'no reading' })],
       [1, say({ type: 'conversation-lost' })],
       [1, say({ type: 'conversation-refused', detail: '400' })],
       [

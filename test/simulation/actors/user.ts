@@ -1,4 +1,4 @@
-import { type Choice, choicesOf } from '../../../src/core/decisions/record.ts';
+import { type Choice, carriesText, choicesOf } from '../../../src/core/decisions/record.ts';
 import type { Event, UserEvent } from '../../../src/core/events.ts';
 import { mergeOffered } from '../../../src/core/outcomes/record.ts';
 import type { Project, SettingsChange, Team } from '../../../src/core/teams/record.ts';
@@ -81,14 +81,14 @@ export function tapDecision(world: World, dice: Dice): UserEvent | undefined {
   if (!card) return undefined;
   const choices: Choice[] = dice.chance(95) ? choicesOf(card.view.topic) : ['approve', 'always', 'deny', 'reply'];
   const choice = (dice.chance(45) ? choices[0] : dice.pick(choices)) ?? 'cancel';
-  const input = choice === 'reply' || choice === 'revise' ? wordsOf(world, dice) : { option: dice.below(3) };
+  const input = carriesText(choice) ? wordsOf(world, dice) : { option: dice.below(3) };
   return { type: 'decide', by: whoever(dice), decision: card.post, choice, ...input };
 }
 
 export function tapOutcome(world: World, dice: Dice): UserEvent | undefined {
   const card = dice.pick(world.discord.cards('outcome'));
   const offered = card && mergeOffered(card.view.outcome);
-  const type = (dice.chance(70) && offered) || dice.pick(['merge', 'details', 'open-pr'] as const);
+  const type = (dice.chance(70) && offered) || dice.pick(['merge', 'details', 'open-pr', 'discard'] as const);
   return card && { type, by: whoever(dice), outcome: card.post };
 }
 
@@ -99,6 +99,8 @@ function settingsFor(team: Team, dice: Dice): SettingsChange {
     { budgetUsd: dice.pick([1, 100]) },
     { base: USER_BRANCHES.find((branch) => branch !== team.base) },
     { language: 'zh' },
+    { setup: dice.pick(['', 'make setup', 'make setup']) },
+    { model: dice.pick(['', 'opus']) },
     { ports: dice.pick([[], [5432]]) },
   ]);
 }

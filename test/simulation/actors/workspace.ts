@@ -13,7 +13,8 @@ export const workspaceScripts: Scripts<keyof WorkspaceHandlers> = {
       if (dice?.chance(5) && !job.task.grants.hosts.includes('downloads.test'))
         return submit({ type: 'host-needed', ...signatureOf(job), host: 'downloads.test' });
       const conflicts = dice?.chance(10) ? ['a.ts'] : [];
-      return submit({ type: 'prepared', ...signatureOf(job), branch: `team/${job.task.id}`, conflicts });
+      const setupFailure = job.team.setup && dice?.chance(60) ? { command: job.team.setup, output: 'no' } : undefined;
+      return submit({ type: 'prepared', ...signatureOf(job), branch: `team/${job.task.id}`, conflicts, setupFailure });
     },
 
   check:
@@ -51,6 +52,13 @@ export const workspaceScripts: Scripts<keyof WorkspaceHandlers> = {
         outcome: outcome.id,
         verdict: confinement === 'forbidden' ? undefined : verdict,
       });
+    },
+
+  'measure-outcome':
+    ({ job: { outcome }, submit }) =>
+    (dice) => {
+      const rest = dice?.chance(50) ? undefined : { changes: changesAt(outcome.work?.commit ?? '', 1), flags: [] };
+      return submit({ type: 'outcome-measured', outcome: outcome.id, rest });
     },
 
   release:

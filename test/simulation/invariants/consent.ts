@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
-import { isOpen, isOpening, noAccess } from '../../../src/core/decisions/access.ts';
+import { isOpen, noAccess } from '../../../src/core/decisions/access.ts';
 import { checksOutside } from '../../../src/core/decisions/permissions.ts';
 import type { Decision } from '../../../src/core/decisions/record.ts';
-import { covers } from '../../../src/core/decisions/scopes.ts';
+import { covers, isOpening } from '../../../src/core/decisions/scopes.ts';
 import type { EventOf } from '../../../src/core/events.ts';
 import type { Team } from '../../../src/core/teams/record.ts';
 import type { Action, Opening } from '../../../src/core/values.ts';
@@ -32,7 +32,12 @@ export function consent({ store }: World): Invariant {
     if (topic.kind === 'plan-first') approvedPlans.add(task);
     if (topic.kind !== 'permission') return;
     approved.set(tap.decision, topic.action);
-    if (isOpening(topic.action)) opened.add(keyOf(task, topic.action));
+    // Only an opening is shared by several tasks.
+    const held = edits.filter(
+      (other) => other.table === 'tasks' && JSON.stringify(other.before?.state)?.includes(tap.decision),
+    );
+    if (isOpening(topic.action))
+      for (const id of [task, ...held.map((other) => other.id)]) opened.add(keyOf(id, topic.action));
     else grants.add(keyOf(task, topic.action));
   }
 
@@ -112,7 +117,7 @@ function isOpenToTeam(team: Team, opening: Opening): boolean {
 }
 
 function checkOf(team: Team): Action {
-  return { kind: 'command', command: team.check ?? '', sandboxed: false };
+  return { kind: 'command', command: [team.setup, team.check].filter(Boolean).join('\n'), sandboxed: false };
 }
 
 function keyOf(task: string, action: Action): string {

@@ -1,4 +1,5 @@
 import type { World } from '../world.ts';
+import { cards } from './cards.ts';
 import { consent } from './consent.ts';
 import type { Invariant } from './invariant.ts';
 import { merging } from './merging.ts';
@@ -8,5 +9,5 @@ import { storage } from './storage.ts';
 import { words } from './words.ts';
 
 export function allInvariants(world: World): Invariant[] {
-  return [storage, words, consent, merging, scheduling, posting].map((watch) => watch(world));
+  return [storage, words, consent, merging, scheduling, posting, cards].map((watch) => watch(world));
 }

@@ -15,6 +15,8 @@ export interface Invariant {
   threw?(error: unknown): void;
   /** After each step. */
   settled?(): void;
+  /** When no job has anything left to do, and only the user or time can move things on. */
+  atRest?(): void;
   /** At the end, when all is finished. */
   drained?(): void;
 }

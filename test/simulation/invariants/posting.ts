@@ -1,16 +1,27 @@
 import { isDeepStrictEqual } from 'node:util';
 import { isUrgent } from '../../../src/core/decisions/record.ts';
+import { endOfQuietHours } from '../../../src/core/inbox/notify.ts';
 import type { View } from '../../../src/core/posts/record.ts';
 import type { Task } from '../../../src/core/tasks/record.ts';
+import type { State } from '../../rig/discord/state.ts';
 import type { Edit } from '../memory-store.ts';
 import type { World } from '../world.ts';
 import { ensure, type Invariant } from './invariant.ts';
 
 /** Decisions, their reminders, and the kinds of final outcome. */
-const MAY_NOTIFY: View['kind'][] = ['decision', 'reminder', 'merge-refused', 'outcome', 'closed', 'script'];
+const MAY_NOTIFY: View['kind'][] = [
+  'decision',
+  'summary',
+  'model-trouble',
+  'merge-refused',
+  'outcome',
+  'closed',
+  'script',
+];
 
 /** Every post reaches Discord once and ends up current, and only a decision or an outcome notifies. */
-export function posting({ store, discord }: World): Invariant {
+export function posting(world: World): Invariant {
+  const { store, discord } = world;
   function inspectEnding(task: Task, edits: Edit[]): void {
     const outcomes = edits.filter(
       ({ table, before, after }) => table === 'outcomes' && !before && after?.task === task.id,
@@ -29,7 +40,15 @@ export function posting({ store, discord }: World): Invariant {
       for (const { table, before, after } of edits) {
         if (table === 'tasks' && after?.state.kind === 'done' && before?.state.kind !== 'done')
           inspectEnding(after, edits);
-        if (table === 'posts' && !before && after?.view.kind === 'decision') {
+        if (table !== 'posts' || before || !after) continue;
+        if (
+          endOfQuietHours({
+            state: { bot: { main: { runtime: world.runtime } } } as State,
+            now: world.bot?.clock.now() ?? 0,
+          })
+        ) {
+          ensure(!after.notifies, 'nothing notifies in the quiet hours', () => after);
+        } else if (after.view.kind === 'decision') {
           ensure(after.notifies === isUrgent(after.view.topic), 'a decision that holds work up notifies', () => after);
         }
       }

@@ -10,6 +10,7 @@ const TRACEABLE = /^[a-z]+\d+$/;
 /** Whatever the user writes, as a task, a goal, a message or an answer, is stored in one place and reaches its reader. */
 export function words(world: World): Invariant {
   const homes = new Map<string, string>();
+  const shared = new Set<string>();
   const isClosing = (team: string): boolean => !!world.store.peek('teams', team)?.closing;
 
   function inspectTask(before: Task | undefined, after: Task | undefined, isByUser: boolean): void {
@@ -39,7 +40,9 @@ export function words(world: World): Invariant {
       for (const edit of edits) {
         for (const [text, home] of textsIn(edit)) {
           if (!text || !TRACEABLE.test(text)) continue;
-          ensure((homes.get(text) ?? home) === home, 'nothing is applied twice', () => text);
+          // A reply to a decision that several tasks share goes to each.
+          if (cause?.type === 'decide' && cause.text === text && edit.table === 'tasks') shared.add(text);
+          ensure(shared.has(text) || (homes.get(text) ?? home) === home, 'nothing is applied twice', () => text);
           homes.set(text, home);
         }
         if (edit.table === 'tasks') inspectTask(edit.before, edit.after, !!cause);

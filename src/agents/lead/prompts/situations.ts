@@ -1,5 +1,6 @@
 import { spendToday } from '../../../core/budget/record.ts';
-import { openDecisions } from '../../../core/decisions/lifecycle.ts';
+import { inboxOf } from '../../../core/inbox/entries.ts';
+import type { Entry } from '../../../core/inbox/record.ts';
 import { headline } from '../../../core/parse-input.ts';
 import type { JobOf } from '../../../core/ports.ts';
 import type { State } from '../../../core/state.ts';
@@ -9,8 +10,15 @@ import type { JobFolders } from '../../../system/paths.ts';
 import { listAttachments, paragraphs, quote } from '../../claude/prompt-text.ts';
 
 const REPORTS_LENGTH = 12_000;
-const DECISIONS_SHOWN = 10;
-const DECISION_LENGTH = 300;
+const ENTRIES_SHOWN = 30;
+
+/** The kinds of entry whose names do not say what they wait for. */
+const NEEDS: Partial<Record<Entry['kind'], string>> = {
+  result: 'unmerged result',
+  failing: 'result that fails its check',
+  refused: 'result whose merge was refused',
+  held: 'work held until the model answers again',
+};
 
 export function summarySituation({ team, outcome }: JobOf<'summarise'>): string {
   const share = Math.floor(REPORTS_LENGTH / outcome.reports.length);
@@ -61,21 +69,34 @@ export function planSituation({ team, plan }: JobOf<'plan'>, state: State, folde
 
 export function talkSituation({ team, talk }: JobOf<'talk'>, state: State, folders: JobFolders, now: number): string {
   const { spentUsd, budgetUsd } = spendToday(team, now);
-  const decisions = openDecisions(state, team.id)
-    .slice(0, DECISIONS_SHOWN)
-    .map(
-      ({ task = '', topic }) =>
-        `Waiting for the user (task #${state.tasks[task]?.number ?? 'none'}): ${headline(JSON.stringify(topic), DECISION_LENGTH)}`,
-    );
   return paragraphs(
     aboutTeam(team),
     `Spent today: $${spentUsd.toFixed(2)} of $${budgetUsd.toFixed(2)}.${team.paused ? ' The team is paused.' : ''}`,
-    quote('data', [boardText(state, team), ...decisions].join('\n')),
+    quote('data', `${boardText(state, team)}\n${inboxText(state)}`),
     ...team.talkHistory.map(({ user, lead }) => `Earlier, the user: ${user}\nYou: ${lead}`),
     `The user now:\n${quote('user_message', talk.text)}`,
     listAttachments(folders, talk.files),
     languageOf(team),
   );
+}
+
+/** As `/team inbox` lists it. */
+function inboxText(state: State): string {
+  const entries = inboxOf(state);
+  const lines = entries
+    .slice(0, ENTRIES_SHOWN)
+    .map(({ team, tasks, kind, subject }) =>
+      [
+        '-',
+        team.name,
+        ...tasks.slice(0, ENTRIES_SHOWN).map((number) => `#${number}`),
+        NEEDS[kind] ?? kind,
+        subject && JSON.stringify(subject),
+      ]
+        .filter(Boolean)
+        .join(' '),
+    );
+  return [`Waiting for the user in /team inbox, in all teams: ${entries.length}`, ...lines].join('\n');
 }
 
 function aboutTeam({ name, description, project, check, notes }: Team): string {

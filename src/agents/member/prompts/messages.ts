@@ -1,5 +1,4 @@
-import { isOpening } from '../../../core/decisions/access.ts';
-import { describeAction } from '../../../core/decisions/scopes.ts';
+import { describeAction, isOpening } from '../../../core/decisions/scopes.ts';
 import { UserError } from '../../../core/errors.ts';
 import { LIMITS } from '../../../core/limits.ts';
 import { isKeptInHistory } from '../../../core/runs/mail.ts';
@@ -43,6 +42,8 @@ function wordBody(body: MessageBody, folders: JobFolders): string {
         `The user denied this, and it did not run: ${describeAction(body.action)}`,
         body.note && quote('user_message', body.note),
       );
+    case 'lapsed':
+      return `This did not run, and its approval has lapsed: ${describeAction(body.action)}`;
     case 'plan-approved':
       return 'The user approved your plan. You can edit now: carry it out.';
     case 'plan-declined':
@@ -128,6 +129,8 @@ export function explainRefusal(error: unknown): string {
       return `You have no teammate named "${problem.name}". Your teammates: ${problem.known.join(', ') || 'none'}.`;
     case 'over-limit':
       return `Over the limit: ${problem.limit} is at most ${LIMITS[problem.limit]}.`;
+    case 'wrong-state':
+      return 'Another call of yours is still running. Call again when it has ended.';
     case 'empty-text':
       return 'The text is empty.';
     default:

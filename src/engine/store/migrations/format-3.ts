@@ -1,5 +1,28 @@
-// Format 3 only adds: new kinds of record, and fields that an older record may lack.
+// Format 3 keeps each user's notifications together, and has one summary where format 2 had a reminder for each decision.
+// All else that it adds is optional.
 
-export function toFormat3(_table: string, record: unknown): unknown {
-  return record;
+// biome-ignore lint/suspicious/noExplicitAny: the types of an old format no longer exist.
+type Old = Record<string, any>;
+
+const TABLES: Record<string, (record: Old) => object> = { bot, posts: post };
+
+export function toFormat3(table: string, record: unknown): unknown {
+  return TABLES[table]?.(record as Old) ?? record;
+}
+
+function bot({ lastOutcomeNotice, ...rest }: Old): object {
+  const notifications = Object.entries(lastOutcomeNotice).map(([user, at]) => [user, { burst: { at } }]);
+  return {
+    ...rest,
+    notifications: Object.fromEntries(notifications),
+    spendByDay: {},
+    modelLimits: [],
+    isUpgraded: true,
+  };
+}
+
+/** A reminder held only a copy of what its decision's own post holds. */
+function post(old: Old): object {
+  if (old.view.kind !== 'reminder') return old;
+  return { ...old, view: { kind: 'summary', cause: 'reminder', covers: [], entries: [], news: [], isReplaced: true } };
 }

@@ -1,0 +1,23 @@
+import type { Transaction } from '../transaction.ts';
+import { teamOf } from '../transaction.ts';
+import { finishTask } from './announce.ts';
+import { heldAt, openOutcomes } from './queries.ts';
+import type { Outcome } from './record.ts';
+/** An outcome's work is in its base. Its task is done, and other results that hold some of it are measured again. */
+export function noteMerged(tx: Transaction, outcome: Outcome): void {
+  const team = teamOf(tx, outcome);
+  const task = heldAt(tx.state, outcome);
+  if (task?.result) {
+    task.result.isAccepted = true;
+    finishTask(tx, task);
+  }
+  const merged = outcome.work?.tasks ?? [];
+  for (const ended of team.recent) if (merged.includes(ended.number)) ended.unmerged = false;
+  for (const { id, work, reports } of openOutcomes(tx.state, team.id)) {
+    if (id === outcome.id || !work?.project || !work.tasks.some((number) => merged.includes(number))) continue;
+    work.isStale = true;
+    work.tasks = work.tasks.filter(
+      (number) => !merged.includes(number) || reports.some((own) => own.number === number),
+    );
+  }
+}
