@@ -89,8 +89,8 @@ function posts({ world: { discord } }: Scene): Finding {
 
 /** The bot deletes an old card that Discord will not let it edit, once it has posted that card anew. One must be left. */
 function liveCards({ world: { discord } }: Scene): Finding {
-  const cards = discord.messages().flatMap(({ channelId, content, buttons }) => {
-    const isLive = channelId === discord.channelId ? content.startsWith('👥') : buttons.includes('Reply');
+  const cards = discord.messages().flatMap(({ channelId, content }) => {
+    const isLive = channelId === discord.channelId ? content.startsWith('👥') : /^\S+ \*\*#\d+ /.test(content);
     return isLive ? channelId : [];
   });
   return onceEach('board and task cards', [discord.channelId, ...discord.threads().map(({ id }) => id)], cards);

@@ -53,7 +53,7 @@ test('a stale, repeated or malformed button or form is explained, and changes no
 
   const [first, second] = [await owner.tap(card, 'Reply'), await owner.tap(card, 'Reply')];
   expect(first.modal?.custom_id).not.toBe(second.modal?.custom_id);
-  expect((await owner.submit(first.modal, 'use cookies')).content).toBe('Passed to felix on #1.');
+  expect((await owner.submit(first.modal, 'use cookies')).content).toMatch(/^Passed to felix on #1.\nIt waits/);
   expect(await owner.submit(first.modal, 'use cookies')).toMatchObject(stale);
 
   expect((await owner.tap(card, 'Cancel')).content).toBe('#1 is cancelled.');

@@ -75,7 +75,7 @@ test('options autocomplete, settings change and clear, and a thread knows its te
   expect((await owner.command('logs', { member: 'Felix' })).content).toContain('standing by');
 
   await owner.command('create', { name: 'api' });
-  expect((await owner.command('status')).content).toMatch(/several teams.*web, api/);
+  expect((await owner.command('pause')).content).toMatch(/several teams.*web, api/);
   expect((await owner.command('status', {}, { channel: card.channelId })).content).toMatch(/web.*#1 Fix the login/s);
 });
 
