@@ -2,7 +2,8 @@ import { UserError } from '../core/errors.ts';
 import type { Diff } from '../core/ports.ts';
 import type { Changes } from '../core/values.ts';
 import type { Origin } from './clone.ts';
-import { type Git, listRefs } from './git.ts';
+import { type Git, isAncestor, listRefs } from './git.ts';
+import { compare } from './history/copies.ts';
 import { refsOf } from './repository.ts';
 
 type Range = Pick<Changes, 'start' | 'commit'>;
@@ -16,8 +17,9 @@ const CONFLICT_MARKER = '^(<{7}|>{7}) ';
 /** Measures `commit`, which is in the repository, from the point where it left the base whose tip is `tip`. */
 export async function measure(origin: Origin, commit: string, tip: string): Promise<Changes> {
   const { git } = origin.repository;
-  const start = (await droppedStart(origin, commit, tip)) ?? (await git.ask(['merge-base', commit, tip]));
-  if (!start) throw new UserError({ code: 'unrelated-history', base: origin.team.base });
+  const fork = (await droppedStart(origin, commit, tip)) ?? (await git.ask(['merge-base', commit, tip]));
+  if (!fork) throw new UserError({ code: 'unrelated-history', base: origin.team.base });
+  const start = fork === tip ? fork : await pastLanded(origin, { start: fork, commit }, tip);
   const [files, remotes] = await Promise.all([changedFiles(git, { start, commit }), git(['remote'])]);
   const total = (kind: 'added' | 'removed'): number => files.reduce((sum, file) => sum + (file[kind] ?? 0), 0);
   return {
@@ -28,6 +30,14 @@ export async function measure(origin: Origin, commit: string, tip: string): Prom
     removed: total('removed'),
     hasRemote: remotes !== '',
   };
+}
+
+/** The work may begin with commits that have since landed as copies, such as a predecessor's. It starts after them. */
+async function pastLanded(origin: Origin, { start, commit }: Range, tip: string): Promise<string> {
+  const commits = await compare(origin, commit, tip);
+  const firstNew = commits.findIndex(({ isHeld }) => !isHeld);
+  const last = (firstNew < 0 ? commits.at(-1) : commits[firstNew - 1])?.id;
+  return last && (await isAncestor(origin.repository.git, start, last)) ? last : start;
 }
 
 /** The commit that the work started from, if the base has since been rewritten without it. */

@@ -9,6 +9,8 @@ const cloneRecord = z.object({
   branch: z.string(),
   /** The last commit that the bot made or vetted. */
   commit: z.string(),
+  /** The commit that the bot made of the member's files for the last check. */
+  amendable: z.string().optional(),
   /** Set while the bot merges or checks: whatever differs from `commit` is then its own doing, and can be thrown away. */
   borrowed: z.boolean().default(false),
   copied: z.array(z.string()).default([]),

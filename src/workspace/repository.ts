@@ -77,13 +77,24 @@ export interface TeamRefs {
   bases: string;
   /** Under a merge's id: the commit that is waiting to land. */
   candidates: string;
+  /** Under a copy's id and then its own: each commit whose work that copy holds. */
+  copies: string;
+  /** Under its own id: each tip that the user has given a branch of the bot's. */
+  pinned: string;
 }
 
 export const BOT_REFS = 'refs/teamlead';
 
 export function refsOf(team: { id: string }): TeamRefs {
   const all = `${BOT_REFS}/${refWord(team.id)}`;
-  return { all, work: `${all}/work`, bases: `${all}/bases`, candidates: `${all}/candidates` };
+  return {
+    all,
+    work: `${all}/work`,
+    bases: `${all}/bases`,
+    candidates: `${all}/candidates`,
+    copies: `${all}/copies`,
+    pinned: `${all}/pinned`,
+  };
 }
 
 /** Any name as one part of a ref. Letters of every script stay. */

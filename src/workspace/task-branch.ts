@@ -5,6 +5,7 @@ import type { Team } from '../core/teams/record.ts';
 import { checkoutOf } from './checkouts.ts';
 import type { Origin, StartingPoint } from './clone.ts';
 import { commitAt, type Git, isAncestor, listRefs, updateRefs } from './git.ts';
+import { hasTwin, isMerged, readCopies } from './history/copies.ts';
 import { BOT_REFS, baseIsGone, type Repository, refsOf, refWord } from './repository.ts';
 
 /** Added to a branch's name to hold newer work while the user has the branch itself in use. */
@@ -16,7 +17,11 @@ const NAMES_IN_USE = ['refs/heads/team', 'refs/heads/team-*', `${BOT_REFS}/*/wor
 const reserving = new PQueue({ concurrency: 1 });
 
 /** Chooses a new clone's branch and first commit, and reserves both. The branch itself waits until there is work. */
-export function reserveBranch({ repository: { git }, team }: Origin, task: Task): Promise<StartingPoint> {
+export function reserveBranch(origin: Origin, task: Task): Promise<StartingPoint> {
+  const {
+    repository: { git },
+    team,
+  } = origin;
   const { work, bases } = refsOf(team);
   const base = `refs/heads/${team.base}`;
   return reserving.add(async () => {
@@ -27,7 +32,7 @@ export function reserveBranch({ repository: { git }, team }: Origin, task: Task)
       task.git.branch &&
       (refs.get(`${work}/${task.git.branch}`) ?? refs.get(`refs/heads/${task.git.branch}`));
     const branch = task.git.branch ?? freeName(refs, team, String(task.number));
-    const commit = saved && !(await isAncestor(git, saved, tip)) ? saved : tip;
+    const commit = saved && !(await isMerged(origin, saved, tip)) ? saved : tip;
     await updateRefs(git, [
       ['update', `${bases}/${tip}`, tip],
       ['update', `${work}/${branch}`, saved || tip],
@@ -99,7 +104,12 @@ export async function teamBranches(git: Git, team: Team, ...filter: string[]): P
 
 /** Removes the team's branches that `base` holds in full, but for one that the user is on. */
 export async function removeMergedBranches(repository: Repository, team: Team, base: string): Promise<void> {
-  const merged = await teamBranches(repository.git, team, `--merged=refs/heads/${base}`);
+  const ref = `refs/heads/${base}`;
+  const merged = await teamBranches(repository.git, team, `--merged=${ref}`);
+  const copies = await readCopies({ repository, team });
+  for (const [name, commit] of await teamBranches(repository.git, team, `--no-merged=${ref}`)) {
+    if (hasTwin(copies, commit) && (await isMerged({ repository, team }, commit, ref))) merged.set(name, commit);
+  }
   for (const [name, commit] of merged) {
     if (name === base || name === team.base || (await checkoutOf(repository, name))) continue;
     await updateRefs(repository.git, [['delete', `refs/heads/${name}`, commit]]);

@@ -12,7 +12,7 @@ describe('check', () => {
     clone.commit({ 'app.txt': 'two\n' }, 'Mine');
     clone.sh('git checkout -qb side; rm was');
     clone.write({ 'was/文 件.txt': 'a\nb\n', '.mcp.json': '{}\n', 'node_modules/x': '' });
-    bench.task(1).title = '--amend';
+    bench.task(1).report = { summary: 'Done.', artifacts: [], commitMessage: '--amend' };
 
     const checked = await bench.result(1);
     expect(checked.changes).toMatchObject({ files: 4, added: 4, removed: 2, hasRemote: false });

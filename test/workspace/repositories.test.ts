@@ -90,7 +90,7 @@ it("signs commits as the owner's are, or says why it could not", async () => {
   bench.project.commit({ 'other.txt': '' });
   await bench.merge(commit);
   const counts = 'git rev-list --count main; git log --pretty=raw main | grep -c "^gpgsig signed-by-ada"';
-  expect(bench.project.sh(counts)).toBe('5\n4');
+  expect(bench.project.sh(counts)).toBe('4\n3');
 
   bench.project.sh('git config gpg.program false');
   (await bench.prepare(2)).write({ 'more.txt': '' });

@@ -53,14 +53,16 @@ function report({ deps, context, sandbox, channel, conclude }: Toolbox): Tool {
         .array(z.string())
         .optional()
         .describe('Paths to commit though they are ignored, very large or artifacts'),
+      commit_message: z.string().optional().describe('For all the work that you did not commit yourself'),
     },
-    async run({ status, artifacts = [], include = [], ...input }) {
+    async run({ status, artifacts = [], include = [], commit_message, ...input }) {
       const summary = deps.secrets.mask(input.summary);
       if (status !== 'progress') {
         const { workspace } = sandbox.spec.folders;
         const paths = { artifacts: inWorkspace(workspace, artifacts), insisted: inWorkspace(workspace, include) };
         const kept = await keepArtifacts(artifacts, sandbox, deps.paths.artifacts(context.current().task.id));
-        return conclude({ type: 'reported', status, summary, artifacts: kept, paths });
+        const commitMessage = commit_message && deps.secrets.mask(commit_message).slice(0, LIMITS.reportLength);
+        return conclude({ type: 'reported', status, summary, artifacts: kept, paths, commitMessage });
       }
       const now = deps.clock.now();
       if (now - window.since >= MINUTE) window = { since: now, count: 0 };

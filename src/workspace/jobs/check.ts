@@ -42,7 +42,7 @@ async function examine(
 ): Promise<Finding> {
   if (isRebasing(clone)) return { type: 'unfinished', files: [] };
   const { git } = clone.repository;
-  const changes = (await saveWork(clone, task)) ?? baseIsGone(team.base);
+  const changes = (await saveWork(clone, task, 'finished')) ?? baseIsGone(team.base);
   const commands = [team.check, team.setup].filter((command) => command !== undefined);
   const [marked, flags, unsaved] = await Promise.all([
     filesWithMarkers(git, changes),

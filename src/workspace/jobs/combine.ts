@@ -4,9 +4,10 @@ import type { JobContext, JobOf } from '../../core/ports.ts';
 import { droppedStart, measure } from '../changes.ts';
 import { type Origin, originOf, remember, sharedRefs, withClone } from '../clone.ts';
 import { commitAt, isAncestor, updateRefs } from '../git.ts';
-import { mergeIn } from '../merge-in.ts';
+import { isMerged, pinAdditions } from '../history/copies.ts';
+import { replay, stack } from '../history/replay.ts';
 import { refsOf, refWord, tipOf, type WorkspaceContext } from '../repository.ts';
-import { transferSigned } from '../saving/save-work.ts';
+import { signWork, transferWork } from '../saving/save-work.ts';
 import { judge } from '../verdict.ts';
 
 type Setback =
@@ -27,7 +28,7 @@ export async function combine(
   // A tap merges into a branch of the user's, which is not the bot's to make.
   const base = await tipOf(repository, merge.outcome ? merge.into : team.base);
   const tip = (await commitAt(repository.git, `refs/heads/${merge.into}`)) ?? base;
-  const result = await findCandidate(origin, job, tip, signal);
+  const result = await findCandidate(origin, job, { tip, base }, signal);
   const about = { merge: merge.id, attempt: merge.attempt };
   if ('type' in result) {
     await submit({ ...result, ...about });
@@ -41,28 +42,32 @@ export async function combine(
 async function findCandidate(
   origin: Origin,
   { team, merge, confinement }: JobOf<'combine'>,
-  tip: string,
+  { tip, base }: { tip: string; base: string },
   signal: AbortSignal,
 ): Promise<Combined | Setback> {
   const { git } = origin.repository;
   const asItIs = (commit: string): Combined => ({ commit, verdict: verdictOn(commit, team, merge.verdict) });
-  const isIn = await isAncestor(git, merge.commit, tip);
+  const isIn = await isMerged(origin, merge.commit, tip);
   if (isIn && (merge.outcome || tip === merge.commit)) return asItIs(tip);
   // A plan's branch lags behind the base, which is not the same as having dropped its commits.
   const dropped = merge.outcome ? await droppedStart(origin, merge.commit, tip) : undefined;
-  const isAhead = !isIn && !dropped && (await isAncestor(git, tip, merge.commit));
+  const isPlans = !merge.outcome && merge.into !== team.base;
+  if (isPlans) await pinAdditions(origin, merge.into);
+  const isAhead =
+    !isIn && !dropped && (await (isPlans ? isMerged(origin, tip, merge.commit) : isAncestor(git, tip, merge.commit)));
   if (isAhead && merge.checks !== 'always') return asItIs(merge.commit);
 
   const start = { branch: merge.into, commit: isAhead ? merge.commit : tip, refs: await sharedRefs(origin) };
   return withClone(origin, merge.id, start, async (clone) => {
-    const message = dropped ? merge.title : `Merge: ${merge.title}`;
-    const files = isIn || isAhead ? [] : await mergeIn(clone, { commit: merge.commit, message, droppedStart: dropped });
+    const incoming = { commit: merge.commit, droppedStart: dropped };
+    const files = isIn || isAhead ? [] : await (isPlans ? stack(clone, tip, incoming, base) : replay(clone, incoming));
     if (files.length > 0) return { type: 'merge-conflicted', files };
     const isChecked = team.check && merge.checks !== 'never';
     if (isChecked && confinement === 'forbidden') return { type: 'merge-needs-consent' };
     // Taken before the check runs, since that can change the clone.
     remember(clone, { commit: await clone.git(['rev-parse', 'HEAD']) });
-    const combined = { commit: await transferSigned(clone), unsigned: clone.record.unsigned };
+    await transferWork(clone);
+    const combined = { commit: await signWork(clone), unsigned: clone.record.unsigned };
     if (!isChecked) return combined;
     const { verdict, hostToAsk: host } = await judge(clone, { confinement, access: merge.access, signal });
     if (host) return { type: 'merge-needs-host', host };

@@ -5,6 +5,7 @@ import type { JobContext, JobOf } from '../../core/ports.ts';
 import { checkoutOf } from '../checkouts.ts';
 import { entryAt } from '../files.ts';
 import { commitAt, isAncestor, updateRefs } from '../git.ts';
+import { isMerged } from '../history/copies.ts';
 import {
   baseIsGone,
   type Repository,
@@ -44,11 +45,15 @@ async function fastForward(
   if (tip && (await isAncestor(git, commit, tip))) return { type: 'landed' };
   // A base that was wound back is still an ancestor, but landing would undo what the user did.
   const isWoundBack = tip && merge.outcome && !(await isAncestor(git, start, tip));
-  if (isWoundBack || (tip && !(await isAncestor(git, tip, commit)))) return { type: 'tip-moved' };
+  // A plan's branch is the bot's own, and may have been replayed on a newer base.
+  const isPlans = !merge.outcome && merge.into !== team.base;
+  const holdsTip =
+    !tip || (await (isPlans ? isMerged({ repository, team }, tip, commit) : isAncestor(git, tip, commit)));
+  if (isWoundBack || !holdsTip) return { type: 'tip-moved' };
 
   const checkout = tip ? await checkoutOf(repository, merge.into) : undefined;
   if (checkout?.operation) return refused({ kind: 'busy', operation: checkout.operation });
-  if (!merge.outcome && merge.into !== team.base) {
+  if (isPlans) {
     // Nobody tapped, so the files in front of the user must not change.
     if (checkout) throw new UserError({ code: 'checked-out', branch: merge.into, path: checkout.path });
     await updateRefs(git, [['update', `${refsOf(team).work}/${merge.into}`, commit]]);

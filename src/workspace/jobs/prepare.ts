@@ -14,8 +14,9 @@ import {
   remember,
 } from '../clone.ts';
 import { entryAt } from '../files.ts';
-import { commitAt, isAncestor, updateRefs } from '../git.ts';
-import { mergeIn } from '../merge-in.ts';
+import { commitAt, updateRefs } from '../git.ts';
+import { isMerged, pinAdditions } from '../history/copies.ts';
+import { replay, stack } from '../history/replay.ts';
 import { refsOf, tipOf, type WorkspaceContext } from '../repository.ts';
 import { commitWork, isRebasing } from '../saving/commit-work.ts';
 import { rescueLeftCommits } from '../saving/left-commits.ts';
@@ -64,12 +65,16 @@ async function setUp(clone: Clone, terms: Terms): Promise<Failure | undefined> {
   return failure;
 }
 
-/** Merges in the predecessors' work, the branches to pull, and whatever the user has added to the task's branch. */
+/** Takes in the predecessors' work, the branches to pull, and whatever the user has added to the task's branch. */
 async function takeIn(clone: Clone, task: Task): Promise<void> {
   const { git, team, repository, folders } = clone;
-  const others = await otherWork(clone, task);
+  const predecessors = await missingFrom(
+    clone,
+    task.after.map(({ commit }) => commit),
+  );
+  const branches = await missingFrom(clone, await branchTips(clone, task));
   const pullsBase = task.git.pull.includes(team.base);
-  if (others.length === 0 && !pullsBase) return;
+  if (predecessors.length === 0 && branches.length === 0 && !pullsBase) return;
 
   const tip = await tipOf(repository, team.base);
   await commitWork(clone, task);
@@ -78,11 +83,12 @@ async function takeIn(clone: Clone, task: Task): Promise<void> {
   if (pullsBase) await advanceBase(clone, tip);
   const uncommitted = (await uncommittedFiles(clone)).filter((path) => entryAt(join(folders.workspace, path)));
   await borrow(clone, uncommitted, async () => {
-    const conflicts = pullsBase ? await moveOnto(clone, tip, own, task.title) : [];
-    for (const { commit, message } of others) {
-      conflicts.push(
-        ...(await mergeIn(clone, { commit, message, droppedStart: await droppedStart(clone, commit, tip) })),
-      );
+    const conflicts = pullsBase ? await moveOnto(clone, tip, own) : [];
+    for (const commit of predecessors) {
+      conflicts.push(...(await replay(clone, { commit, droppedStart: await droppedStart(clone, commit, tip) })));
+    }
+    for (const branch of branches) {
+      conflicts.push(...(await stack(clone, branch, { commit: await git(['rev-parse', 'HEAD']), isOwn: true }, tip)));
     }
     const commit = await git(['rev-parse', 'HEAD']);
     remember(clone, { commit, conflicts: [...new Set([...clone.record.conflicts, ...conflicts])] });
@@ -98,32 +104,24 @@ async function advanceBase(clone: Clone, tip: string): Promise<void> {
   await rescueLeftCommits(clone, [clone.record.commit]);
 }
 
-async function otherWork(
-  { git, repository, team, record }: Clone,
-  task: Task,
-): Promise<{ commit: string; message: string }[]> {
-  const work = task.after.flatMap(({ commit, number, title }) =>
-    commit ? [{ commit, message: `Merge #${number}: ${title}` }] : [],
-  );
-  for (const branch of task.git.pull.filter((name) => name !== team.base)) {
-    const commit = await commitAt(repository.git, `refs/heads/${branch}`);
-    if (commit) work.push({ commit, message: `Merge ${branch}` });
-  }
-  const onBranch = task.git.branch && (await commitAt(repository.git, `refs/heads/${record.branch}`));
-  if (onBranch && onBranch !== (await commitAt(repository.git, `${refsOf(team).work}/${record.branch}`))) {
-    work.push({ commit: onBranch, message: `Merge ${record.branch}` });
-  }
-  const isThere = await Promise.all(work.map(({ commit }) => isAncestor(git, commit, record.commit)));
-  return work.filter((_, index) => !isThere[index]);
+async function branchTips(clone: Clone, task: Task): Promise<(string | undefined)[]> {
+  const { repository, team, record } = clone;
+  const pulled = task.git.pull.filter((name) => name !== team.base);
+  return Promise.all([
+    ...pulled.map(async (name) => (await pinAdditions(clone, name)) ?? commitAt(repository.git, `refs/heads/${name}`)),
+    task.git.branch ? pinAdditions(clone, record.branch) : undefined,
+  ]);
 }
 
-/** Merges the work into the base rather than the reverse, so that the base's first parents stay its own. */
-async function moveOnto(clone: Clone, tip: string, own: string, title: string): Promise<string[]> {
-  const { git } = clone;
-  const dropped = await droppedStart(clone, own, tip);
-  if (!dropped && (await isAncestor(git, tip, own))) return [];
+async function missingFrom(clone: Clone, candidates: (string | undefined)[]): Promise<string[]> {
+  const commits = candidates.filter((commit) => commit !== undefined);
+  const isThere = await Promise.all(commits.map((commit) => isMerged(clone, commit, clone.record.commit, clone.git)));
+  return commits.filter((_, index) => !isThere[index]);
+}
+
+async function moveOnto(clone: Clone, tip: string, own: string): Promise<string[]> {
   await checkOut(clone, tip);
-  return mergeIn(clone, { commit: own, message: title, droppedStart: dropped });
+  return replay(clone, { commit: own, isOwn: true, droppedStart: await droppedStart(clone, own, tip) });
 }
 
 export async function cloneForPlan(

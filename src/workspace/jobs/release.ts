@@ -28,7 +28,7 @@ async function save(
   const origin = await originOf(context, team);
   const clone = await openClone(origin, task.id);
   // The check has saved a done task's work, and no member has run since.
-  if (clone && task.state.kind !== 'done') await saveWork(clone, task);
+  if (clone && task.state.kind !== 'done') await saveWork(clone, task, 'unfinished');
   if (clone) await keepLeftovers(clone, task);
   const branch = clone?.record.branch ?? task.git.branch;
   return {

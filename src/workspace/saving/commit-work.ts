@@ -5,6 +5,8 @@ import type { Leftover } from '../../core/tasks/result.ts';
 import { type Clone, pointAt, remember } from '../clone.ts';
 import { entryAt } from '../files.ts';
 import { commitAt, onPaths } from '../git.ts';
+import { type Commit, writeCommit } from '../history/commits.ts';
+import { asDraft } from '../history/messages.ts';
 import { forgetMoves } from '../reflogs.ts';
 import { storeFiltered } from './filters.ts';
 import { fingerprintOf } from './fingerprints.ts';
@@ -13,17 +15,16 @@ import { stageWork } from './stage-work.ts';
 import { stagedFiles } from './staged-files.ts';
 import { isFitHistory, vet, type Wishes } from './vet.ts';
 
-const LONGEST_SUBJECT = 200;
-
-/** Commits what the member left and what belongs in a commit, on top of its own commits. The record has the result. */
-export async function commitWork(clone: Clone, { title, git: wishes }: Task): Promise<void> {
+/** Saves what the member left and what belongs in a commit, as a draft on its own commits. The record has the result. */
+export async function commitWork(clone: Clone, { number, git: wishes }: Task): Promise<void> {
   const large = await stageWork(clone, wishes.insisted);
   const { withheld, filtered } = await vetIndex(clone, wishes);
   const own = await ownParents(clone);
   await rescueLeftCommits(clone, own);
   // A file that was taken out again would still be in the history, so the member's commits are then joined into one.
   const isFit = own.every((parent) => parent === clone.record.commit) || (await isFitHistory(clone, own, wishes));
-  const commit = await commitIndex(clone, isFit ? own : [clone.record.commit], title);
+  const message = asDraft('save', `Save unfinished work on task ${number}`);
+  const commit = await commitIndex(clone, isFit ? own : [clone.record.commit], message);
   remember(clone, {
     commit,
     withheld: Object.fromEntries([...large.map((path) => [path, 'large'] as const), ...withheld]),
@@ -61,14 +62,18 @@ export function isRebasing({ folders }: Clone): boolean {
 }
 
 /** Moves the branch to a commit of the index, or to the only parent if the index adds nothing to it. */
-export async function commitIndex(clone: Clone, parents: string[], message: string): Promise<string> {
-  const { git, secrets, folders } = clone;
+export async function commitIndex(
+  clone: Clone,
+  parents: string[],
+  message: string,
+  author: Commit['author'] = {},
+): Promise<string> {
+  const { git, folders } = clone;
   const [tree, parentTree] = await Promise.all([git(['write-tree']), git(['rev-parse', `${parents[0]}^{tree}`])]);
-  const subject = [...secrets.mask(message).replace(/[\s\0]+/g, ' ')].slice(0, LONGEST_SUBJECT).join('');
   const commit =
     parents.length === 1 && tree === parentTree
       ? (parents[0] as string)
-      : await git(['commit-tree', ...parents.flatMap((parent) => ['-p', parent]), tree], `${subject}\n`);
+      : await writeCommit(git, { tree, parents, author, message });
   await pointAt(clone, commit);
   for (const name of ['MERGE_HEAD', 'MERGE_MSG', 'MERGE_MODE', 'CHERRY_PICK_HEAD', 'REVERT_HEAD']) {
     rmSync(join(folders.workspace, '.git', name), { force: true });

@@ -9,6 +9,8 @@ import { measure } from '../changes.ts';
 import { type Clone, pointAt, remember } from '../clone.ts';
 import { sha256 } from '../files.ts';
 import { commitAt } from '../git.ts';
+import { noteCopies } from '../history/copies.ts';
+import { foldDrafts } from '../history/fold-drafts.ts';
 import { forgetMoves } from '../reflogs.ts';
 import { saveBranch } from '../task-branch.ts';
 import { commitWork } from './commit-work.ts';
@@ -40,26 +42,35 @@ async function transferLargeFiles({ folders, repository }: Clone): Promise<void>
 
 /**
  * Commits the workspace and saves it to its branch in the repository; a task that changed nothing gets no branch.
- * If the base has been deleted, the work is saved all the same, but cannot be measured.
+ * If the base has been deleted, the work is saved all the same, but cannot be measured. Work that is `finished` gets
+ * the history with which it is to land.
  */
-export async function saveWork(clone: Clone, task: Task): Promise<Changes | undefined> {
+export async function saveWork(
+  clone: Clone,
+  task: Task,
+  stage: 'finished' | 'unfinished',
+): Promise<Changes | undefined> {
   await commitWork(clone, task);
-  const commit = await transferSigned(clone);
+  await transferWork(clone);
+  if (stage === 'finished') await foldDrafts(clone, task);
+  const commit = await signWork(clone);
   const tip = await commitAt(clone.repository.git, `refs/heads/${clone.team.base}`);
   const changes = tip === undefined ? undefined : await measure(clone, commit, tip);
   if (changes?.start !== commit) await saveBranch(clone, clone.record.branch, commit);
   return changes;
 }
 
-/** Brings the record's commit into the repository, signed if the owner's commits are. Gives what it has then become. */
-export async function transferSigned(clone: Clone): Promise<string> {
-  await transferWork(clone);
+/** Signs the record's commit, which is in the repository, if the owner's commits are. Gives what it has then become. */
+export async function signWork(clone: Clone): Promise<string> {
   if (!clone.settings.signsCommits) return clone.record.commit;
   try {
-    const commit = await signNewCommits(clone.repository.git, clone.record.commit);
+    const { commit: unsigned, amendable } = clone.record;
+    const signed = await signNewCommits(clone.repository.git, unsigned);
+    const commit = signed.get(unsigned) ?? unsigned;
+    await noteCopies(clone, new Map(signed.entries().map(([original, copy]) => [copy, [original]])));
     await pointAt(clone, commit);
     forgetMoves(clone.folders);
-    remember(clone, { commit });
+    remember(clone, { commit, amendable: amendable === unsigned ? commit : amendable });
   } catch (error) {
     remember(clone, { unsigned: clone.secrets.mask(messageOf(error)) });
   }
