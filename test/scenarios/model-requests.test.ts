@@ -13,6 +13,7 @@ test("the bot's model, a team's and the lead's each reach the request, and summa
   async function modelsFor(task: string) {
     await team.assign(task, [done]);
     const summary = await world.model.request(({ role, text }) => role === 'lead' && text.includes(task));
+    expect(summary.body.output_config?.effort).toBe('low');
     return { member: (await team.heard(task, '')).body.model, summary: summary.body.model };
   }
   expect(await modelsFor('Sweep up')).toEqual({

@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import type { Effort } from '../../core/values.ts';
 import type { Environment } from '../../system/environment.ts';
 import type { ToolCall } from './events.ts';
 import type { Provider } from './provider.ts';
@@ -49,7 +50,9 @@ export interface Conversation {
   /** Whether it can be resumed later. */
   lasting?: boolean;
   resume?: string;
+  /** Newer models think whatever this says, and heed only `effort`. */
   thinking?: boolean;
+  effort?: Effort;
   /** The bot's tools, by the name of the server that offers them. */
   servers?: Record<string, Tool[]>;
   aliases?: Record<string, string>;
@@ -58,6 +61,9 @@ export interface Conversation {
   inherited?: { servers: Record<string, OwnerServer>; plugin?: string };
   gate?: Gate;
 }
+
+/** As little thought as the model allows. */
+export const QUICK = { thinking: false, effort: 'low' } as const;
 
 /** One of the owner's MCP servers. */
 export type OwnerServer =

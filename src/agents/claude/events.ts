@@ -1,4 +1,9 @@
-import type { SDKAPIRetryMessage, SDKAssistantMessageError, SDKMessage } from '@anthropic-ai/claude-agent-sdk/core';
+import type {
+  SDKAPIRetryMessage,
+  SDKAssistantMessageError,
+  SDKMessage,
+  SDKRateLimitInfo,
+} from '@anthropic-ai/claude-agent-sdk/core';
 import type { ModelTrouble } from '../../core/values.ts';
 
 export interface ToolCall {
@@ -7,25 +12,28 @@ export interface ToolCall {
   input: Record<string, unknown>;
 }
 
+export type SpendEvent = { type: 'spent'; usd: number } | { type: 'spend-unknown'; detail: string };
+
 /** Everything that Claude Code's stream means to the bot. */
 export type ClaudeEvent =
   | { type: 'opened'; session: string }
   /** A message from the bot has gone into the conversation. */
   | { type: 'taken-up'; message: string }
   | { type: 'responded' }
-  | { type: 'spent'; usd: number }
+  | SpendEvent
   | ({ type: 'tool-called' } & ToolCall)
   | { type: 'tool-ended'; id: string; text: string; isError: boolean }
   | { type: 'turn-ended'; text: string }
-  /** The API is failing in a way that hits every conversation alike. */
-  | { type: 'trouble'; cause: ModelTrouble; detail: string; retryInMs?: number; retryAt?: number }
-  /** The API refused this conversation's request, and would again. */
-  | { type: 'refused'; detail: string }
+  /** The API is failing in a way that hits every conversation alike, or all those with one `family` of model. */
+  | { type: 'trouble'; cause: ModelTrouble; detail: string; retryInMs?: number; retryAt?: number; family?: string }
+  /** The API refused the request, and would again. The cause may lie with this conversation or with the account. */
+  | { type: 'refused'; detail: string; status?: number }
   | { type: 'conversation-lost' }
   | { type: 'crashed'; detail: string };
 
 /** Sent by Claude Code, but missing from the SDK's types. */
 type Lifecycle = { type: 'command_lifecycle'; command_uuid: string; state: string };
+type Assistant = SDKMessage & { type: 'assistant'; api_error_status?: number; api_error_code?: string };
 
 const TROUBLE: Partial<Record<SDKAssistantMessageError, ModelTrouble>> = {
   authentication_failed: 'credentials',
@@ -39,8 +47,18 @@ const TROUBLE: Partial<Record<SDKAssistantMessageError, ModelTrouble>> = {
   server_error: 'outage',
 };
 
+/** The limits of a subscription that leave its other models free. */
+const FAMILIES: Partial<Record<NonNullable<SDKRateLimitInfo['rateLimitType']>, string>> = {
+  seven_day_opus: 'opus',
+  seven_day_sonnet: 'sonnet',
+  seven_day_overage_included: 'fable',
+};
+
+const PAYMENT_REQUIRED = 402;
+const FORBIDDEN = 403;
+
 /** Claude Code rides out a blip by itself. Past this it would sit retrying for minutes, holding a process. */
-const BLIP = { retries: 2, delayMs: 20_000 };
+export const BLIP = { retries: 2, delayMs: 20_000 };
 
 export function translate(message: SDKMessage | Lifecycle): ClaudeEvent[] {
   switch (message.type) {
@@ -55,11 +73,8 @@ export function translate(message: SDKMessage | Lifecycle): ClaudeEvent[] {
       return fromAssistant(message);
     case 'user':
       return fromToolResults(message);
-    case 'rate_limit_event': {
-      const { status, resetsAt, isUsingOverage } = message.rate_limit_info;
-      if (status !== 'rejected' || isUsingOverage) return [];
-      return [{ type: 'trouble', cause: 'limit', detail: 'usage limit reached', retryAt: resetsAt && resetsAt * 1000 }];
-    }
+    case 'rate_limit_event':
+      return fromLimit(message.rate_limit_info);
     case 'result':
       return [fromResult(message)];
     default:
@@ -67,16 +82,32 @@ export function translate(message: SDKMessage | Lifecycle): ClaudeEvent[] {
   }
 }
 
-function fromRetry(retry: SDKAPIRetryMessage): ClaudeEvent[] {
-  const cause = TROUBLE[retry.error] ?? 'outage';
-  const mayPass = cause === 'limit' || cause === 'outage';
-  if (mayPass && retry.attempt <= BLIP.retries && retry.retry_delay_ms <= BLIP.delayMs) return [];
-  const detail = `${retry.error_status ?? 'no answer'} (${retry.error})`;
-  return [{ type: 'trouble', cause, detail, retryInMs: retry.retry_delay_ms }];
+function fromLimit({ status, resetsAt, isUsingOverage, rateLimitType }: SDKRateLimitInfo): ClaudeEvent[] {
+  if (status !== 'rejected' || isUsingOverage) return [];
+  const family = rateLimitType && FAMILIES[rateLimitType];
+  const detail = `${family ?? 'usage'} limit reached`;
+  return [{ type: 'trouble', cause: 'limit', detail, retryAt: resetsAt && resetsAt * 1000, family }];
 }
 
-function fromAssistant({ error, message }: SDKMessage & { type: 'assistant' }): ClaudeEvent[] {
-  const cause = error && TROUBLE[error];
+function fromRetry({ error, error_status: status, retry_delay_ms: retryInMs }: SDKAPIRetryMessage): ClaudeEvent[] {
+  if (retryInMs <= BLIP.delayMs) return [];
+  return [
+    { type: 'trouble', cause: TROUBLE[error] ?? 'outage', detail: `${status ?? 'no answer'} (${error})`, retryInMs },
+  ];
+}
+
+function causeOf({ error, api_error_status: status, api_error_code: code }: Assistant): ModelTrouble | undefined {
+  if (status === PAYMENT_REQUIRED) return 'credit';
+  // It comes as a 429, but waiting a few minutes will not lift it.
+  if (code?.endsWith('spend_limit_reached')) return 'refused';
+  // Claude Code takes any 403 for a bad key, though it may be about the region, the model or the request.
+  if (status === FORBIDDEN && error === 'authentication_failed') return undefined;
+  return error && TROUBLE[error];
+}
+
+function fromAssistant(assistant: Assistant): ClaudeEvent[] {
+  const { message } = assistant;
+  const cause = causeOf(assistant);
   if (cause) return [{ type: 'trouble', cause, detail: textOf(message.content) }];
   return message.content.flatMap((block) =>
     block.type === 'tool_use'
@@ -95,9 +126,12 @@ function fromToolResults({ message: { content } }: SDKMessage & { type: 'user' }
 }
 
 function fromResult(result: SDKMessage & { type: 'result' }): ClaudeEvent {
-  // An error from the API arrives as a success.
-  if (result.subtype === 'success')
-    return result.is_error ? { type: 'refused', detail: result.result } : { type: 'turn-ended', text: result.result };
+  if (result.subtype === 'success') {
+    // An error from the API arrives as a success.
+    if (result.is_error)
+      return { type: 'refused', detail: result.result, status: result.api_error_status ?? undefined };
+    return { type: 'turn-ended', text: result.result };
+  }
   if (result.startup_failure_reason === 'resume_target_not_found') return { type: 'conversation-lost' };
   return { type: 'crashed', detail: result.errors.join('; ') || result.subtype };
 }

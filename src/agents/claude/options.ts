@@ -1,7 +1,7 @@
 import type { HookCallback, Options, Settings } from '@anthropic-ai/claude-agent-sdk/core';
 import type { Conversation, Gate } from './conversation.ts';
-import type { ToolCall } from './events.ts';
-import { fromHome, type Provider, programEnvironment } from './provider.ts';
+import { BLIP, type ToolCall } from './events.ts';
+import { type Provider, programEnvironment } from './provider.ts';
 import { serveTools } from './servers.ts';
 
 export function optionsOf(conversation: Conversation): Options {
@@ -15,11 +15,16 @@ export function optionsOf(conversation: Conversation): Options {
       ...served.env,
       ...provider.env,
       DISABLE_AUTOUPDATER: '1',
+      // Only when it gives up does it pass on the provider's words.
+      CLAUDE_CODE_MAX_RETRIES: String(BLIP.retries),
       // Claude Code runs outside the sandbox. Its git must not open a `.git` that a member can put commands into.
       GIT_DIR: '/dev/null',
     },
     resume: conversation.resume,
     persistSession: conversation.lasting ?? false,
+    // Without one, Claude Code pays a model to make one up.
+    title: 'teamlead',
+    effort: conversation.effort,
     thinking: conversation.thinking === false ? { type: 'disabled' } : undefined,
     systemPrompt:
       'replace' in system
@@ -78,7 +83,7 @@ function screening(gate: Gate): HookCallback {
 
 function settingsOf(provider: Provider): Settings {
   return {
-    apiKeyHelper: provider.apiKeyHelper && fromHome(provider.apiKeyHelper),
+    ...provider.settings,
     crossSessionInbound: 'refuse',
     autoMemoryEnabled: false,
     disableBundledSkills: true,

@@ -8,35 +8,50 @@ import { attempt } from '../../system/errors.ts';
 export interface Provider {
   env: Record<string, string>;
   secrets: string[];
-  apiKeyHelper?: string;
+  /** Those of the owner's settings that say how to reach it. */
+  settings: Omit<z.infer<typeof ownerSettings>, 'env'>;
   hasCredentials: boolean;
   /** Where the owner's Claude Code keeps its settings. */
   configFolder: string;
 }
 
 const ALWAYS =
-  /^(ANTHROPIC_\w+|CLAUDE_CODE_(USE_\w+|SKIP_\w+_AUTH|OAUTH_TOKEN|CLIENT_\w+|MAX_OUTPUT_TOKENS|DISABLE_(NONESSENTIAL_TRAFFIC|EXPERIMENTAL_BETAS))|CLAUDE_CONFIG_DIR|API_TIMEOUT_MS|DISABLE_(TELEMETRY|ERROR_REPORTING|PROMPT_CACHING))$/;
+  /^(ANTHROPIC_\w+|CLAUDE_CODE_(USE_\w+|SKIP_\w+_AUTH|OAUTH_TOKEN|CLIENT_\w+|\w+_HELPER(_TTL_MS)?|MAX_OUTPUT_TOKENS|DISABLE_(NONESSENTIAL_TRAFFIC|EXPERIMENTAL_BETAS))|CLAUDE_CONFIG_DIR|API_TIMEOUT_MS|DISABLE_(TELEMETRY|ERROR_REPORTING|PROMPT_CACHING))$/;
+
+const AWS = /^AWS_\w+$/;
+const GOOGLE = /^(GOOGLE_\w+|GCLOUD_PROJECT|CLOUDSDK_\w+|CLOUD_ML_REGION|VERTEX_REGION_\w+)$/;
 
 /** A cloud's own variables open much more than a model, so they are passed on only if that cloud is the provider. */
 const CLOUDS = {
-  CLAUDE_CODE_USE_BEDROCK: /^AWS_\w+$/,
-  CLAUDE_CODE_USE_VERTEX: /^(GOOGLE_\w+|GCLOUD_PROJECT|CLOUD_ML_REGION|VERTEX_REGION_\w+)$/,
+  CLAUDE_CODE_USE_BEDROCK: AWS,
+  CLAUDE_CODE_USE_MANTLE: AWS,
+  CLAUDE_CODE_USE_ANTHROPIC_AWS: AWS,
+  CLAUDE_CODE_USE_VERTEX: GOOGLE,
+  CLAUDE_CODE_USE_ANTHROPIC_GOOGLE_CLOUD: GOOGLE,
   CLAUDE_CODE_USE_FOUNDRY: /^AZURE_\w+$/,
 };
 
 const SECRET = /(KEY|KEY_ID|TOKEN|SECRET|PASSPHRASE|PASSWORD|HEADERS|TOKEN_BEDROCK)$/;
 
+const helper = z.string().min(1).transform(fromHome).optional().catch(undefined);
+
 const ownerSettings = z.object({
   env: z.record(z.string(), z.coerce.string()).catch({}),
-  apiKeyHelper: z.string().optional().catch(undefined),
+  apiKeyHelper: helper,
+  proxyAuthHelper: helper,
+  awsAuthRefresh: helper,
+  awsCredentialExport: helper,
+  gcpAuthRefresh: helper,
+  awsCredentialExportOnly: z.boolean().optional().catch(undefined),
+  modelOverrides: z.record(z.string(), z.string()).optional().catch(undefined),
 });
 
 const ownerAccount = z.union([z.object({ oauthAccount: z.object({}) }), z.object({ primaryApiKey: z.string() })]);
 
 export function readProvider(source: Record<string, string | undefined>, home: string): Provider {
   const configFolder = source.CLAUDE_CONFIG_DIR || join(home, '.claude');
-  const settings = readJson(join(configFolder, 'settings.json'), ownerSettings);
-  const candidates = [...Object.entries(settings?.env ?? {}), ...Object.entries(source)];
+  const { env: stored, ...settings } = readJson(join(configFolder, 'settings.json'), ownerSettings) ?? { env: {} };
+  const candidates = [...Object.entries(stored), ...Object.entries(source)];
   const all = Object.fromEntries(candidates.filter((entry): entry is [string, string] => !!entry[1]));
 
   const clouds = Object.entries(CLOUDS).filter(([flag]) => /^(1|true)$/i.test(all[flag] ?? ''));
@@ -48,8 +63,8 @@ export function readProvider(source: Record<string, string | undefined>, home: s
   return {
     env,
     secrets: secretNames.flatMap((name) => env[name] ?? []),
-    apiKeyHelper: settings?.apiKeyHelper,
-    hasCredentials: secretNames.length > 0 || clouds.length > 0 || !!settings?.apiKeyHelper || isSignedIn(),
+    settings,
+    hasCredentials: secretNames.length > 0 || clouds.length > 0 || !!settings.apiKeyHelper || isSignedIn(),
     configFolder,
   };
 }
@@ -79,5 +94,5 @@ export function programEnvironment(env: Environment): Environment {
 
 /** A shell line for a program of the owner's. In the workspace, a relative path or `npx` would find a member's code. */
 export function fromHome(command: string): string {
-  return `unset GIT_DIR; cd && ${command}`;
+  return `unset GIT_DIR; cd || exit; ${command}`;
 }

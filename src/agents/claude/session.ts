@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { PassThrough } from 'node:stream';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { type Query, query, type SDKUserMessage, type SpawnedProcess } from '@anthropic-ai/claude-agent-sdk/core';
 import { readBounded } from '../../system/bounded-output.ts';
 import { spawnGuarded } from '../../system/guard.ts';
 import type { Conversation } from './conversation.ts';
 import { type ClaudeEvent, translate } from './events.ts';
+import { createMeter } from './meter.ts';
 import { optionsOf } from './options.ts';
 
 export interface Session {
@@ -22,8 +22,6 @@ export interface Listener {
   /** Any sign of life, each piece of a streamed response included. */
   onActivity?(): void;
 }
-
-const LAST_READING_MS = 250;
 
 /** Kept once the SDK has found it, since each search takes a diagnostic report, which blocks the process. */
 let executable: string | undefined;
@@ -50,13 +48,18 @@ export function startSession(conversation: Conversation, { onEvent, onActivity }
       },
     },
   });
-  const meter = createMeter(stream, (usd) => onEvent({ type: 'spent', usd }), !!conversation.resume);
+  const meter = createMeter({ readTotal: () => totalUsd(stream), isResumed: !!conversation.resume, onEvent });
 
   async function listen(): Promise<void> {
+    // Claude Code tells of one failure in several messages, of which the first says most.
+    let isInTrouble = false;
     for await (const message of stream) {
       onActivity?.();
+      if (message.type === 'result' && message.subtype === 'success') meter.turnEnded(message.total_cost_usd);
       for (const event of translate(message)) {
-        if (event.type === 'responded' || event.type === 'turn-ended') meter.read();
+        if (event.type === 'responded') meter.responded();
+        if (isInTrouble && (event.type === 'trouble' || event.type === 'refused')) continue;
+        isInTrouble = event.type === 'trouble';
         if (!isEnding) onEvent(event);
       }
     }
@@ -82,7 +85,7 @@ export function startSession(conversation: Conversation, { onEvent, onActivity }
     ping: () => totalUsd(stream),
     async end() {
       isEnding = true;
-      await Promise.race([meter.settled(), sleep(LAST_READING_MS, undefined, { ref: false })]);
+      await meter.close();
       // The process goes first. If its input closed first, it would tell the model that a held call had failed.
       await child?.end();
       input.end();
@@ -91,27 +94,7 @@ export function startSession(conversation: Conversation, { onEvent, onActivity }
   };
 }
 
-/** Reports what each response cost. Only Claude Code knows the prices, and only this call gives dollars in mid-turn. */
-function createMeter(
-  stream: Query,
-  onSpent: (usd: number) => void,
-  isResumed: boolean,
-): { read(): void; settled(): Promise<unknown> } {
-  // A resumed conversation may or may not remember its earlier total, so it is asked before it spends anything.
-  let total = isResumed ? totalUsd(stream).catch(() => 0) : Promise.resolve(0);
-  return {
-    read() {
-      const reading = totalUsd(stream).catch(() => 0);
-      total = total.then(async (before) => {
-        const now = await reading;
-        if (now > before) onSpent(now - before);
-        return Math.max(before, now);
-      });
-    },
-    settled: () => total,
-  };
-}
-
+/** Only Claude Code knows the prices, and only this call gives dollars in mid-turn. */
 async function totalUsd(stream: Query): Promise<number> {
   const usage = await stream.usage_EXPERIMENTAL_MAY_CHANGE_DO_NOT_RELY_ON_THIS_API_YET({ skipBehaviors: true });
   return usage.session.total_cost_usd;

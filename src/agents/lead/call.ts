@@ -10,7 +10,7 @@ import { isReadOnly } from '../../sandbox/read-only.ts';
 import { openSandbox, type Sandbox } from '../../sandbox/sandbox.ts';
 import type { SandboxSpec } from '../../sandbox/spec.ts';
 import { teamSandboxSpec } from '../../sandbox/team-spec.ts';
-import { defineTool, type Tool } from '../claude/conversation.ts';
+import { type Conversation, defineTool, type Tool } from '../claude/conversation.ts';
 import { bringAttachments, paragraphs } from '../claude/prompt-text.ts';
 import type { AgentDeps } from '../deps.ts';
 import { readTool } from '../tools/files.ts';
@@ -22,14 +22,13 @@ import {
   withErrorReplies,
 } from '../tools/workspace.ts';
 
-export interface LeadCall {
+export interface LeadCall extends Pick<Conversation, 'thinking' | 'effort'> {
   team: Team;
   /** The id of the call's folders, which are removed afterwards. The lead sees only as much of the project as is there. */
   job: string;
   system: string;
   prompt: string;
   model: string | undefined;
-  thinking?: boolean;
   timeoutMs: number;
   tools?: Tool[];
   /** Gives the lead a read-only sandbox, with the project's instructions and these attachments. */
@@ -73,6 +72,7 @@ export async function callLead(
       provider: deps.provider,
       model: call.model,
       thinking: call.thinking,
+      effort: call.effort,
       system: { replace: paragraphs(call.system, sandbox && (await projectInstructions(sandbox))) },
       servers: {
         ...(tools && { lead: tools }),
@@ -82,9 +82,13 @@ export async function callLead(
     },
     prompt: call.prompt,
     signal,
-    onSpent: (usd) =>
+    onSpend: (event) =>
       void context
-        .submit({ type: 'spent', team: team.id, usd, byLead: true, ...call.chargeTo })
+        .submit(
+          event.type === 'spent'
+            ? { ...event, team: team.id, byLead: true, ...call.chargeTo }
+            : { ...event, team: team.id, detail: deps.secrets.mask(event.detail) },
+        )
         .catch((err) => deps.logger.warn({ err }, 'spend not recorded')),
     onAnswer: async (text) => void (await call.onAnswer(deps.secrets.mask(text).trim())),
   });

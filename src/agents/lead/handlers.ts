@@ -1,6 +1,7 @@
 import PQueue from 'p-queue';
 import { DELAYS } from '../../core/limits.ts';
 import type { Handlers, JobContext, JobOf } from '../../core/ports.ts';
+import { QUICK } from '../claude/conversation.ts';
 import type { AgentDeps } from '../deps.ts';
 import { callLead, type LeadCall } from './call.ts';
 import { answer, plan, talk } from './judgements.ts';
@@ -63,6 +64,6 @@ function digest(deps: AgentDeps, job: JobOf<'digest'>, context: JobContext): Pro
   );
 }
 
-function quickCall({ leadModel = 'haiku' }: AgentDeps): Pick<LeadCall, 'model' | 'thinking' | 'timeoutMs'> {
-  return { model: leadModel, thinking: false, timeoutMs: DELAYS.leadCall };
+function quickCall({ leadModel = 'haiku' }: AgentDeps): Pick<LeadCall, 'model' | 'thinking' | 'effort' | 'timeoutMs'> {
+  return { model: leadModel, ...QUICK, timeoutMs: DELAYS.leadCall };
 }

@@ -75,6 +75,7 @@ export async function plan(deps: AgentDeps, job: JobOf<'plan'>, context: JobCont
       system: PLAN_PROMPT,
       prompt: planSituation(job, deps.engine.state(), folders),
       model: modelOf(deps, team),
+      effort: team.effort,
       timeoutMs: DELAYS.planning,
       tools: [tool],
       reads: files,

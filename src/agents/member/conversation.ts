@@ -29,6 +29,7 @@ export async function prepareConversation(
     env: deps.env,
     provider: deps.provider,
     model: team.members.find(({ name }) => name === run.member)?.model ?? team.model ?? deps.model,
+    effort: team.effort,
     system: {
       append: paragraphs(
         MEMBER_PROMPT,

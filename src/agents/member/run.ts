@@ -7,6 +7,7 @@ import { isWithin } from '../../system/real-path.ts';
 import type { ToolReply } from '../claude/conversation.ts';
 import type { ClaudeEvent, ToolCall } from '../claude/events.ts';
 import { startSession } from '../claude/session.ts';
+import { isRefusedToAll } from '../claude/single-turn.ts';
 import type { AgentDeps } from '../deps.ts';
 import { WORKSPACE_ALIASES, WORKSPACE_SERVER } from '../tools/workspace.ts';
 import { prepareConversation } from './conversation.ts';
@@ -79,6 +80,9 @@ export async function runMember(
           sleep(CHARGE_AFTER_MS).then(() => context.submit({ ...event, team: team.id, task: task.id })),
         ];
         return charges.at(-1);
+      case 'spend-unknown':
+        charges = [...charges, context.submit({ ...event, team: team.id, detail: mask(event.detail) })];
+        return charges.at(-1);
       case 'tool-called': {
         if (isTeamCall(event)) return undefined;
         openCalls.add(event.id);
@@ -95,11 +99,15 @@ export async function runMember(
         await channel.confirm();
         return channel.submit({ type: 'stopped', lastWords: headline(mask(event.text), LAST_WORDS_LENGTH) });
       case 'trouble': {
-        const retryAt = event.retryAt ?? deps.clock.now() + (event.retryInMs ?? 0);
-        return channel.submit({ type: 'model-failed', cause: event.cause, detail: mask(event.detail), retryAt });
+        const { cause, family, retryInMs = 0, retryAt = deps.clock.now() + retryInMs } = event;
+        return channel.submit({ type: 'model-failed', cause, detail: mask(event.detail), retryAt, family });
       }
-      case 'refused':
+      case 'refused': {
+        const { provider, env, cwd } = conversation;
+        if (await isRefusedToAll(event.status, { provider, env, cwd, signal: context.signal, onSpend: onEvent }))
+          return handle({ type: 'trouble', cause: 'refused', detail: event.detail });
         return channel.submit({ type: 'conversation-refused', detail: mask(event.detail) });
+      }
       case 'crashed':
         return channel.submit({ type: 'crashed', detail: mask(event.detail) });
       case 'conversation-lost':

@@ -29,9 +29,13 @@ export async function startModel() {
     }),
   );
 
+  const apiKey = ['sk', 'ant', 'api03', randomBytes(48).toString('hex')].join('-');
+
   const model = {
     url,
-    apiKey: ['sk', 'ant', 'api03', randomBytes(48).toString('hex')].join('-'),
+    apiKey,
+    /** Variables that make Claude Code take itself for a subscriber's. */
+    subscription: { ANTHROPIC_API_KEY: undefined, CLAUDE_CODE_OAUTH_TOKEN: apiKey },
     /** Added to every response. */
     latencyMs: 0,
     /** Whether a request has been answered with an error. */
@@ -72,7 +76,7 @@ export async function startModel() {
     }
     const key = headers['x-api-key'] ?? headers.authorization?.replace('Bearer ', '');
     if (key !== model.apiKey) return errorResponse(apiError(401, { message: 'invalid x-api-key' }));
-    if (outage) return fail(outage);
+    if (outage && (request?.body.model ?? '').includes(outage.family ?? '')) return fail(outage);
     if (request) return answer(request);
     if (pathname === '/v1/models') return Response.json({ data: [{ type: 'model', id: 'scripted' }], has_more: false });
     if (pathname === '/v1/messages/count_tokens') return Response.json({ input_tokens: Math.ceil(body.length / 4) });

@@ -12,6 +12,8 @@ type Content = string | Block[];
 interface Body {
   model: string;
   stream?: boolean;
+  thinking?: { type: string };
+  output_config?: { effort?: string };
   system?: Content;
   tools?: { name: string }[];
   messages: { role: 'user' | 'assistant' | 'system'; content: Content }[];

@@ -4,9 +4,9 @@ import type { Failure, Usage, Utterance } from './steps.ts';
 
 const newId = (prefix: string) => `${prefix}_${randomUUID().replaceAll('-', '')}`;
 
-export function errorResponse({ status, error, retryAfter }: Failure) {
-  const headers = retryAfter === undefined ? undefined : { 'retry-after': String(retryAfter) };
-  return Response.json({ type: 'error', error }, { status, headers });
+export function errorResponse({ status, error, retryAfter, headers }: Failure) {
+  const wait = retryAfter === undefined ? undefined : { 'retry-after': String(retryAfter) };
+  return Response.json({ type: 'error', error }, { status, headers: { ...wait, ...headers } });
 }
 
 export function messageResponse(request: ModelRequest, utterances: Utterance[]) {

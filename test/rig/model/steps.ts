@@ -20,9 +20,12 @@ export type Utterance = Tuning &
 export interface Failure extends Tuning {
   type: 'error';
   status: number;
-  error: { type: string; message: string };
+  error: { type: string; message: string; details?: { error_code: string } };
   /** In seconds. */
   retryAfter?: number;
+  headers?: Record<string, string>;
+  /** Given to `failAll`, it strikes only the models with this in their name. */
+  family?: string;
 }
 
 /** One response: a block, several blocks, an error, or a function that decides when it is asked. */
@@ -63,4 +66,14 @@ export function apiError(
 ): Failure {
   const { type = ERROR_TYPES[status] ?? 'api_error', message = `Scripted ${type}`, retryAfter } = details;
   return { type: 'error', status, error: { type, message }, retryAfter };
+}
+
+/** A subscription's weekly limit, on one family of models or on all. Claude Code heeds it only with `model.subscription`. */
+export function usageLimit(family?: 'opus' | 'sonnet', resetsAt = Date.now() + 3 * 86_400_000): Failure {
+  const headers = {
+    'anthropic-ratelimit-unified-status': 'rejected',
+    'anthropic-ratelimit-unified-representative-claim': family ? `seven_day_${family}` : 'seven_day',
+    'anthropic-ratelimit-unified-reset': String(Math.floor(resetsAt / 1000)),
+  };
+  return { ...apiError(429), headers, family };
 }
