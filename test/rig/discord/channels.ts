@@ -1,15 +1,20 @@
 // Changes to guilds, channels and threads, each with the gateway event that announces it.
-import { GatewayIntentBits as Intent } from 'discord.js';
+import { ChannelType, GatewayIntentBits as Intent } from 'discord.js';
 import { channelPayload, guildCreatePayload } from './payloads.ts';
-import type { Channel } from './records.ts';
+import type { Account, Channel } from './records.ts';
 import type { State } from './state.ts';
 
 export function joinGuild(state: State, name: string) {
-  const guild = { id: state.nextId(), name };
+  const guild = { id: state.nextId(), name, botRoleId: state.nextId() };
   state.guilds.set(guild.id, guild);
   const channel = state.addChannel({ name: 'general', guildId: guild.id });
   state.gateway.dispatch('GUILD_CREATE', guildCreatePayload(state, guild), Intent.Guilds);
   return { guildId: guild.id, channelId: channel.id };
+}
+
+export function directChannel(state: State, recipient: Account) {
+  const open = [...state.channels.values()].find((channel) => channel.recipient?.id === recipient.id);
+  return open ?? state.addChannel({ type: ChannelType.DM, name: recipient.username, recipient });
 }
 
 export function announce(state: State, channel: Channel, change: 'CREATE' | 'UPDATE' | 'DELETE') {

@@ -3,10 +3,22 @@ import { attachmentPayload } from './payloads.ts';
 import type { CommandNode, Upload } from './records.ts';
 import type { State } from './state.ts';
 
-export type FileInput = { name: string; data: Buffer | string };
+export type FileInput = { name: string; data: Buffer | string; description?: string };
 export type OptionValues = Record<string, string | number | boolean | FileInput | undefined>;
 
-export const asUpload = ({ name, data }: FileInput): Upload => ({ name, data: Buffer.from(data) });
+export const asUpload = (file: FileInput): Upload => ({ ...file, data: Buffer.from(file.data) });
+
+/** What Discord's app would point out in place of sending the command. */
+export class OptionError extends Error {
+  readonly problem: 'missing' | 'invalid' | 'unknown';
+  readonly option: string;
+
+  constructor(problem: OptionError['problem'], option: string, message: string) {
+    super(message);
+    this.problem = problem;
+    this.option = option;
+  }
+}
 
 interface Typed {
   channelId: string;
@@ -23,7 +35,8 @@ export function commandData(state: State, { channelId, subcommand, values, focus
   const command = named(registered, 'team');
   const { options: declared = [] } = named(command.options, subcommand);
   const missing = declared.find(({ name, required }) => required && values[name] === undefined);
-  if (missing && !focused) throw new Error(`/team ${subcommand} needs its option "${missing.name}"`);
+  if (missing && !focused)
+    throw new OptionError('missing', missing.name, `/team ${subcommand} needs its option "${missing.name}"`);
   if (focused && !named(declared, focused).autocomplete) throw new Error(`"${focused}" does not autocomplete`);
 
   const attachments: Record<string, object> = {};
@@ -32,7 +45,8 @@ export function commandData(state: State, { channelId, subcommand, values, focus
     const option = named(declared, name);
     const { type } = option;
     if (name === focused) return { name, type, value: String(value), focused: true };
-    if (!accepts(option, value)) throw new Error(`Option "${name}" does not accept ${JSON.stringify(value)}`);
+    if (!accepts(option, value))
+      throw new OptionError('invalid', name, `Option "${name}" does not accept ${JSON.stringify(value)}`);
     if (typeof value !== 'object') return { name, type, value };
     const file = state.addAttachment(asUpload(value));
     attachments[file.id] = attachmentPayload(file);
@@ -49,7 +63,12 @@ export function commandData(state: State, { channelId, subcommand, values, focus
 
 function named(nodes: CommandNode[] = [], name: string) {
   const node = nodes.find((candidate) => candidate.name === name);
-  if (!node) throw new Error(`"${name}" is not registered; there is: ${nodes.map((other) => other.name).join(', ')}`);
+  if (!node)
+    throw new OptionError(
+      'unknown',
+      name,
+      `"${name}" is not registered; there is: ${nodes.map((other) => other.name).join(', ')}`,
+    );
   return node;
 }
 

@@ -4,9 +4,9 @@ import { type Match, matches } from '../match.ts';
 import { serve } from '../serve.ts';
 import { announce, deleteChannel, joinGuild, updateThread } from './channels.ts';
 import type { Fault, RequestMatch } from './faults.ts';
-import { deleteMessage } from './messages.ts';
+import { addPreview, deleteMessage } from './messages.ts';
 import { rolePayload } from './payloads.ts';
-import type { Account, Channel, Message } from './records.ts';
+import type { Account, Channel, Embed, Message } from './records.ts';
 import { Rest } from './rest.ts';
 import { type DiscordOptions, State } from './state.ts';
 import { transcript } from './transcript.ts';
@@ -31,6 +31,7 @@ export async function startDiscord(options: DiscordOptions = {}) {
     apiUrl: `${url}/api`,
     token: state.token,
     botId: state.bot.id,
+    botRoleId: state.guild(guildId).botRoleId,
     guildId,
     channelId,
     owner: new User(state, state.owner, channelId),
@@ -41,11 +42,15 @@ export async function startDiscord(options: DiscordOptions = {}) {
       return new User(state, state.addAccount(account), discord.channelId);
     },
     joinGuild: (name = 'Annex') => joinGuild(state, name),
-    addChannel(name: string, guild = guildId) {
-      const channel = state.addChannel({ name, guildId: guild });
+    addChannel(name: string, guild = guildId, hiddenFrom: User[] = []) {
+      const channel = state.addChannel({ name, guildId: guild, hiddenFrom: hiddenFrom.map(({ id }) => id) });
       announce(state, channel, 'CREATE');
       return channel.id;
     },
+    /** What Copy Message Link gives. */
+    linkTo: ({ id, channelId }: MessageView) =>
+      `https://discord.com/channels/${state.channel(channelId).guildId ?? '@me'}/${channelId}/${id}`,
+    addPreview: ({ id }: MessageView, embed: Embed) => addPreview(state, state.message(id), embed),
     /** Adds threads and posts of the bot's that were recorded earlier. Call it before the bot connects. */
     restore(
       threads: Channel[],
@@ -70,6 +75,12 @@ export async function startDiscord(options: DiscordOptions = {}) {
     /** Moves the owner to a new, empty channel, and hides all that came before from the observers. */
     reset() {
       for (const { id } of state.currentChannels()) state.retired.add(id);
+      // A person has one such channel for good, so the next test must be able to read it.
+      for (const { id, recipient } of state.channels.values()) {
+        if (!recipient) continue;
+        state.retired.delete(id);
+        for (const message of state.messagesIn(id)) deleteMessage(state, message);
+      }
       rest.requests.length = 0;
       discord.channelId = discord.addChannel('general');
       discord.owner = new User(state, state.owner, discord.channelId);

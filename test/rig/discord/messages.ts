@@ -4,15 +4,17 @@ import { updateThread } from './channels.ts';
 import { checkMessage } from './limits/message.ts';
 import { displayedTexts, isEphemeral } from './parts.ts';
 import { memberPayload, messagePayload } from './payloads.ts';
-import type { Account, Message, MessageBody, Upload } from './records.ts';
+import type { Account, Embed, Message, MessageBody, Upload } from './records.ts';
 import type { State } from './state.ts';
 
 export interface Draft {
   body: MessageBody;
   uploads: Upload[];
+  /** What only a person sends. */
+  extras?: Pick<Message, 'stickers' | 'poll' | 'forwarded'>;
 }
 
-export function createMessage(state: State, channelId: string, author: Account, { body, uploads }: Draft) {
+export function createMessage(state: State, channelId: string, author: Account, { body, uploads, extras }: Draft) {
   const channel = state.channel(channelId);
   const message: Message = {
     id: state.nextId(),
@@ -28,6 +30,7 @@ export function createMessage(state: State, channelId: string, author: Account, 
     edits: 0,
     replyTo: body.message_reference?.message_id,
     nonce: body.nonce?.toString(),
+    ...extras,
   };
   if (author.bot) checkMessage(message, body);
   if (channel.thread?.archivedBy && !isEphemeral(message)) updateThread(state, channel, { archivedBy: undefined });
@@ -53,6 +56,18 @@ export function editMessage(state: State, message: Message, { body, uploads }: D
   checkMessage(edited, body);
   announce(state, 'MESSAGE_UPDATE', Object.assign(message, edited));
   return message;
+}
+
+/** A person's edit. Its mentions are worked out again, though they ping nobody. */
+export function rewriteMessage(state: State, message: Message, content: string) {
+  const edit = { content, mentions: pinged({ content }), editedAt: state.now(), edits: message.edits + 1 };
+  announce(state, 'MESSAGE_UPDATE', Object.assign(message, edit));
+}
+
+/** Discord adds a link's preview in an update of its own, which is no edit. */
+export function addPreview(state: State, message: Message, embed: Embed) {
+  message.embeds.push(embed);
+  announce(state, 'MESSAGE_UPDATE', message);
 }
 
 export function deleteMessage(state: State, { id, channelId }: Message) {

@@ -1,4 +1,4 @@
-import type { ChannelType, InteractionResponseType, InteractionType } from 'discord.js';
+import type { APIPoll, ChannelType, InteractionResponseType, InteractionType } from 'discord.js';
 
 export interface Account {
   id: string;
@@ -11,6 +11,8 @@ export interface Account {
 export interface Guild {
   id: string;
   name: string;
+  /** The role that Discord made for the bot when it joined. */
+  botRoleId: string;
 }
 
 export interface Channel {
@@ -20,13 +22,24 @@ export interface Channel {
   guildId?: string;
   /** Permissions that a test took from the bot here. */
   denied?: bigint;
+  /** The users who may not see it. */
+  hiddenFrom?: string[];
   recipient?: Account;
-  thread?: { parentId: string; archivedBy?: 'bot' | 'test'; locked: boolean; autoArchiveMinutes: number };
+  thread?: {
+    parentId: string;
+    archivedBy?: 'bot' | 'test';
+    locked: boolean;
+    autoArchiveMinutes: number;
+    /** The person who made it, if the bot did not. They are the one member of a private thread, besides the bot. */
+    ownerId?: string;
+  };
 }
 
 export interface Upload {
   name: string;
   data: Buffer;
+  /** Alt text. */
+  description?: string;
 }
 
 export interface Attachment extends Upload {
@@ -50,7 +63,7 @@ export interface Component {
   disabled?: boolean;
   required?: boolean;
   max_length?: number;
-  options?: { label: string; value: string; description?: string }[];
+  options?: { label: string; value: string; description?: string; default?: boolean }[];
   components?: Component[];
   component?: Component;
   accessory?: Component;
@@ -58,6 +71,7 @@ export interface Component {
 
 export interface Embed {
   title?: string;
+  url?: string;
   description?: string;
   fields?: { name: string; value: string }[];
   footer?: { text: string };
@@ -93,6 +107,11 @@ export interface Message {
   edits: number;
   replyTo?: string;
   nonce?: string;
+  /** The names of its stickers. */
+  stickers?: string[];
+  poll?: APIPoll;
+  /** The forwarded message, as it was then. */
+  forwarded?: Message;
 }
 
 export interface Modal {

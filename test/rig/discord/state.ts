@@ -93,9 +93,15 @@ export class State {
     return channel;
   }
 
-  addAttachment({ name, data }: Upload) {
+  addAttachment({ name, data, description }: Upload) {
     const id = this.nextId();
-    const attachment = { id, name, data, url: `${this.url}/attachments/${id}/${encodeURIComponent(name)}` };
+    const attachment = {
+      id,
+      name,
+      data,
+      description,
+      url: `${this.url}/attachments/${id}/${encodeURIComponent(name)}`,
+    };
     this.attachments.set(id, attachment);
     return attachment;
   }

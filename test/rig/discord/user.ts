@@ -1,12 +1,15 @@
-import { ComponentType, InteractionType } from 'discord.js';
+import { type APIPoll, ChannelType, ComponentType, InteractionType, MessageFlags, PollLayoutType } from 'discord.js';
+import { announce, directChannel } from './channels.ts';
 import { asUpload, commandData, type FileInput, type OptionValues } from './command-data.ts';
 import { type Answer, interact } from './interactions.ts';
-import { createMessage } from './messages.ts';
+import { createMessage, type Draft, rewriteMessage } from './messages.ts';
 import { ofType } from './parts.ts';
 import { attachmentPayload } from './payloads.ts';
-import type { Account, Component, Interaction, Modal } from './records.ts';
+import type { Account, Component, Embed, Interaction, Modal } from './records.ts';
 import type { State } from './state.ts';
 import { type MessageView, messageView } from './views.ts';
+
+const POLL_MS = 24 * 60 * 60_000;
 
 /** A message, or an interaction's answer that shows one. */
 type Target = MessageView | Answer;
@@ -16,6 +19,9 @@ interface Writing {
   replyTo?: { id: string } | string;
   /** Begin with a mention of the bot. */
   mention?: boolean;
+  /** The previews of its links, if Discord has them at hand. */
+  embeds?: Embed[];
+  stickers?: string[];
 }
 
 /** A person at Discord's app. Each interaction resolves with the bot's final answer to it. */
@@ -83,12 +89,60 @@ export class User {
   }
 
   /** Posts an ordinary message. It joins the history whether or not the bot is there to hear it. */
-  write(channelId: string, text: string, { files = [], replyTo, mention }: Writing = {}) {
+  write(channelId: string, text: string, { files = [], replyTo, mention, embeds, stickers }: Writing = {}) {
     const state = this.#state;
     const message_id = typeof replyTo === 'string' ? replyTo : replyTo?.id;
     const content = mention ? `<@${state.bot.id}> ${text}` : text;
-    const body = { content, message_reference: message_id ? { message_id } : undefined };
-    return messageView(state, createMessage(state, channelId, this.#account, { body, uploads: files.map(asUpload) }));
+    const body = { content, embeds, message_reference: message_id ? { message_id } : undefined };
+    return this.#post(channelId, { body, uploads: files.map(asUpload), extras: { stickers } });
+  }
+
+  /** A forward has no text of its own. A forward of a forward copies the first message. */
+  forward(channelId: string, { id }: { id: string }) {
+    const original = this.#state.message(id);
+    const extras = { forwarded: { ...(original.forwarded ?? original) } };
+    return this.#post(channelId, { body: { flags: MessageFlags.HasSnapshot }, uploads: [], extras });
+  }
+
+  /** A voice message has one audio file and no text. */
+  speak(channelId: string, audio: Buffer) {
+    const uploads = [{ name: 'voice-message.ogg', data: audio }];
+    return this.#post(channelId, { body: { flags: MessageFlags.IsVoiceMessage }, uploads });
+  }
+
+  poll(channelId: string, question: string, answers: string[]) {
+    const poll: APIPoll = {
+      question: { text: question },
+      answers: answers.map((text, index) => ({ answer_id: index + 1, poll_media: { text } })),
+      expiry: new Date(this.#state.now() + POLL_MS).toISOString(),
+      allow_multiselect: false,
+      layout_type: PollLayoutType.Default,
+    };
+    return this.#post(channelId, { body: {}, uploads: [], extras: { poll } });
+  }
+
+  edit({ id }: { id: string }, text: string) {
+    rewriteMessage(this.#state, this.#state.message(id), text);
+  }
+
+  /** The id of this person's direct messages with the bot. */
+  directChannel() {
+    return directChannel(this.#state, this.#account).id;
+  }
+
+  /** Starts a public thread from a message, or a private one in a channel. Gives the thread's id. */
+  startThread(name: string, from: { id?: string; channelId: string }) {
+    const state = this.#state;
+    const { id: parentId, guildId } = state.channel(from.channelId);
+    const thread = { parentId, locked: false, autoArchiveMinutes: 1440, ownerId: this.id };
+    const type = from.id ? ChannelType.PublicThread : ChannelType.PrivateThread;
+    const channel = state.addChannel({ id: from.id ?? state.nextId(), name, type, guildId, thread });
+    announce(state, channel, 'CREATE');
+    return channel.id;
+  }
+
+  #post(channelId: string, draft: Draft) {
+    return messageView(this.#state, createMessage(this.#state, channelId, this.#account, draft));
   }
 
   /** The components on the message now, then those in the view: a phone can be a few edits behind. */

@@ -1,5 +1,5 @@
 import { ChannelType, RESTJSONErrorCodes as Code } from 'discord.js';
-import { announce, updateThread } from '../channels.ts';
+import { announce, directChannel, updateThread } from '../channels.ts';
 import { Refusal } from '../errors.ts';
 import { demand, sized } from '../limits/rules.ts';
 import { channelPayload } from '../payloads.ts';
@@ -25,6 +25,12 @@ export const channelRoutes = [
   }),
   route('PUT', '/channels/{channel_id}/thread-members/{user_id}', ({ state, params }) => {
     requireUnarchived(visibleChannel(state, params.channel_id));
+  }),
+  route('GET', '/channels/{channel_id}/thread-members/{user_id}', ({ state, params }) => {
+    const { id, thread } = visibleChannel(state, params.channel_id);
+    if (thread?.ownerId !== params.user_id)
+      throw new Refusal(404, Code.UnknownMember, 'Unknown Member', { excused: true });
+    return { id, user_id: params.user_id, join_timestamp: new Date(state.now()).toISOString(), flags: 0 };
   }),
   route('POST', '/users/@me/channels', openDirectMessages),
 ];
@@ -62,7 +68,5 @@ function editThread({ state, params, body: { name, archived, locked } }: Call<Th
 }
 
 function openDirectMessages({ state, body }: Call<{ recipient_id: string }>) {
-  const recipient = account(state, body.recipient_id);
-  const open = [...state.channels.values()].find((channel) => channel.recipient === recipient);
-  return channelPayload(state, open ?? state.addChannel({ type: ChannelType.DM, name: recipient.username, recipient }));
+  return channelPayload(state, directChannel(state, account(state, body.recipient_id)));
 }

@@ -7,7 +7,13 @@ import { route } from './route.ts';
 
 export const guildRoutes = [
   route('GET', '/users/@me/guilds', ({ state }) =>
-    [...state.guilds.values()].map((guild) => ({ ...guild, icon: null, features: [], permissions: String(INVITED) })),
+    [...state.guilds.values()].map(({ id, name }) => ({
+      id,
+      name,
+      icon: null,
+      features: [],
+      permissions: String(INVITED),
+    })),
   ),
   route('GET', '/users/@me/guilds/{guild_id}/member', ({ state }) => memberPayload(state.bot)),
   route('GET', '/users/{user_id}', ({ state, params }) => userPayload(account(state, params.user_id))),
