@@ -5,7 +5,7 @@ import { describeError } from '../language/wording.ts';
 import { type Clock, systemClock } from '../system/clock.ts';
 import { createLogger } from '../system/logger.ts';
 import { exitCodeOf, superviseProcess } from './lifetime.ts';
-import { knownSecrets, loadConfiguration, requireToken } from './settings/load.ts';
+import { botSecrets, knownSecrets, loadConfiguration, requireToken } from './settings/load.ts';
 import { explainError } from './terminal.ts';
 
 /** Runs the bot until it is stopped or cannot go on, and then ends the process. */
@@ -29,7 +29,7 @@ export async function start(clock: Clock = systemClock): Promise<never> {
     return await runBot({
       ...configuration,
       token,
-      botSecrets: [token, ...provider.secrets],
+      botSecrets: botSecrets(settings, provider),
       provider,
       secrets,
       describeError: describe,

@@ -44,6 +44,7 @@ export async function runBot(deps: AppDeps): Promise<never> {
   await Promise.all(Object.values(engine.state().teams).map((team) => projects.learnSecrets(team)));
   if (isFailure(await git)) throw new Misconfigured((await git).text);
 
+  const { TEAMLEAD_TRANSCRIBE_URL: url, TEAMLEAD_TRANSCRIBE_KEY: key, TEAMLEAD_TRANSCRIBE_MODEL: model } = settings;
   const discord = createDiscord({
     token,
     apiUrl: settings.DISCORD_API_URL,
@@ -56,6 +57,7 @@ export async function runBot(deps: AppDeps): Promise<never> {
     logger,
     mask: secrets.mask,
     uploadsFolder: paths.uploads,
+    transcription: url ? { url, key, model } : undefined,
   });
   lifetime.onStop(() => discord.close());
   lifetime.onStop(() => stop());

@@ -13,12 +13,12 @@ import { isSettingName, type SettingName, type Settings, settingsSchema } from '
 type Variables = Record<string, string>;
 
 /** These may hold a password, so an error does not repeat them. */
-const PRIVATE: SettingName[] = ['DISCORD_TOKEN', 'HTTPS_PROXY'];
+const PRIVATE: SettingName[] = ['DISCORD_TOKEN', 'HTTPS_PROXY', 'TEAMLEAD_TRANSCRIBE_URL', 'TEAMLEAD_TRANSCRIBE_KEY'];
 
 export interface Configuration {
   settings: Settings;
   paths: Paths;
-  /** The environment merged with `.env`, without the bot's token. */
+  /** The environment merged with `.env`, without the bot's token and the key for transcription. */
   env: Variables;
   /** One for each name in `.env` that looks like a setting but is not one. */
   warnings: string[];
@@ -38,7 +38,7 @@ export function loadConfiguration(variables: Variables = readVariables()): Confi
     throw new Misconfigured([...problems, wording.settings.whereToFix(ENV_FILE)].join('\n'));
   }
   const settings = parsed.data;
-  const { DISCORD_TOKEN: _token, ...env } = variables;
+  const { DISCORD_TOKEN: _token, TEAMLEAD_TRANSCRIBE_KEY: _key, ...env } = variables;
   const roots = { data: settings.TEAMLEAD_DATA, projects: settings.TEAMLEAD_PROJECTS };
   return {
     settings,
@@ -75,15 +75,19 @@ function normalize(variables: NodeJS.ProcessEnv): Variables {
   );
 }
 
-/** Masks the bot's token, the model's credentials, the owner's registry logins and the password of any proxy. */
+/** The bot's own credentials, which no member may be given. */
+export function botSecrets({ DISCORD_TOKEN, TEAMLEAD_TRANSCRIBE_KEY }: Settings, provider: Provider): string[] {
+  return [DISCORD_TOKEN, TEAMLEAD_TRANSCRIBE_KEY, ...provider.secrets].filter((secret) => secret !== undefined);
+}
+
+/** Masks the bot's own credentials, the owner's registry logins, and the password in the URL of a proxy or a service. */
 export function knownSecrets({ settings, env, paths }: Configuration, provider: Provider): Secrets {
-  const proxyPasswords = Object.entries(env)
-    .filter(([name, url]) => /_proxy$/i.test(name) && URL.canParse(url))
+  const passwords = Object.entries(env)
+    .filter(([name, url]) => /_proxy$|^TEAMLEAD_TRANSCRIBE_URL$/i.test(name) && URL.canParse(url))
     .map(([, url]) => new URL(url).password)
     .flatMap((password) => [password, percentDecode(password)]);
   const secrets = createSecrets();
   const logins = registryLogins(paths.home, env).flatMap((login) => login.secrets);
-  for (const value of [settings.DISCORD_TOKEN ?? '', ...provider.secrets, ...logins, ...proxyPasswords])
-    secrets.add(value);
+  for (const value of [...botSecrets(settings, provider), ...logins, ...passwords]) secrets.add(value);
   return secrets;
 }

@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import {
-  type APIChannel,
+  type APIDMChannel,
   type APIMessage,
   MessageFlags,
   type REST,
@@ -96,9 +96,17 @@ export class ChannelApi {
     return id;
   }
 
-  async directChannel(userId: string): Promise<string> {
+  openDirect(userId: string): Promise<APIDMChannel> {
     const body = { recipient_id: userId };
-    return (await this.#paced<APIChannel>(() => this.#rest.post(Routes.userChannels(), { body }), PRIORITY.post)).id;
+    return this.#paced(() => this.#rest.post(Routes.userChannels(), { body }), PRIORITY.post);
+  }
+
+  async directChannel(userId: string): Promise<string> {
+    return (await this.openDirect(userId)).id;
+  }
+
+  message({ channelId, id }: Address): Promise<APIMessage> {
+    return this.#paced(() => this.#rest.get(Routes.channelMessage(channelId, id)));
   }
 
   showTyping(channelId: string): Promise<void> {

@@ -25,6 +25,11 @@ export class RecentIds {
     return this.#ids.has(id);
   }
 
+  /** Says whether the id was there. */
+  delete(id: string): boolean {
+    return this.#ids.delete(id);
+  }
+
   /** Says whether the id is new. */
   add(id: string): boolean {
     if (this.#ids.has(id)) return false;

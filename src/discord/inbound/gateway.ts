@@ -9,7 +9,7 @@ import {
 } from 'discord.js';
 import { refuse, UserError } from '../../core/errors.ts';
 import { languageOfLocale } from '../../language/wording.ts';
-import { notice } from '../cards/card.ts';
+import { notice, present } from '../cards/card.ts';
 import type { Application } from '../connection/application.ts';
 import { ChannelApi } from '../connection/channel-api.ts';
 import { KeyedQueues, RecentIds } from '../connection/collections.ts';
@@ -21,9 +21,11 @@ import { handleDeletion } from '../outbound/show-post.ts';
 import { type Access, type Allowed, createAccess, rolesOf } from './access.ts';
 import { answer } from './answer.ts';
 import { type Commands, InteractionContext, type Services, type Suggestion } from './context.ts';
+import { Directory } from './directory.ts';
 import { handleForm } from './form.ts';
 import { MessageReader } from './message-reader.ts';
 import { handleTap } from './taps.ts';
+import type { TranscriptionService } from './transcribe.ts';
 
 /** Discord's limits on autocomplete. */
 const CHOICE_COUNT = 25;
@@ -32,6 +34,7 @@ const CHOICE_LENGTH = 100;
 export interface GatewayDeps extends Services {
   allowed: Allowed;
   commands: Commands;
+  transcription: TranscriptionService | undefined;
 }
 
 /** Attaches a handler to each gateway event. Returns what sending posts needs, since both share the channel queues. */
@@ -52,12 +55,14 @@ export function listen(
     botId: application.id,
   };
   const deps: OutboundDeps = { ...shared, retry, unrecorded: new Set(), deleted: new RecentIds() };
-  const parentChannelOf = (channelId: string): string => {
-    const channel = client.channels.cache.get(channelId);
-    return (channel?.isThread() && channel.parentId) || channelId;
-  };
   const messages = new MessageReader(
-    { ...shared, access, parentChannelOf, canReadMessages: application.messageContent },
+    {
+      ...shared,
+      access,
+      directory: new Directory(client),
+      canReadMessages: application.messageContent,
+      lastHeard: new Map(),
+    },
     retry,
     closed,
   );
@@ -71,8 +76,12 @@ export function listen(
   client.on(Events.ShardReady, () => retry.wake());
   client.on(Events.ShardResume, () => retry.wake());
   // Raw events have the same shape as messages read from history, and work without discord.js's message cache.
+  client.ws.on(GatewayDispatchEvents.Ready, () =>
+    messages.catchUpDirect(present([application.ownerId, ...options.allowed.users])),
+  );
   client.ws.on(GatewayDispatchEvents.GuildCreate, (guild) => messages.catchUp(guild));
   client.ws.on(GatewayDispatchEvents.MessageCreate, (message) => messages.receive(message));
+  client.ws.on(GatewayDispatchEvents.MessageUpdate, (message) => messages.receiveUpdate(message));
   client.ws.on(GatewayDispatchEvents.MessageDelete, ({ id }) => handleDeletion(deps, id).catch(report));
   client.ws.on(GatewayDispatchEvents.MessageDeleteBulk, ({ ids }: { ids: string[] }) => {
     for (const id of ids) handleDeletion(deps, id).catch(report);

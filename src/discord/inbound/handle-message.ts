@@ -1,98 +1,120 @@
-import { type APIMessage, MessageType } from 'discord.js';
 import { refuse } from '../../core/errors.ts';
-import type { Receipt, UserEvent } from '../../core/events.ts';
 import type { Post } from '../../core/posts/record.ts';
-import { resolveTeam } from '../../core/teams/queries.ts';
-import type { FromUser, Language, Words } from '../../core/values.ts';
+import type { Team } from '../../core/teams/record.ts';
+import type { FromUser, Language } from '../../core/values.ts';
 import { WORDING, type Wording } from '../../language/wording.ts';
-import { type Card, present } from '../cards/card.ts';
+import { type Block, present, small } from '../cards/card.ts';
 import { errorCard, receiptCard } from '../cards/receipt.ts';
-import type { ChannelApi } from '../connection/channel-api.ts';
 import type { KeyedQueues } from '../connection/collections.ts';
 import { stackOf } from '../connection/errors.ts';
 import { compose } from '../outbound/compose.ts';
 import type { Access } from './access.ts';
+import { chooseTeam, lastActiveAt, teamsInReach } from './choose-team.ts';
 import type { Services } from './context.ts';
-import { addressedPost, replyEvent } from './routing.ts';
+import { Hearing, type HearingDeps, type UserMessage } from './hearing.ts';
+import { displayName } from './message-text.ts';
+import { replyEvent } from './routing.ts';
 import { withUploads } from './uploads.ts';
 
-export interface InboundDeps extends Services {
-  api: ChannelApi;
+export interface InboundDeps extends Services, HearingDeps {
   channels: KeyedQueues;
   access: Access;
-  botId: string;
   canReadMessages: boolean;
-  /** The channel that a thread is in. For any other channel, the channel itself. */
-  parentChannelOf(channelId: string): string;
+  /** By team: the last message that went to its lead. */
+  lastHeard: Map<string, string>;
 }
 
-/** The gateway sends a member's roles with a message; history does not. */
-export type UserMessage = APIMessage & { member?: { roles: string[] } };
+/** A message for the bot, from an allowed user. */
+export interface Addressed {
+  message: UserMessage;
+  /** The card that it replies to, or the opener of the task's thread that it is in. */
+  post: Post | undefined;
+  /** Unset for an edit of a message that the channel's cursor has passed. */
+  source: FromUser['source'];
+}
 
-/** Submits a message once, if an allowed user addressed it to the bot. If this throws, it is safe to call again. */
-export async function handleMessage(message: UserMessage, deps: InboundDeps): Promise<void> {
-  const { engine, access, botId, logger } = deps;
-  const { id: messageId, channel_id: channelId, author } = message;
-  if (author.bot || (message.type !== MessageType.Default && message.type !== MessageType.Reply)) return;
-
-  const post = await addressedPost(engine, message, botId);
-  if (!post && !message.mentions.some(({ id }) => id === botId)) return;
-  if (!(await access(author.id, message.member?.roles))) return;
-  if (!isAfter(messageId, (await engine.find('cursors', channelId))?.messageId)) return;
-
-  const language = languageOf(post, deps.parentChannelOf(channelId), deps);
+/** Passes a message on, and tells its author what came of that. */
+export async function handleMessage(addressed: Addressed, deps: InboundDeps): Promise<void> {
+  const { engine, logger } = deps;
+  const { message, source } = addressed;
+  const language = languageOf(addressed, deps);
   const t = WORDING[language];
-  const answer = await submitMessage(message, post, deps).then(
-    (receipt) => acknowledgement(receipt, t),
-    async (error: unknown) => {
-      // A refused event does not move the cursor, so the message would be refused again after every restart.
-      await engine.submit({ type: 'caught-up', channelId, messageId }).catch(() => undefined);
-      return errorCard(error, t, logger);
-    },
+  const hearing = new Hearing(message, t, deps);
+  const answer = await submitMessage(addressed, hearing, t, deps).catch((error: unknown) =>
+    present(errorCard(error, t, logger).blocks),
   );
-  respond(message, answer, language, deps).catch((error) =>
-    logger.warn({ reason: stackOf(error) }, 'could not acknowledge a message'),
-  );
+  // Only an accepted event moves the cursor, so any other message would be answered again after every restart.
+  if (source) await engine.submit({ type: 'caught-up', ...source }).catch(() => undefined);
+  respond(message, [...hearing.remarks, ...answer], { language, nonce: message.id }, deps);
 }
 
-export function isAfter(id: string, other: string | undefined): boolean {
-  return other === undefined || BigInt(id) > BigInt(other);
+/** What was passed on cannot be taken back, and its author should not believe that it was. */
+export function declineEdit(addressed: Addressed, deps: InboundDeps): void {
+  const { message } = addressed;
+  const language = languageOf(addressed, deps);
+  respond(message, [small(WORDING[language].messages.editNotHeard)], { language, nonce: `e${message.id}` }, deps);
 }
 
-async function submitMessage(message: UserMessage, post: Post | undefined, deps: InboundDeps): Promise<Receipt> {
-  const { engine, botId, canReadMessages } = deps;
-  const { id: messageId, channel_id: channelId, author, content, attachments } = message;
-  if (!content && attachments.length === 0 && !canReadMessages) refuse({ code: 'unreadable-message' });
+async function submitMessage(addressed: Addressed, hearing: Hearing, t: Wording, deps: InboundDeps): Promise<Block[]> {
+  const { engine, canReadMessages } = deps;
+  const { message, post, source } = addressed;
+  const { ownWords, text, files: incoming } = await hearing.hear(post !== undefined);
+  if (!text && incoming.length === 0) {
+    const isHidden = !canReadMessages && message.guild_id && !message.content && message.attachments.length === 0;
+    if (isHidden) refuse({ code: 'unreadable-message' });
+    return hearing.remarks.length > 0 ? [] : refuse({ code: 'empty-text' });
+  }
 
-  const eventOf = (words: FromUser & Words): UserEvent =>
-    post
-      ? replyEvent(engine.state(), post, words)
-      : { type: 'say', team: resolveTeam(engine.state(), undefined, deps.parentChannelOf(channelId)).id, ...words };
-  const by = { id: author.id, name: author.global_name ?? author.username };
-  const text = content.replace(new RegExp(`<@!?${botId}>`, 'g'), '').trim();
-  const incoming = attachments.map((attachment) => ({ ...attachment, name: attachment.filename }));
-  return withUploads(incoming, deps, (files) =>
-    engine.submit({ ...eventOf({ by, text, files }), source: { channelId, messageId } }),
-  );
+  const by = { id: message.author.id, name: displayName(message.author) };
+  if (post) {
+    const receipt = await withUploads(incoming, deps, (files) =>
+      engine.submit({ ...replyEvent(engine.state(), post, { by, text, files }), source }),
+    );
+    if (receipt.kind === 'team') deps.lastHeard.set(receipt.team, message.id);
+    // Only a message relayed to a member gets a reply. For the rest, the lead answers or a card changes soon after.
+    if (receipt.kind !== 'relayed') return [];
+    return present(receiptCard(receipt, t).blocks).map((block) => ({ ...block, small: true }));
+  }
+  const { team = refuse({ code: 'no-team', known: [] }), others } = teamFor(message, ownWords, deps);
+  await withUploads(incoming, deps, (files) => engine.submit({ type: 'say', team: team.id, by, text, files, source }));
+  deps.lastHeard.set(team.id, message.id);
+  return whoHeard(message, team, others, t);
 }
 
-/** Only a message relayed to a member gets a reply. For the rest, the lead answers or a card changes soon after. */
-function acknowledgement(receipt: Receipt, t: Wording): Card | undefined {
-  if (receipt.kind !== 'relayed') return undefined;
-  return { blocks: present(receiptCard(receipt, t).blocks).map((block) => ({ ...block, small: true })) };
+function teamFor(message: UserMessage, text: string, deps: InboundDeps): { team?: Team; others: Team[] } {
+  const { engine, directory, lastHeard } = deps;
+  const state = engine.state();
+  const teams = teamsInReach(state, directory.parentOf(message.channel_id), message.guild_id);
+  const team = chooseTeam(teams, text, (candidate) => lastActiveAt(state, candidate, lastHeard.get(candidate.id)));
+  return { team, others: teams.filter((other) => other !== team) };
 }
 
-async function respond(to: UserMessage, card: Card | undefined, language: Language, deps: InboundDeps): Promise<void> {
-  const { api, channels, mask } = deps;
-  if (!card) return api.showTyping(to.channel_id);
-  const message = await compose(card, { language, mask });
-  const sending = { isSilent: true, nonce: to.id, replyTo: to.id };
-  await channels.add(to.channel_id, () => api.send(to.channel_id, message, sending));
+/** Nothing, if there was no choice and the lead answers right here. */
+function whoHeard(message: UserMessage, { name, channelId }: Team, others: Team[], { messages }: Wording): Block[] {
+  const isElsewhere = channelId !== message.channel_id;
+  if (!isElsewhere && others.length === 0) return [];
+  return present([
+    isElsewhere ? small(`${messages.answersIn(name)} `, { channelId }) : small(messages.heardBy(name)),
+    others.length > 0 && small(messages.toReach(others.map((other) => other.name))),
+  ]);
 }
 
-function languageOf(post: Post | undefined, channelId: string, { engine }: InboundDeps): Language {
-  const team = Object.values(engine.state().teams).find((candidate) =>
-    post ? candidate.id === post.team?.id : candidate.channelId === channelId,
-  );
+/** Not waited for, so that a slow channel does not hold up the next message. */
+function respond(
+  { id: replyTo, channel_id: channelId }: UserMessage,
+  blocks: Block[],
+  { language, nonce }: { language: Language; nonce: string },
+  { api, channels, mask, logger }: InboundDeps,
+): void {
+  async function send(): Promise<unknown> {
+    if (blocks.length === 0) return api.showTyping(channelId);
+    const message = await compose({ blocks }, { language, mask });
+    return channels.add(channelId, () => api.send(channelId, message, { isSilent: true, nonce, replyTo }));
+  }
+  send().catch((error) => logger.warn({ reason: stackOf(error) }, 'could not acknowledge a message'));
+}
+
+function languageOf({ message, post }: Addressed, deps: InboundDeps): Language {
+  const team = post ? deps.engine.state().teams[post.team?.id ?? ''] : teamFor(message, message.content, deps).team;
   return team?.language ?? post?.language ?? 'en';
 }

@@ -35,3 +35,9 @@ export async function addressedPost(
   const repliedTo = await (named ? engine.find('posts', named) : postAt(engine, card?.id));
   return repliedTo ?? postAt(engine, message.channel_id);
 }
+
+/** Whether the message mentions the bot or its role, or replies to anything that the bot wrote. */
+export function callsBot(message: APIMessage, botId: string, botRoleId: string | undefined): boolean {
+  const { mentions, mention_roles: roles, referenced_message: repliedTo } = message;
+  return [...mentions, repliedTo?.author].some((user) => user?.id === botId) || roles.some((id) => id === botRoleId);
+}

@@ -13,12 +13,8 @@ const DOWNLOAD_MS = 2 * MINUTE;
 /** In characters. Each takes up to four bytes, and a file name may have 255 bytes. */
 const NAME_LENGTH = 60;
 
-export interface IncomingFile {
-  id: string;
-  name: string;
-  url: string;
-  size: number;
-}
+/** An attachment, or text that is too long to be passed on as text. */
+export type IncomingFile = { id: string; name: string; size: number } & ({ url: string } | { data: Buffer });
 
 type Storage = Pick<Services, 'uploadsFolder' | 'logger'>;
 
@@ -40,6 +36,12 @@ export async function withUploads<T>(
   }
 }
 
+export async function fetchAttachment(url: string): Promise<Response> {
+  const response = await fetch(url, { signal: AbortSignal.timeout(DOWNLOAD_MS) });
+  if (!response.ok) throw new Error(`HTTP ${response.status}`);
+  return response;
+}
+
 /** Keeps the end, where the extension is. */
 export function safeFileName(name: string): string {
   const safe = [...name.replace(/[^\p{L}\p{M}\p{N}._-]+/gu, '_')].slice(-NAME_LENGTH).join('');
@@ -52,7 +54,7 @@ async function download(attachment: IncomingFile, storage: Storage): Promise<Sto
   const path = join(folder, name);
   try {
     await mkdir(folder, { recursive: true, mode: 0o700 });
-    const bytes = await pRetry(() => save(attachment.url, path), { retries: 2, minTimeout: 200 });
+    const bytes = await pRetry(() => save(attachment, path), { retries: 2, minTimeout: 200 });
     return { name, path, bytes };
   } catch (error) {
     storage.logger.warn({ err: error, name }, 'could not download an attachment');
@@ -60,11 +62,10 @@ async function download(attachment: IncomingFile, storage: Storage): Promise<Sto
   }
 }
 
-async function save(url: string, path: string): Promise<number> {
-  const { ok, status, body } = await fetch(url, { signal: AbortSignal.timeout(DOWNLOAD_MS) });
-  if (!ok || !body) throw new Error(`HTTP ${status}`);
+async function save(incoming: IncomingFile, path: string): Promise<number> {
+  const source = 'url' in incoming ? await fetchAttachment(incoming.url) : new Response(incoming.data);
   const file = createWriteStream(path, { mode: 0o600, flush: true });
-  await pipeline(body, file);
+  await pipeline(source.body ?? [], file);
   return file.bytesWritten;
 }
 
