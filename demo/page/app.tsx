@@ -1,56 +1,80 @@
-import { render } from 'preact';
-import { useEffect, useState } from 'preact/hooks';
-import type { Reaction } from '../preview/protocol.ts';
+import { type ComponentChildren, render } from 'preact';
+import { useEffect, useRef, useState } from 'preact/hooks';
+import type { Modal } from '../../test/rig/discord/records.ts';
 import { Composer } from './composer.tsx';
-import { type Act, ENDED, post, useSnapshot } from './connection.tsx';
+import { type Act, post, useSnapshot } from './connection.tsx';
 import { Form } from './form.tsx';
 import { Message } from './message.tsx';
 
 function App() {
   const { snapshot, hasEnded } = useSnapshot();
   const place = usePlace();
-  const [{ modal, error }, setReaction] = useState<Reaction>({});
+  const [modal, setModal] = useState<Modal>();
+  const [error, setError] = useState<string>();
+  const [dismissed, setDismissed] = useState<string[]>([]);
   if (!snapshot) return null;
 
   const { names, captions, threadIds, channelId, messages } = snapshot;
   const channel = place.channel in names ? place.channel : channelId;
+  const here = messages.filter((message) => message.channelId === channel);
+  const send: Act = (action) => post(action, captions.ended);
   const act: Act = async (action) => {
-    const reaction = await post(action);
-    setReaction(reaction);
+    const reaction = await send(action);
+    if (reaction.modal) setModal(reaction.modal);
+    setError(reaction.error);
     return reaction;
   };
   return (
     <>
       <header>
         {channel !== channelId && (
-          <a href={`#${channelId}`} aria-label="Back to the channel">
+          <a href={`#${channelId}`} aria-label={captions.back}>
             ←
           </a>
         )}
         <h1>{channel === channelId ? `# ${names[channel]}` : names[channel]}</h1>
         <small>{captions.preview}</small>
       </header>
-      <main key={channel}>
-        <div>
-          {messages
-            .filter((message) => message.channelId === channel)
-            .map((message) => (
-              <Message
-                key={message.id}
-                message={message}
-                names={names}
-                captions={captions}
-                opensThread={threadIds.includes(message.id)}
-                isLinkedTo={message.id === place.message}
-                act={act}
-              />
-            ))}
-        </div>
-      </main>
-      {(hasEnded || error) && <p role="alert">{hasEnded ? ENDED : error}</p>}
-      <Composer channel={channel} hint={channel === channelId ? captions.inChannel : captions.inThread} act={act} />
-      {modal && <Form modal={modal} captions={captions} act={act} onClose={() => setReaction({})} />}
+      <Scroller key={channel} latestOwn={here.findLast(({ fromBot, ephemeral }) => !fromBot || ephemeral)?.id}>
+        {here
+          .filter(({ id }) => !dismissed.includes(id))
+          .map((message) => (
+            <Message
+              key={message.id}
+              message={message}
+              names={names}
+              captions={captions}
+              opensThread={threadIds.includes(message.id)}
+              isLinkedTo={message.id === place.message}
+              act={act}
+              onDismiss={() => setDismissed([...dismissed, message.id])}
+            />
+          ))}
+      </Scroller>
+      {(hasEnded || error) && <p role="alert">{hasEnded ? captions.ended : error}</p>}
+      <Composer
+        channel={channel}
+        hint={channel === channelId ? captions.inChannel : captions.inThread}
+        captions={captions}
+        act={act}
+      />
+      {modal && <Form modal={modal} captions={captions} act={send} onClose={() => setModal(undefined)} />}
     </>
+  );
+}
+
+/** Jumps to the end when the visitor writes or is answered. Other news leaves them where they are reading. */
+function Scroller({ latestOwn, children }: { latestOwn: string | undefined; children: ComponentChildren }) {
+  const main = useRef<HTMLElement>(null);
+  const atOpening = useRef(latestOwn);
+  useEffect(() => {
+    // The column is reversed, so zero is its end.
+    if (latestOwn !== atOpening.current) main.current?.scrollTo({ top: 0 });
+  }, [latestOwn]);
+  return (
+    <main ref={main}>
+      <div>{children}</div>
+    </main>
   );
 }
 

@@ -1,8 +1,16 @@
 import { useEffect, useRef, useState } from 'preact/hooks';
+import type { Captions } from '../preview/captions.ts';
 import type { Suggestion, Upload } from '../preview/protocol.ts';
-import { type Act, post } from './connection.tsx';
+import { type Act, post, readUpload } from './connection.tsx';
 
-export function Composer({ channel, hint, act }: { channel: string; hint: string; act: Act }) {
+interface Props {
+  channel: string;
+  hint: string;
+  captions: Captions;
+  act: Act;
+}
+
+export function Composer({ channel, hint, captions, act }: Props) {
   const input = useRef<HTMLInputElement>(null);
   const [line, setLine] = useState('');
   const [file, setFile] = useState<Upload>();
@@ -13,8 +21,10 @@ export function Composer({ channel, hint, act }: { channel: string; hint: string
     if (!line.trim() && !file) return;
     setLine('');
     setFile(undefined);
+    if (!(await act({ type: 'send', channel, line, file })).error) return;
     // What was refused comes back, to be put right.
-    if ((await act({ type: 'send', channel, line, file })).error) setLine(line);
+    setLine(line);
+    setFile(file);
   }
 
   function pick(suggestion: Suggestion) {
@@ -30,13 +40,13 @@ export function Composer({ channel, hint, act }: { channel: string; hint: string
 
   async function attach(picker: HTMLInputElement) {
     const picked = picker.files?.[0];
-    if (picked) setFile(await read(picked));
+    if (picked) setFile(await readUpload(picked));
     picker.value = '';
   }
 
   return (
     <footer>
-      <nav aria-label="Suggestions">
+      <nav aria-label={captions.suggestions}>
         {suggestions.map((suggestion) => (
           <button key={suggestion.line} type="button" onClick={() => pick(suggestion)}>
             {suggestion.label} <small>{suggestion.hint}</small>
@@ -50,19 +60,19 @@ export function Composer({ channel, hint, act }: { channel: string; hint: string
       )}
       <form onSubmit={send}>
         <label class="attach">
-          +<input type="file" aria-label="Attach a file" onChange={({ currentTarget }) => attach(currentTarget)} />
+          +<input type="file" aria-label={captions.attach} onChange={({ currentTarget }) => attach(currentTarget)} />
         </label>
         <input
           ref={input}
           type="text"
-          aria-label="Message"
+          aria-label={captions.message}
           autocomplete="off"
           placeholder={hint}
           value={line}
           onInput={({ currentTarget }) => setLine(currentTarget.value)}
           onKeyDown={completeOnTab}
         />
-        <button type="submit" class="primary" aria-label="Send">
+        <button type="submit" class="primary" aria-label={captions.send}>
           ↑
         </button>
       </form>
@@ -76,7 +86,7 @@ function useSuggestions(line: string, channel: string) {
   useEffect(() => {
     if (!line.startsWith('/')) return setSuggestions([]);
     let isCurrent = true;
-    post({ type: 'suggest', channel, line }).then(
+    post({ type: 'suggest', channel, line }, '').then(
       (reaction) => isCurrent && setSuggestions(reaction.suggestions ?? []),
     );
     return () => {
@@ -84,9 +94,4 @@ function useSuggestions(line: string, channel: string) {
     };
   }, [line, channel]);
   return suggestions;
-}
-
-async function read(file: File): Promise<Upload> {
-  const bytes = new Uint8Array(await file.arrayBuffer());
-  return { name: file.name, base64: btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join('')) };
 }

@@ -1,14 +1,13 @@
 import { useEffect, useState } from 'preact/hooks';
-import type { Action, Reaction, Snapshot } from '../preview/protocol.ts';
-
-export const ENDED = 'The demo has ended. Run npm run demo to start another.';
+import type { Action, Reaction, Snapshot, Upload } from '../preview/protocol.ts';
 
 export type Act = (action: Action) => Promise<Reaction>;
 
-export const post: Act = (action) =>
+/** `ended` is the error to give once the server is gone. */
+export const post = (action: Action, ended: string): Promise<Reaction> =>
   fetch('actions', { method: 'POST', body: JSON.stringify(action) })
     .then((response) => response.json())
-    .catch(() => ({ error: ENDED }));
+    .catch(() => ({ error: ended }));
 
 export function useSnapshot() {
   const [snapshot, setSnapshot] = useState<Snapshot>();
@@ -21,4 +20,9 @@ export function useSnapshot() {
     return () => events.close();
   }, []);
   return { snapshot, hasEnded };
+}
+
+export async function readUpload(file: File): Promise<Upload> {
+  const bytes = new Uint8Array(await file.arrayBuffer());
+  return { name: file.name, base64: btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join('')) };
 }

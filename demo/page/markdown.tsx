@@ -11,11 +11,10 @@ const TAGS: Record<string, string> = {
   heading: 'h2',
   subtext: 'small',
   inlineCode: 'code',
-  timestamp: 'time',
   user: 'mark',
 };
 const DIFF_LINES: Record<string, string> = { '+': 'added', '-': 'removed' };
-const MESSAGE_LINK = /^https:\/\/discord\.com\/channels\/[^/]+\/(\d+\/\d+)$/;
+const MESSAGE_LINK = /^https:\/\/discord\.com\/channels\/[^/]+\/(\d+(?:\/\d+)?)$/;
 
 export function Markdown({ source, names }: { source: string; names: Names }) {
   return <div class="markdown">{parseMarkdown(source).map((node) => show(node, names))}</div>;
@@ -26,6 +25,7 @@ function show(node: MarkdownNode, names: Names): ComponentChild {
   const inner = Array.isArray(content) ? content.map((child) => show(child, names)) : textOf(node, names);
   if (type === 'codeBlock') return <pre>{lang === 'diff' ? diffLines(String(content)) : inner}</pre>;
   if (type === 'channel') return h('a', { href: `#${id}` }, h('mark', null, inner));
+  if (type === 'timestamp') return <time>{timeAgo(Number(node.timestamp) * 1000)}</time>;
   if (target) return link(target, inner);
   const tag = TAGS[type];
   return tag ? h(tag, null, inner) : inner;
@@ -41,6 +41,14 @@ function link(target: string, label: ComponentChild) {
       {label}
     </a>
   );
+}
+
+/** In the page's language, which may not be the browser's. */
+function timeAgo(time: number) {
+  const minutes = Math.round((time - Date.now()) / 60_000);
+  const format = new Intl.RelativeTimeFormat(document.documentElement.lang, { numeric: 'auto' });
+  if (Math.abs(minutes) >= 60) return format.format(Math.round(minutes / 60), 'hour');
+  return format.format(minutes, minutes === 0 ? 'second' : 'minute');
 }
 
 function diffLines(patch: string) {

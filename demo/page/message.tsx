@@ -16,9 +16,10 @@ interface Props {
   opensThread: boolean;
   isLinkedTo: boolean;
   act: Act;
+  onDismiss: () => void;
 }
 
-export function Message({ message, names, captions, opensThread, isLinkedTo, act }: Props) {
+export function Message({ message, names, captions, opensThread, isLinkedTo, act, onDismiss }: Props) {
   const { id, author, fromBot, content, files, components, notifies, ephemeral, silent } = message;
   const element = useRef<HTMLElement>(null);
   useEffect(() => {
@@ -32,6 +33,11 @@ export function Message({ message, names, captions, opensThread, isLinkedTo, act
         <div class="author">
           <b>{author}</b>
           <small>{notifies ? captions.notifies : ephemeral ? captions.private : silent && captions.silent}</small>
+          {ephemeral && (
+            <button type="button" class="dismiss" aria-label={captions.dismiss} onClick={onDismiss}>
+              ✕
+            </button>
+          )}
         </div>
         <Markdown source={content} names={names} />
         {files.map(({ name, bytes }, index) => (
@@ -39,13 +45,13 @@ export function Message({ message, names, captions, opensThread, isLinkedTo, act
             📎 {name} <small>{bytes < 1024 ? `${bytes} B` : `${Math.round(bytes / 1024)} KB`}</small>
           </a>
         ))}
-        <div class="controls">
-          {components
-            .flatMap((row) => row.components ?? [])
-            .map((control) => (
+        {components.map(({ components: row = [] }) => (
+          <div key={row[0]?.custom_id} class="controls">
+            {row.map((control) => (
               <Control key={control.custom_id} control={control} message={id} act={act} />
             ))}
-        </div>
+          </div>
+        ))}
         {opensThread && (
           <a class="thread" href={`#${id}`}>
             {captions.openThread}
@@ -69,7 +75,8 @@ function Control({ control, message, act }: { control: Component; message: strin
   return (
     <select
       aria-label={placeholder}
-      value=""
+      disabled={disabled}
+      value={options.find((option) => option.default)?.value ?? ''}
       onChange={({ currentTarget: { value } }) => act({ type: 'select', message, value })}
     >
       <option value="" disabled>
@@ -77,7 +84,7 @@ function Control({ control, message, act }: { control: Component; message: strin
       </option>
       {options.map((option) => (
         <option key={option.value} value={option.value}>
-          {option.label}
+          {option.description ? `${option.label} · ${option.description}` : option.label}
         </option>
       ))}
     </select>

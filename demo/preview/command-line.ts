@@ -21,8 +21,11 @@ export function readCommandLine(line: string, subcommands: CommandNode[]): Comma
   if (!subcommand) return undefined;
 
   const { options = [] } = subcommand;
-  const labels = [...line.matchAll(/(?<=\s)([\w-]+)[:：]/g)].flatMap(({ 0: label, 1: word, index }) => {
-    const option = options.find((candidate) => candidate.name === word);
+  // A file is attached, never typed, and an option is given once. So any other `name:` is part of the text.
+  const unused = new Map(options.filter(({ type }) => type !== OptionType.Attachment).map((one) => [one.name, one]));
+  const labels = [...line.matchAll(/(?<=\s)([\w-]+)[:：]/g)].flatMap(({ 0: label, 1: word = '', index }) => {
+    const option = unused.get(word);
+    unused.delete(word);
     return option ? { option, from: index, at: index + label.length } : [];
   });
   const hasBareWords = line.slice(head.length, labels[0]?.from).trim() !== '';

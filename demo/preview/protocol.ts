@@ -24,7 +24,7 @@ export const action = z.discriminatedUnion('type', [
   z.object({ type: z.literal('send'), channel: z.string(), line: z.string(), file: upload.optional() }),
   z.object({ type: z.literal('tap'), message: z.string(), customId: z.string() }),
   z.object({ type: z.literal('select'), message: z.string(), value: z.string() }),
-  z.object({ type: z.literal('submit'), modal: z.string(), text: z.string() }),
+  z.object({ type: z.literal('submit'), modal: z.string(), text: z.string(), files: z.array(upload) }),
 ]);
 export type Action = z.infer<typeof action>;
 

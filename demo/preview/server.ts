@@ -25,7 +25,7 @@ const PICTURE = /\.(png|jpe?g|gif|webp)$/;
  */
 export async function servePreview(demo: Demo) {
   const token = randomBytes(18).toString('base64url');
-  const routes = routesOf(demo, await bundlePage());
+  const routes = routesOf(demo, await bundlePage(demo));
   const server = createServer();
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const host = `127.0.0.1:${(server.address() as AddressInfo).port}`;
@@ -91,8 +91,15 @@ function snapshotOf({ world: { discord }, names, language }: Demo): Snapshot {
   };
 }
 
-async function bundlePage() {
+async function bundlePage({ language, lines }: Demo) {
   const { output } = await build({ input: join(PAGE, 'app.tsx'), tsconfig: join(PAGE, 'tsconfig.json'), write: false });
-  const asWritten = ['index.html', 'style.css'].map((name) => [name, readFileSync(join(PAGE, name), 'utf8')] as const);
-  return new Map([...asWritten, ['app.js', output[0].code]]);
+  const read = (name: string) => readFileSync(join(PAGE, name), 'utf8');
+  const html = read('index.html')
+    .replace('lang="en"', `lang="${lines.locale}"`)
+    .replace(CAPTIONS.en.preview, CAPTIONS[language].preview);
+  return new Map([
+    ['index.html', html],
+    ['style.css', read('style.css')],
+    ['app.js', output[0].code],
+  ]);
 }

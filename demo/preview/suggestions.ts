@@ -1,6 +1,7 @@
 import { ApplicationCommandOptionType as OptionType } from 'discord.js';
 import type { Choice, CommandNode } from '../../test/rig/discord/records.ts';
 import type { Demo } from '../demo.ts';
+import { CAPTIONS } from './captions.ts';
 import { type CommandLine, readCommandLine, valuesOf } from './command-line.ts';
 import type { Suggestion } from './protocol.ts';
 
@@ -30,7 +31,7 @@ export async function suggest(demo: Demo, line: string, channel: string): Promis
   const options = (subcommand.options ?? [])
     .filter((option) => option.type !== OptionType.Attachment && !typed.some((entry) => entry.option === option))
     .map((option) => ({
-      label: `${option.name}:${option.required ? ' (required)' : ''}`,
+      label: `${option.name}:${option.required ? ` ${CAPTIONS[demo.language].required}` : ''}`,
       hint: describe(option),
       line: `${line.trimEnd()} ${option.name}: `,
     }));

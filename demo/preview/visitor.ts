@@ -1,45 +1,51 @@
 // Does on the stand-in what the visitor did on the page.
-import type { FileInput } from '../../test/rig/discord/command-data.ts';
+import { type FileInput, OptionError } from '../../test/rig/discord/command-data.ts';
 import type { Demo } from '../demo.ts';
+import { CAPTIONS } from './captions.ts';
 import { readCommandLine, valuesOf } from './command-line.ts';
-import type { Action, Reaction } from './protocol.ts';
+import type { Action, Reaction, Upload } from './protocol.ts';
 import { subcommandsOf, suggest } from './suggestions.ts';
 
-const MENTION = /^@teamlead\s*/i;
+const MENTION = /[@＠]teamlead\b/gi;
 
-export async function act(demo: Demo, action: Action): Promise<Reaction> {
-  const { user } = demo;
+/** The stand-in words its errors for those who write tests, so the visitor gets what Discord's app would say. */
+export function act(demo: Demo, action: Action): Promise<Reaction> {
+  const { option, failed } = CAPTIONS[demo.language];
+  return carryOut(demo, action).catch((error: unknown) => ({
+    error: error instanceof OptionError ? `${option[error.problem]} ${error.option}` : failed,
+  }));
+}
+
+async function carryOut(demo: Demo, action: Action): Promise<Reaction> {
+  const { user, world, language } = demo;
   switch (action.type) {
     case 'suggest':
       return { suggestions: await suggest(demo, action.line, action.channel) };
-    case 'send': {
-      const file = action.file && { name: action.file.name, data: Buffer.from(action.file.base64, 'base64') };
-      await send(demo, action.line.trim(), action.channel, file);
-      return {};
-    }
+    case 'send':
+      return send(demo, action.line.trim(), action.channel, action.file && fileOf(action.file));
     case 'tap':
-      return { modal: (await user.tapRaw(messageOf(demo, action.message), action.customId)).modal };
-    case 'select':
-      await user.select(messageOf(demo, action.message), action.value);
-      return {};
+    case 'select': {
+      const message = world.discord.history().find(({ id }) => id === action.message);
+      if (!message) return { error: CAPTIONS[language].messageGone };
+      const answer = action.type === 'tap' ? user.tapRaw(message, action.customId) : user.select(message, action.value);
+      return { modal: (await answer).modal };
+    }
     case 'submit':
-      await user.submit(action.modal, action.text);
+      await user.submit(action.modal, action.text, action.files.map(fileOf));
       return {};
   }
 }
 
-async function send(demo: Demo, line: string, channel: string, file?: FileInput) {
+async function send(demo: Demo, line: string, channel: string, file?: FileInput): Promise<Reaction> {
+  const { user, world, language } = demo;
   if (!line.startsWith('/')) {
-    demo.user.write(channel, line.replace(MENTION, ''), { mention: MENTION.test(line), files: file && [file] });
-    return;
+    user.write(channel, line.replace(MENTION, `<@${world.discord.botId}>`), { files: file && [file] });
+    return {};
   }
   const command = readCommandLine(line, subcommandsOf(demo));
-  if (!command) throw new Error('There is no such command. Type /team to see them all.');
-  await demo.user.command(command.subcommand.name, { ...valuesOf(command.typed), ...(file && { file }) }, { channel });
+  if (!command) return { error: CAPTIONS[language].noSuchCommand };
+  const values = { ...valuesOf(command.typed), ...(file && { file }) };
+  return { modal: (await user.command(command.subcommand.name, values, { channel })).modal };
 }
 
-function messageOf({ world }: Demo, id: string) {
-  const message = world.discord.history().find((candidate) => candidate.id === id);
-  if (!message) throw new Error('That message is gone.');
-  return message;
-}
+const fileOf = ({ name, base64 }: Upload): FileInput => ({ name, data: Buffer.from(base64, 'base64') });

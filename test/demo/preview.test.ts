@@ -1,10 +1,11 @@
 import { once } from 'node:events';
 import { type RequestOptions, request } from 'node:http';
 import type { Page } from 'playwright-core';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { chromiumPath, openPhone } from '../../demo/browser.ts';
 import { type Demo, setUpDemo } from '../../demo/demo.ts';
 import { servePreview } from '../../demo/preview/server.ts';
+import { LINES } from '../../demo/story/lines.ts';
 import { tool } from '../rig/model/index.ts';
 
 let demo: Demo;
@@ -101,7 +102,52 @@ describe('in Chromium', () => {
 
   visit('a command that Discord would not send is explained, and kept for mending', async ({ page }) => {
     await send(page, '/team assign member: ann');
-    expect(await page.getByRole('alert').innerText()).toContain('needs its option "task"');
+    expect(await page.getByRole('alert').innerText()).toBe('This option is required: task');
     await expect.poll(() => page.getByLabel('Message', { exact: true }).inputValue()).toBe('/team assign member: ann');
+  });
+
+  visit("the name of an option inside a task's text stays text", async ({ page }) => {
+    await send(page, '/team assign task: Read the file: a.txt for this task: now member: ann');
+    const { firstPrompt } = await demo.world.model.request('Read the file: a.txt for this task: now\n');
+    expect(firstPrompt).toContain('You are ann');
+    await card(page, '#2 done').waitFor();
+  });
+
+  visit('an answer comes into view, however far up the visitor is, and can be dismissed', async ({ page }) => {
+    const main = page.getByRole('main');
+    await page.getByRole('article').first().scrollIntoViewIfNeeded();
+    expect(await main.evaluate(({ scrollTop }) => scrollTop)).toBeLessThan(0);
+    await send(page, '/team cancel task: 99');
+    await expect.poll(() => main.evaluate(({ scrollTop }) => scrollTop), { timeout: 10_000 }).toBe(0);
+
+    await button(card(page, /There is no task.*99/), 'Dismiss').click();
+    await card(page, /There is no task.*99/).waitFor({ state: 'detached' });
+  });
+
+  visit('a form that fails keeps its text and files for another try', async ({ page }) => {
+    await button(card(page, '#2 done'), 'Reply').click();
+    const form = page.getByRole('dialog');
+    await form.getByLabel('Your message').fill('Once more');
+    await form.getByLabel('Files').setInputFiles({ name: 'b.txt', mimeType: '', buffer: Buffer.from('b') });
+    await demo.world.bot.stop();
+    await button(form, 'Submit').click();
+    expect(await form.getByRole('alert').innerText()).toContain('This interaction failed');
+
+    await demo.world.bot.start();
+    await button(form, 'Submit').click();
+    await form.waitFor({ state: 'detached' });
+    await demo.world.model.request(/Once more.*b\.txt/s);
+  });
+
+  visit('in Chinese, the labels and errors are Chinese too', async ({ page }) => {
+    const chinese = await servePreview({ ...demo, language: 'zh', lines: LINES.zh });
+    onTestFinished(chinese.close);
+    await page.goto(chinese.url);
+    await page.getByLabel('消息', { exact: true }).fill('/team assign ');
+    await button(page, 'task: （必填）').waitFor();
+    await button(page, '发送').click();
+    expect(await page.getByRole('alert').innerText()).toBe('缺少必填选项： task');
+    expect(await page.title()).toContain('本地预览');
+    expect(await page.locator('html').getAttribute('lang')).toBe('zh-CN');
   });
 });
