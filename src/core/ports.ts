@@ -1,4 +1,5 @@
 import type { Event, Receipt } from './events.ts';
+import type { Flag } from './outcomes/flags.ts';
 import type { Outcome } from './outcomes/record.ts';
 import type { Row, State, Table } from './state.ts';
 import type { Job } from './subjects.ts';
@@ -30,16 +31,50 @@ export interface Projects {
   /** Throws unless each has a value, and none is a secret of the bot's. */
   verifyVariables(variables: Variable[]): void;
   suggestChecks(path: string): Promise<string[]>;
-  diff(outcome: Outcome): Promise<Diff>;
+  diff(outcome: Outcome, scope: DiffScope): Promise<Diff>;
   /** Registers the values in the team's `copy` files, and of its `env` names, as secrets. */
   learnSecrets(team: Team): Promise<void>;
 }
 
+/** `latest`: only what the member has changed since the result that this one follows up. */
+export type DiffScope = 'whole' | 'latest';
+
+/** An outcome's change, read a file at a time. Secrets are masked in all of it. */
 export interface Diff {
-  /** Line counts are unset for a binary file. */
-  files: { path: string; added?: number; removed?: number }[];
-  patch: Buffer;
-  /** The patch is too long to send, and this is its start. */
+  /** In the order in which to read them, which is that of `group`. */
+  files: DiffFile[];
+  read(index: number): Promise<DiffContent>;
+  /** Of the whole change, whatever the scope. */
+  patch(): Promise<Patch>;
+}
+
+export interface DiffFile {
+  path: string;
+  renamedFrom?: string;
+  group: 'flagged' | 'source' | 'test' | 'lock' | 'generated';
+  flags: Flag['kind'][];
+  /** Git's object and mode, where the file exists. */
+  before?: { id: string; mode: string };
+  after?: { id: string; mode: string };
+}
+
+export type DiffContent =
+  | { kind: 'text'; hunks: DiffLine[][] }
+  | { kind: 'same' | 'submodule' }
+  /** `bytes` has the size of each version that exists. */
+  | { kind: 'binary' | 'large'; bytes: number[] };
+
+export interface DiffLine {
+  /** As in a patch, where a backslash says that the line before has no newline. */
+  sign: '+' | '-' | ' ' | '\\';
+  /** Its place in the new version, or in the old one if it was removed. */
+  number: number;
+  text: string;
+}
+
+export interface Patch {
+  data: Buffer;
+  /** It is too long to send, and this is its start. */
   isCut: boolean;
 }
 

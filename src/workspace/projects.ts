@@ -9,8 +9,8 @@ import { whyClosed } from '../sandbox/closed-paths.ts';
 import { whyWithheld } from '../sandbox/team-spec.ts';
 import { messageOf } from '../system/errors.ts';
 import { isWithin, realPath } from '../system/real-path.ts';
-import { changedFiles, patchOf } from './changes.ts';
 import { copyPath, learnSecrets } from './copy.ts';
+import { openDiff } from './diff/reader.ts';
 import { commitAt } from './git.ts';
 import { suggestChecks } from './project-commands.ts';
 import { repositoryAt, type WorkspaceContext } from './repository.ts';
@@ -56,12 +56,7 @@ export function createProjects(context: WorkspaceContext): Projects {
     },
 
     suggestChecks: async (path) => suggestChecks(path),
-    async diff({ work, team }) {
-      if (!work) return { files: [], patch: Buffer.alloc(0), isCut: false };
-      const { git } = repositoryAt(context, work.project ?? paths.ownRepository(team));
-      const [files, { patch, isCut }] = await Promise.all([changedFiles(git, work), patchOf(git, work)]);
-      return { files, patch: Buffer.from(secrets.mask(patch)), isCut };
-    },
+    diff: (outcome, scope) => openDiff(context, outcome, scope),
     async learnSecrets({ project, copy, env }) {
       for (const { name, value } of env) if (value === undefined) secrets.add(context.env[name] ?? '', name);
       if (project) await learnSecrets(secrets, project.path, copy);

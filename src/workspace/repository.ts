@@ -17,6 +17,12 @@ export interface Repository {
   git: Git;
 }
 
+/** A repository, with the team whose refs there are meant. */
+export interface Place {
+  repository: Repository;
+  team: Pick<Team, 'id'>;
+}
+
 /** The bot's secrets, and what would point git at some other repository. */
 const WITHHELD = /^(DISCORD_|ANTHROPIC_|CLAUDE_|GIT_(DIR|WORK_TREE|COMMON_DIR|INDEX_FILE|OBJECT_DIRECTORY|NAMESPACE)$)/;
 

@@ -1,9 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import type { Outcome } from '../../src/core/outcomes/record.ts';
-import { diffCard } from '../../src/discord/cards/outcome.ts';
-import { compose, type Message } from '../../src/discord/outbound/compose.ts';
-import { WORDING } from '../../src/language/wording.ts';
-import { ASKER, entryOf, everyView, labelsOf, mask, outcomeOf, permission, show, task } from './samples.ts';
+import type { Message } from '../../src/discord/outbound/compose.ts';
+import { ASKER, entryOf, everyView, labelsOf, outcomeOf, permission, show, task } from './samples.ts';
 
 const npmTest = permission(
   { kind: 'command', command: 'npm test -- login', sandboxed: false },
@@ -98,14 +96,6 @@ describe('an outcome', () => {
     expect(content).toContain('not checked · 2 files changed (+10 −3) · $0.42');
     expect(content).toContain('Merge takes #1, #3 into main');
   });
-});
-
-test('a diff lists its files, previews its hunks and attaches the patch', async () => {
-  const patch = Buffer.from('diff --git a/a.ts b/a.ts\nindex 1..2\n--- a/a.ts\n+++ b/a.ts\n@@ -1 +1 @@\n-old\n+new\n');
-  const files = [{ path: 'a.ts', added: 1, removed: 1 }, { path: 'logo.png' }];
-  const card = await compose(diffCard({ files, patch }, WORDING.en), { language: 'en', mask });
-  expect(card.content).toContain('`a.ts` +1 −1\n`logo.png` binary\n```diff\n+++ b/a.ts\n@@ -1 +1 @@\n-old\n+new\n```');
-  expect(card.files).toEqual([{ name: 'changes.diff', data: patch }]);
 });
 
 test('a Chinese card has no English in it', async () => {

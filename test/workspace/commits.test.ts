@@ -45,8 +45,9 @@ test('a very large file is left out unless the member insists, and its patch sta
   clone.sh('for name in 1 2; do yes $name row | head -c 5000000 > $name.csv; done');
   bench.task(1).git.insisted = ['big.log'];
   const work = { ...(await bench.result(1)).changes, project: bench.project.path };
-  const { files, patch, isCut } = await bench.projects.diff({ work });
-  expect([files.length, isCut, patch.length <= 8 * 2 ** 20]).toEqual([3, true, true]);
+  const { files, patch } = await bench.projects.diff({ work, flags: [] }, 'whole');
+  const { data, isCut } = await patch();
+  expect([files.length, isCut, data.length <= 8 * 2 ** 20]).toEqual([3, true, true]);
 });
 
 test('an artifact is not work, and the member is asked only if it might be', async () => {

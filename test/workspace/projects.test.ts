@@ -1,6 +1,5 @@
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import type { Outcome } from '../../src/core/outcomes/record.ts';
 import { Workbench } from './workbench.ts';
 
 const refusal = (code: string): object => ({ problem: { code } });
@@ -49,17 +48,4 @@ it('suggests the checks that a project has', async () => {
     Makefile: 'build := 1\ntest: all\n',
   });
   expect(await projects.suggestChecks(project.path)).toEqual(['pnpm test', 'pnpm run lint', 'make test']);
-});
-
-it('lists renamed, binary and edited files, with the patch', async () => {
-  const bench = new Workbench({}, { 'app.txt': 'one\n', old: 'same\n' });
-  (await bench.prepare(1)).write({ 'app.txt': 'two\n', 'logo.png': '\0' }).sh('mv old 新');
-  const work = { project: bench.project.path, start: 'main', commit: await bench.done(1) };
-  const { files, patch } = await bench.projects.diff({ work } as Outcome);
-  expect(files).toEqual([
-    { path: 'app.txt', added: 1, removed: 1 },
-    { path: 'logo.png' },
-    { path: '新', added: 0, removed: 0 },
-  ]);
-  expect(String(patch)).toContain('-one\n+two\n');
 });

@@ -2,12 +2,9 @@ import { type APIMessage, ComponentType } from 'discord.js';
 import { z } from 'zod';
 import { choice } from '../../core/decisions/record.ts';
 import { refuse } from '../../core/errors.ts';
+import { diffTap } from './diff-taps.ts';
+import { recordId as id } from './record-id.ts';
 
-/** Records are looked up in plain objects, so a name such as `constructor` must not pass for an id. */
-const id = z
-  .string()
-  .regex(/^[a-z][\w-]{0,40}$/)
-  .refine((value) => !(value in Object.prototype));
 const index = z
   .string()
   .regex(/^\d{1,5}$/)
@@ -35,6 +32,7 @@ const tap = z.union([
     id,
   ]),
   z.tuple([z.enum(['settings', 'forget', 'inbox', 'inbox-item']), id, index]),
+  diffTap,
 ]);
 export type Tap = z.infer<typeof tap>;
 

@@ -1,10 +1,9 @@
 import { checkStatusOf } from '../../core/checks/record.ts';
 import { isPushable, isWaiting, mergeOffered, type Outcome } from '../../core/outcomes/record.ts';
-import type { Diff } from '../../core/ports.ts';
 import type { Post, ViewOf } from '../../core/posts/record.ts';
 import { dollars, phrase } from '../../language/phrasing.ts';
 import type { Wording } from '../../language/wording.ts';
-import { type Block, bold, type Card, code, dotted, line, type Maybe, quote, short, small, verbatim } from './card.ts';
+import { type Block, bold, type Card, code, dotted, line, type Maybe, quote, short, small } from './card.ts';
 import {
   artifactParts,
   type Button,
@@ -20,8 +19,6 @@ import {
 
 const SUMMARY_ROOM = { characters: 600, lines: 3 };
 const QUOTED_REPORTS = 3;
-const LISTED_FILES = 10;
-const PREVIEW_BYTES = 20_000;
 
 export function outcomeCard(post: Post, view: ViewOf<'outcome'>, t: Wording): Card {
   const { outcome, task, waiters } = view;
@@ -80,26 +77,6 @@ export function mergeRefusedCard(post: Post, view: ViewOf<'merge-refused'>, t: W
       line(phrase(t.outcomes.obstacles, 'kind', view.obstacle)),
     ],
     footer,
-  };
-}
-
-export function diffCard({ files, patch, isCut }: Diff, t: Wording): Card {
-  const listed = files.slice(0, LISTED_FILES).map(({ path, added, removed = 0 }) => {
-    return line(code(path, 70), ` ${added === undefined ? t.outcomes.binary : `+${added} −${removed}`}`);
-  });
-  const preview = patch
-    .toString('utf8', 0, PREVIEW_BYTES)
-    .replace(/^(?:diff --git|index|(?:new|deleted) file mode|--- (?:a\/|\/dev\/null)).*\n|\r(?=\n)/gm, '')
-    .trimEnd();
-  return {
-    blocks: [
-      line(bold(t.outcomes.filesChanged(files.length))),
-      ...listed,
-      files.length > LISTED_FILES && small(t.outcomes.moreFiles(files.length - LISTED_FILES)),
-      isCut && small(t.outcomes.patchCut),
-      preview && verbatim(preview, { room: { characters: 1000, lines: 30 }, syntax: 'diff' }),
-    ],
-    files: [{ name: 'changes.diff', data: patch }],
   };
 }
 

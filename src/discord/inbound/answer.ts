@@ -43,11 +43,15 @@ export async function acknowledge(context: TapContext, work: () => Promise<Card 
 }
 
 /** Replaces the private message that was tapped, or that a form was opened from. */
-export async function update(context: InteractionContext<Updatable>, work: () => Promise<Card>): Promise<void> {
+export async function update(
+  context: InteractionContext<Updatable>,
+  work: () => Promise<Card>,
+  { keepsFiles = false } = {},
+): Promise<void> {
   const { interaction } = context;
   const result = orErrorCard(context, work).then(async (card) => ({
     ...(await optionsOf(context, card)),
-    attachments: [],
+    ...(keepsFiles ? { files: undefined } : { attachments: [] }),
   }));
   const early = await Promise.race([result, delay(DEFER_AFTER_MS)]);
   if (early && !early.files?.length) {
@@ -56,6 +60,14 @@ export async function update(context: InteractionContext<Updatable>, work: () =>
   }
   await interaction.deferUpdate();
   await interaction.editReply(await result);
+}
+
+/** Adds a card's files to the answer that was given. What the card has to say follows in a message of its own. */
+export async function attach(context: TapContext, work: () => Promise<Card>): Promise<void> {
+  const { interaction } = context;
+  const { files, ...words } = await optionsOf(context, await orErrorCard(context, work));
+  if (files?.length) await interaction.editReply({ files, allowedMentions: words.allowedMentions });
+  if (words.content) await interaction.followUp({ ...words, flags: PRIVATE });
 }
 
 export function orErrorCard<T>(context: InteractionContext, work: () => Promise<T>): Promise<T | Card> {

@@ -16,6 +16,7 @@ import { receiptCard } from '../cards/receipt.ts';
 import { answer, update } from './answer.ts';
 import type { TapContext } from './context.ts';
 import { InteractionContext } from './context.ts';
+import { aboutFile } from './diff.ts';
 import { moveOn } from './inbox.ts';
 import { replyEvent } from './routing.ts';
 import { withUploads } from './uploads.ts';
@@ -23,7 +24,7 @@ import { withUploads } from './uploads.ts';
 const FIELDS = { text: 'text', files: 'files' };
 
 export function needsForm(tap: Tap): boolean {
-  return tap[0] === 'reply' || (tap[0] === 'decide' && carriesText(tap[2]));
+  return tap[0] === 'reply' || tap[0] === 'diff-reply' || (tap[0] === 'decide' && carriesText(tap[2]));
 }
 
 export function formFor(
@@ -76,10 +77,11 @@ async function submitForm(context: InteractionContext<ModalSubmitInteraction>): 
     tap[0] === 'decide'
       ? { type: 'decide', decision: post.id, choice: tap[2], ...words }
       : replyEvent(services.engine.state(), post, words);
+  const text = tap[0] === 'diff-reply' ? await aboutFile(context, tap, typed.value) : typed.value;
   const uploaded = interaction.fields.fields.get(FIELDS.files);
   const attachments = uploaded?.type === ComponentType.FileUpload ? [...(uploaded.attachments?.values() ?? [])] : [];
   const receipt = await withUploads(attachments, services, (files) =>
-    services.engine.submit(eventOf({ by, text: typed.value, files })),
+    services.engine.submit(eventOf({ by, text, files })),
   );
   const { t } = context;
   return receiptCard(receipt, t, tap[0] === 'decide' ? t.decisions.chosen[tap[2]](by.name) : undefined);

@@ -3,12 +3,12 @@ import { refuse } from '../../core/errors.ts';
 import type { UserEvent } from '../../core/events.ts';
 import { type Card, line } from '../cards/card.ts';
 import { readCustomId, readPlace, readRecordId, type Tap } from '../cards/custom-id.ts';
-import { diffCard } from '../cards/outcome.ts';
 import { taskName } from '../cards/parts.ts';
 import { isPlainFromCard, receiptCard } from '../cards/receipt.ts';
 import { settingsCard } from '../cards/settings.ts';
 import { acknowledge, answer, update } from './answer.ts';
 import type { TapContext } from './context.ts';
+import { diffPage, showDiff } from './diff.ts';
 import { formFor, needsForm } from './form.ts';
 import { inboxItem, inboxPage, moveOn } from './inbox.ts';
 import { eventOfTap } from './tap-events.ts';
@@ -53,7 +53,11 @@ function show(context: TapContext, tap: Tap): Promise<void> {
     interaction.isStringSelectMenu() ? readRecordId(interaction.values[0]) : undefined;
   switch (tap[0]) {
     case 'diff':
-      return answer(context, () => diffOf(context, tap[1]));
+      return showDiff(context, tap[1]);
+    case 'diff-page':
+    case 'diff-menu':
+      if (inPlace !== update) refuse({ code: 'stale-button' });
+      return update(context, () => diffPage(context, tap), { keepsFiles: true });
     case 'files':
       return answer(context, () => keptFiles(context, tap[1]));
     case 'settings':
@@ -67,12 +71,6 @@ function show(context: TapContext, tap: Tap): Promise<void> {
     default:
       return refuse({ code: 'stale-button' });
   }
-}
-
-async function diffOf(context: TapContext, outcomeId: string): Promise<Card> {
-  const { view } = await context.post(outcomeId);
-  if (view.kind !== 'outcome' || !view.outcome.work) refuse({ code: 'stale-button' });
-  return diffCard(await context.services.projects.diff(view.outcome), context.t);
 }
 
 async function keptFiles(context: TapContext, postId: string): Promise<Card> {

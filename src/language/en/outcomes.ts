@@ -54,11 +54,8 @@ export const outcomes = {
     'in-base': 'Already merged, with other work or by hand.',
     'team-deleted': 'The team was deleted. The work stays on its branch.',
   },
-  patchCut: 'The patch is too long to send whole. This is its start.',
   filesChanged: (count: number) => `${counted(count, 'file')} changed`,
   noChanges: 'no changes',
-  binary: 'binary',
-  moreFiles: (count: number) => `and ${counted(count, 'more file')}`,
   mergeable: (numbers: number[], base: string) => `Merge takes ${taskNumbers(numbers)} into ${base}`,
   mergeableAnyway: (numbers: number[], base: string) =>
     `Merge anyway takes ${taskNumbers(numbers)} into ${base}, failing`,

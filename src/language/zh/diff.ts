@@ -1,3 +1,39 @@
-import type { diff as english } from '../en/diff.ts';
+import { type diff as english, sizes } from '../en/diff.ts';
 
-export const diff: typeof english = {};
+export const diff: typeof english = {
+  file: (number, count) => `第 ${number}/${count} 个文件`,
+  files: (first, last, count) => `第 ${first}–${last} 个文件，共 ${count} 个`,
+  page: (number, count) => `第 ${number}/${count} 页`,
+  pickFile: '跳到文件',
+  sinceLast: '上次之后的改动',
+  wholeChange: '全部改动',
+  nothingNew: '上一张卡片之后，成员没有新的改动。',
+  folded: '锁文件和生成的文件',
+  unfold: '在菜单中选择文件即可查看。',
+  patchCut: '补丁太长，附件只有开头部分。翻页可以看到所有文件。',
+  about: (path) => `关于文件 ${path}：`,
+
+  atLine: (number) => `第 ${number} 行`,
+  noNewline: '末尾没有换行',
+  added: '新增',
+  deleted: '已删除',
+  renamedFrom: '原名 ',
+  sameContent: '内容未变',
+  empty: '空文件',
+  executable: '设为可执行',
+  notExecutable: '不再可执行',
+  link: '符号链接',
+  notLink: '不再是符号链接',
+  submodule: (commits) => `子模块，${commits.join(' → ')}`,
+  binary: (bytes) => `二进制，${sizes(bytes)}`,
+  large: (bytes) => `文件太大，无法在此显示，${sizes(bytes)}`,
+  flags: {
+    'needs-own-tests': '换回它的旧版本后检查不通过',
+    'tests-deleted': '删除了测试',
+    'tests-skipped': '跳过了测试',
+    'tests-weakened': '放宽了测试',
+    'check-changed': '改变了检查运行的内容',
+    dependencies: '这次改动有新的依赖',
+    'runs-on-machine': '可能在你的电脑或 CI 上运行',
+  },
+};

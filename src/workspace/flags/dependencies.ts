@@ -68,7 +68,7 @@ export async function findNewDependencies(git: Git, changed: ChangedFile[], base
   return [...added.values()].filter((name) => !ownPackages.has(name));
 }
 
-function manifestAt(path: string): Manifest | undefined {
+export function manifestAt(path: string): Manifest | undefined {
   return MANIFESTS.find((manifest) => manifest.path.test(path) && isProjectsOwn(path));
 }
 

@@ -1,12 +1,6 @@
 // Work that is folded, signed or replayed on a newer base gets new commits. These records let the old ones still be known as merged.
-import type { Team } from '../../core/teams/record.ts';
 import { commitAt, type Git, listRefs, updateRefs } from '../git.ts';
-import { type Repository, refsOf } from '../repository.ts';
-
-interface Place {
-  repository: Repository;
-  team: Pick<Team, 'id'>;
-}
+import { type Place, refsOf } from '../repository.ts';
 
 /** For each copy, the commits in which its work was first made. */
 type Copies = Map<string, string[]>;
