@@ -139,6 +139,18 @@ describe('in Chromium', () => {
     await demo.world.model.request(/Once more.*b\.txt/s);
   });
 
+  visit('an entry of the inbox is opened from its menu, and answered in a form', async ({ page }) => {
+    await demo.world.discord.message(
+      ({ text, buttons }) => /#2 done.*2 files/s.test(text) && buttons.includes('Merge'),
+    );
+    await send(page, '/team inbox');
+    await card(page, 'for you').getByRole('combobox').selectOption({ index: 1 });
+    await button(card(page, 'Inbox · 1 of 1'), 'Reply').click();
+    await page.getByLabel('Your message').fill('From the inbox');
+    await button(page, 'Submit').click();
+    await card(page, /#2 goes back to work.*Nothing waits/s).waitFor();
+  });
+
   visit('in Chinese, the labels and errors are Chinese too', async ({ page }) => {
     const chinese = await servePreview({ ...demo, language: 'zh', lines: LINES.zh });
     onTestFinished(chinese.close);
