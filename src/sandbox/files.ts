@@ -14,6 +14,8 @@ const CHUNK_BYTES = 512 * 1024;
 export interface SandboxFiles {
   /** The first `maxBytes` of a file, and its whole size. */
   read(path: string, maxBytes: number): Promise<{ data: Buffer; size: number }>;
+  /** The names in a folder that match, pattern by pattern (with `*` and `**`), up to a few hundred. Links are followed. */
+  find(folder: string, patterns: string[]): Promise<string[]>;
   /** Copies a file to a path of the bot's and gives its size. A larger one fails with `EFBIG`, and leaves no copy. */
   copyOut(path: string, to: string, maxBytes: number): Promise<number>;
   /** Makes the file's folders, and keeps its mode. */
@@ -49,6 +51,10 @@ export function sandboxFiles(spec: SandboxSpec, connection: () => Promise<Connec
     async read(path, maxBytes) {
       const chunks = await Array.fromAsync(chunksOf(locate(path, 'read'), maxBytes));
       return { data: Buffer.concat(chunks.map(({ data }) => data)), size: chunks.at(-1)?.size ?? 0 };
+    },
+    async find(folder, patterns) {
+      const input = { folder: locate(folder, 'read'), patterns };
+      return (await (await connection()).call('find', input)).names;
     },
     async copyOut(path, to, maxBytes) {
       const from = locate(path, 'read');

@@ -18,6 +18,7 @@ export interface Inputs {
   wait: { name: string };
   stop: { name: string };
   read: { path: string; offset: number; length: number };
+  find: { folder: string; patterns: string[] };
   write: { path: string; base64: string };
   /** Connections to this port of the sandbox's loopback go to one of the bot's unix sockets. */
   forward: { port: number; socket: string };
@@ -42,6 +43,7 @@ export const OUTPUTS = {
   /** For a command that was killed: its output with the last words of its processes. */
   stop: z.object({ output: Text.optional() }),
   read: z.object({ base64: z.string(), size: z.int().nonnegative() }),
+  find: z.object({ names: z.array(Text).max(1000) }),
   write: z.object({}),
   forward: z.object({}),
 } satisfies Record<Method, z.ZodType>;

@@ -4,7 +4,7 @@ import { rmSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { attempt, messageOf } from '../system/errors.ts';
 import { configureShell, killCommands, prepare, start, stop, wait } from './inside/commands.ts';
-import { fillHome, read, write } from './inside/files.ts';
+import { fillHome, find, read, write } from './inside/files.ts';
 import { forward } from './inside/ports.ts';
 import type { Handlers, Request } from './protocol.ts';
 
@@ -25,6 +25,7 @@ const handlers: Handlers = {
   wait,
   stop,
   read,
+  find,
   write,
   forward,
 };

@@ -20,6 +20,8 @@ export type ClaudeEvent =
   /** A message from the bot has gone into the conversation. */
   | { type: 'taken-up'; message: string }
   | { type: 'responded' }
+  /** A summary has taken the place of the earlier messages. */
+  | { type: 'compacted' }
   | SpendEvent
   | ({ type: 'tool-called' } & ToolCall)
   | { type: 'tool-ended'; id: string; text: string; isError: boolean }
@@ -68,6 +70,7 @@ export function translate(message: SDKMessage | Lifecycle): ClaudeEvent[] {
       return message.event.type === 'message_stop' ? [{ type: 'responded' }] : [];
     case 'system':
       if (message.subtype === 'init') return [{ type: 'opened', session: message.session_id }];
+      if (message.subtype === 'compact_boundary') return [{ type: 'compacted' }];
       return message.subtype === 'api_retry' ? fromRetry(message) : [];
     case 'assistant':
       return fromAssistant(message);

@@ -13,14 +13,9 @@ import { teamSandboxSpec } from '../../sandbox/team-spec.ts';
 import { type Conversation, defineTool, type Tool } from '../claude/conversation.ts';
 import { bringAttachments, paragraphs } from '../claude/prompt-text.ts';
 import type { AgentDeps } from '../deps.ts';
+import { projectInstructions } from '../instructions/project.ts';
 import { readTool } from '../tools/files.ts';
-import {
-  describeResult,
-  projectInstructions,
-  WORKSPACE_ALIASES,
-  WORKSPACE_SERVER,
-  withErrorReplies,
-} from '../tools/workspace.ts';
+import { describeResult, WORKSPACE_ALIASES, WORKSPACE_SERVER, withErrorReplies } from '../tools/workspace.ts';
 
 export interface LeadCall extends Pick<Conversation, 'thinking' | 'effort'> {
   team: Team;
@@ -65,6 +60,7 @@ export async function callLead(
   const spec =
     reads && teamSandboxSpec(deps, team, { job: call.job, confined: deps.sandboxed, readOnly: true, read: team.read });
   const sandbox = spec && cleanUp.use(await openSandbox(spec));
+  const instructions = sandbox && (await projectInstructions(async () => sandbox, folders.workspace));
   await runSingleTurn({
     conversation: {
       cwd: folders.workspace,
@@ -73,10 +69,10 @@ export async function callLead(
       model: call.model,
       thinking: call.thinking,
       effort: call.effort,
-      system: { replace: paragraphs(call.system, sandbox && (await projectInstructions(sandbox))) },
+      system: { replace: paragraphs(call.system, instructions?.opening) },
       servers: {
         ...(tools && { lead: tools }),
-        ...(sandbox && { [WORKSPACE_SERVER]: readingTools(sandbox, spec, signal) }),
+        ...(instructions && { [WORKSPACE_SERVER]: readingTools(sandbox, spec, signal).map(instructions.attachTo) }),
       },
       aliases: sandbox && WORKSPACE_ALIASES,
     },

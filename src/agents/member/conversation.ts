@@ -1,11 +1,11 @@
 import type { JobOf } from '../../core/ports.ts';
+import type { JobFolders } from '../../system/paths.ts';
 import type { Conversation } from '../claude/conversation.ts';
 import { inherit } from '../claude/inherit.ts';
 import { bringAttachments, paragraphs, quote } from '../claude/prompt-text.ts';
 import type { AgentDeps } from '../deps.ts';
-import { projectInstructions, WORKSPACE_ALIASES } from '../tools/workspace.ts';
+import { WORKSPACE_ALIASES } from '../tools/workspace.ts';
 import { MEMBER_PROMPT } from './prompts/brief.ts';
-import type { TaskSandbox } from './task-sandbox.ts';
 
 /** Claude Code's other tools would act outside the sandbox, or could reach other conversations. */
 const BUILT_IN_TOOLS = ['WebFetch', 'WebSearch'];
@@ -14,12 +14,11 @@ const BUILT_IN_TOOLS = ['WebFetch', 'WebSearch'];
 export async function prepareConversation(
   deps: AgentDeps,
   { team, task, run }: JobOf<'run'>,
-  sandbox: TaskSandbox,
+  folders: JobFolders,
+  instructions: string,
 ): Promise<Conversation> {
-  const { folders } = sandbox.spec;
   const earlierFiles = task.conversation.history.flatMap(({ body }) => (body.kind === 'user' ? body.files : []));
-  const [instructions, { memory, ...inherited }] = await Promise.all([
-    sandbox.files().then(projectInstructions),
+  const [{ memory, ...inherited }] = await Promise.all([
     inherit(deps, folders),
     bringAttachments(folders, [...task.files, ...earlierFiles]),
   ]);

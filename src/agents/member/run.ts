@@ -9,6 +9,7 @@ import type { ClaudeEvent, ToolCall } from '../claude/events.ts';
 import { startSession } from '../claude/session.ts';
 import { isRefusedToAll } from '../claude/single-turn.ts';
 import type { AgentDeps } from '../deps.ts';
+import { projectInstructions } from '../instructions/project.ts';
 import { WORKSPACE_ALIASES, WORKSPACE_SERVER } from '../tools/workspace.ts';
 import { prepareConversation } from './conversation.ts';
 import { createGate } from './gate.ts';
@@ -35,7 +36,8 @@ export async function runMember(
   const { mask } = deps.secrets;
   const { spec } = sandbox;
   const { folders } = spec;
-  const conversation = await prepareConversation(deps, job, sandbox);
+  const instructions = await projectInstructions(() => sandbox.files(), folders.workspace);
+  const conversation = await prepareConversation(deps, job, folders, instructions.opening);
   const told = await readTold(conversation);
   if (context.signal.aborted) return;
 
@@ -74,6 +76,8 @@ export async function runMember(
         return channel.takenUp(event.message);
       case 'responded':
         return channel.confirm();
+      case 'compacted':
+        return instructions.forget();
       case 'spent':
         charges = [
           ...charges.slice(-1),
@@ -117,7 +121,7 @@ export async function runMember(
 
   const onEvent = (event: ClaudeEvent): void => void handle(event).catch(over.reject);
   const toolbox = { deps, context, sandbox, channel, gate, conclude };
-  const servers = { team: teamTools(toolbox), [WORKSPACE_SERVER]: workspaceTools(toolbox) };
+  const servers = { team: teamTools(toolbox), [WORKSPACE_SERVER]: workspaceTools(toolbox).map(instructions.attachTo) };
   const session = startSession({ ...conversation, servers, gate }, { onEvent, onActivity: () => watchdog.touch() });
   const watchdog = startWatchdog(deps.clock, {
     isInCall: () => openCalls.size > 0 || context.current().task.state.kind !== 'working',

@@ -1,14 +1,30 @@
-import { constants, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
-import { type FileHandle, mkdir, open } from 'node:fs/promises';
+import { constants, existsSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { type FileHandle, glob, mkdir, open } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { attempt } from '../../system/errors.ts';
 import type { PrivateHome } from '../home.ts';
 import type { Inputs, Output } from '../protocol.ts';
 
+const MOST_FOUND = 300;
+
 export async function read({ path, offset, length }: Inputs['read']): Promise<Output<'read'>> {
   await using file = await openPlain(path, constants.O_RDONLY);
   const { buffer, bytesRead } = await file.read(Buffer.allocUnsafe(length), 0, length, offset);
   return { base64: buffer.toString('base64', 0, bytesRead), size: (await file.stat()).size };
+}
+
+export async function find({ folder, patterns }: Inputs['find']): Promise<Output<'find'>> {
+  const names: string[] = [];
+  for (const pattern of patterns) {
+    // Most folders have no match, and this look is far quicker than a search.
+    if (!existsSync(join(folder, pattern.replace(/\*.*/, '')))) continue;
+    const found: string[] = [];
+    for await (const name of glob(pattern, { cwd: folder, followSymlinks: true })) {
+      if (found.push(name) >= MOST_FOUND) break;
+    }
+    names.push(...found.sort());
+  }
+  return { names: names.slice(0, MOST_FOUND) };
 }
 
 export async function write({ path, base64 }: Inputs['write']): Promise<Output<'write'>> {
