@@ -53,7 +53,7 @@ export const DELAYS = {
   command: 30 * MINUTE,
   longestCommand: 2 * HOUR,
   stall: 10 * MINUTE,
-  leadCall: 20 * SECOND,
+  leadCall: 90 * SECOND,
   planning: 5 * MINUTE,
   check: 20 * MINUTE,
   setup: 20 * MINUTE,

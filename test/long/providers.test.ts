@@ -5,7 +5,7 @@ import { converse, setUpClaude } from '../agents/claude/converse.ts';
 import { writeFiles } from '../rig/project.ts';
 import { serve } from '../rig/serve.ts';
 import { apiError, bash, test, tool } from '../rig/setup.ts';
-import { ask, done, stage } from '../scenarios/stage.ts';
+import { ask, done, held, stage } from '../scenarios/stage.ts';
 
 /** Variables for a Claude Code that calls whatever it likes, through a proxy that lets nothing out. */
 async function asUsersRunIt(refuseAfterMs = 0) {
@@ -53,6 +53,17 @@ test('a response is counted though its reading, which a login sends over the net
 
   const events = await converse({ ...conversation, servers }, 'responded');
   expect(events.filter(({ type }) => type.startsWith('spen'))).toEqual([{ type: 'spent', usd: expect.any(Number) }]);
+});
+
+test('a lead that thinks for half a minute still answers', async ({ world }) => {
+  const team = await stage(world);
+  const reply = held(tool('mcp__lead__answer', { text: 'On reflection, yes.' }));
+  world.model.lead('Is it wise', [reply.step]);
+  await team.me.command('say', { text: 'Is it wise?' });
+  await world.model.request('Is it wise');
+  await world.advance(30_000);
+  reply.open();
+  await world.discord.message('On reflection, yes.');
 });
 
 test.for([
