@@ -56,7 +56,6 @@ const CLAUDE: Files = {
   'src/CLAUDE.md': 'MARK_src @style.md',
   'src/style.md': 'MARK_style',
   'src/.claude/rules/ui.md': withFields('paths: ui/*.ts', 'MARK_ui'),
-  'src/.claude/skills/draw/SKILL.md': withFields('description: MARK_draw', 'Go.'),
   'src/.claude/commands/nested.md': 'MARK_nested_command',
   'src/ui/AGENTS.md': 'MARK_ui_agents',
   'docs/CLAUDE.md': 'MARK_docs',

@@ -27,9 +27,10 @@ test('a project with no instructions adds nothing', async () => {
 
 test("a folder's instructions come once, and again after the conversation is compacted", async () => {
   const files = { 'CLAUDE.md': 'Be kind.', 'src/CLAUDE.md': 'Use tabs.', 'src/a.txt': 'a' };
-  const { read, forget } = await (await project(files)).load();
+  const { read, forget } = await (await project({ ...files, 'src/.claude/skills/draw/SKILL.md': '# Draws' })).load();
   const first = await read('src/a.txt');
   expect(first).toContain('Use tabs.');
+  expect(first).toContain('- src/.claude/skills/draw/SKILL.md: Draws');
   expect(first).not.toContain('Be kind.');
   expect(await read('src/a.txt')).toBe('1\ta');
   forget();
