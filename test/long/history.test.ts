@@ -31,7 +31,7 @@ test('saves and rounds of the check leave one commit, and a follow-up another', 
   await bench.release(1);
   await bench.work(1, { whole: '' }, 'Done. Limited logins to five a minute.\nI ran the tests.');
   await bench.work(1, { whole: 'mended' }, 'Fixed the lint error.');
-  await bench.release(1, 'done');
+  bench.task(1).shownCommit = bench.project.sh('git rev-parse team/web/1');
   (await bench.prepare(1)).write({ docs: '' });
   const commit = await bench.report(1, 'As you asked.', 'Document the limit\nUsers hit it.');
   await bench.merge(commit);
@@ -87,6 +87,15 @@ test.each([
   for (const index of order) expect(await bench.merge(commits[index] as string)).toMatchObject({ type: 'landed' });
   expect(bench.log()).toEqual(['Early', 'Late', 'Add a', 'Change a']);
   expect((await bench.result(2)).changes.files).toBe(0);
+});
+
+test("a conflict between predecessors is folded into the task's commit, under its own title", async () => {
+  const bench = new Bench();
+  const earlier = [await bench.work(1, { a: 'l\n' }, 'Left'), await bench.work(2, { a: 'r\n' }, 'Right')];
+  await bench.merge(await bench.work(3, { a: 'both\n' }, 'Join them', ...earlier));
+  await bench.merge(earlier[1] as string);
+  expect(bench.log()).toEqual(['Left', 'Join them']);
+  expect(bench.project.sh('git log -1 --format=%b; cat a')).toBe('Right\n\nboth');
 });
 
 test('a plan lands in a line, through a conflict and a base that moves under it', async () => {

@@ -74,6 +74,17 @@ test('what the base brought in since the last card is not shown as a change', as
   expect(pages.join().match(/^[-+]\w.*|Since.*/gm)).toEqual(['-line 20', '+second', 'Since last card · File 1 of 1']);
 });
 
+test('where the base conflicted with the last card, only the resolution is shown', async () => {
+  const bench = new Workbench({}, { text: 'a\n', binary: '\0a', gone: 'a\n' });
+  const { project } = bench;
+  const previous = project.commit({ text: 'mine\n', binary: '\0mine', gone: 'mine\n', place: '' });
+  project.sh('git reset -q --hard HEAD~; rm gone');
+  const start = project.commit({ text: 'theirs\n', binary: '\0theirs', 'place/inner': '' });
+  project.commit({ text: 'theirs\nmine\n' });
+  const pages = await walk(bench, outcomeOf(bench, { previous, start }), 1);
+  expect(pages.join().match(/^[-+]\w.*|File.*/gm)).toEqual(['+mine', 'File 1 of 1']);
+});
+
 test('long lines and long files lose nothing, and no row is wider than a phone', () => {
   const texts = [`f(${'argument, '.repeat(300)})`, '汉字'.repeat(99), '😀'.repeat(50), ...numbered(99).split('\n')];
   const hunks = [texts.map((text, index) => ({ sign: '+' as const, number: index + 1, text }))];

@@ -22,7 +22,7 @@ export async function foldDrafts(clone: Clone, task: Task): Promise<void> {
   if (conflicted && (await filesWithMarkers(git, { start: conflicted, commit: clone.record.commit })).length > 0)
     return;
 
-  const amends = commits.slice(firstDraft).every(isSave) && (await mayAmend(clone, commits[firstDraft - 1]));
+  const amends = commits.slice(firstDraft).every(isSave) && (await mayAmend(clone, task, commits[firstDraft - 1]));
   const runs = amends ? [commits.slice(firstDraft - 1)] : runsOf(commits.slice(firstDraft));
   const made = new Map<string, string[]>();
   let tip = runs[0]?.[0]?.parents[0] as string;
@@ -64,9 +64,9 @@ function messageOf(run: Commit[], task: Task): string {
   ]);
 }
 
-/** The commit of an earlier round takes in what the next one mends, unless anything else has come to rest on it. */
-async function mayAmend({ repository, team, record }: Clone, commit: Commit | undefined): Promise<boolean> {
-  if (!commit || commit.id !== record.amendable) return false;
+/** The commit of an earlier round takes in what the next one mends, unless the user saw it or anything rests on it. */
+async function mayAmend({ repository, team, record }: Clone, task: Task, commit: Commit | undefined): Promise<boolean> {
+  if (!commit || commit.id !== record.amendable || commit.id === task.shownCommit) return false;
   const holders = await listRefs(repository.git, `--contains=${commit.id}`);
   const own = [`refs/heads/${record.branch}`, `${refsOf(team).work}/${record.branch}`];
   return holders.keys().every((ref) => own.includes(ref));
