@@ -15,6 +15,7 @@ export const create: Subcommand = {
     option.permissions,
     option.model,
     option.budget,
+    option.reviewer,
   ],
   async run(call) {
     const name = readName(required(call, 'name'));

@@ -46,6 +46,7 @@ export function settingsOf(call: Call): SettingsChange {
   return {
     check: clearable(call, 'check'),
     model: clearable(call, 'model'),
+    reviewer: clearable(call, 'reviewer'),
     permissions: permissionMode.optional().parse(optional(call, 'permissions')),
     budgetUsd: call.interaction.options.getNumber('budget') ?? undefined,
   };

@@ -1,7 +1,7 @@
 import { refuse } from '../src/core/errors.ts';
 import { readList, readPorts, readVariables } from '../src/core/parse-input.ts';
 import type { SettingsChange, Team } from '../src/core/teams/record.ts';
-import { language } from '../src/core/values.ts';
+import { effort, language } from '../src/core/values.ts';
 import { LANGUAGE_NAMES, settingsCard } from '../src/discord/cards/settings.ts';
 import * as option from './options.ts';
 import { clearable, optional, settingsOf, teamOf } from './reading.ts';
@@ -21,6 +21,8 @@ export const settings: Subcommand = {
     option.budget,
     option.permissions,
     option.model,
+    option.text('effort', 'effort', { choices: { ...effort.enum, default: 'default' } }),
+    option.reviewer,
     option.text('language', 'language', { choices: LANGUAGE_NAMES }),
     option.team,
   ],
@@ -54,6 +56,7 @@ async function changeOf(call: Call, { project }: Team): Promise<SettingsChange> 
     read: folders && [...new Set(await Promise.all(folders.map(projects.resolveFolder)))],
     env,
     ...(await baseOf(call, project)),
+    effort: optional(call, 'effort') === 'default' ? '' : effort.optional().parse(optional(call, 'effort')),
     language: language.optional().parse(optional(call, 'language')),
   };
 }

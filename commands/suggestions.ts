@@ -1,6 +1,7 @@
 import { headline, tidy, withoutTaskLabels } from '../src/core/parse-input.ts';
 import { openTasks } from '../src/core/tasks/queries.ts';
 import type { TaskStateKind } from '../src/core/tasks/record.ts';
+import { readRoster } from '../src/core/teams/read-roster.ts';
 import type { Suggestion } from '../src/discord/inbound/context.ts';
 import { teamOf } from './reading.ts';
 import type { Autocomplete, Suggester } from './subcommand.ts';
@@ -22,6 +23,15 @@ export async function suggestMembers(request: Autocomplete): Promise<Suggestion[
   const { members } = await teamOf(request);
   const suggestions = members.map(({ name, role }) => ({ name: role ? `${name}: ${role}` : name, value: name }));
   return matching(request.interaction.options.getFocused(), suggestions);
+}
+
+export async function suggestReviewers(request: Autocomplete): Promise<Suggestion[]> {
+  const { options } = request.interaction;
+  const members =
+    options.getSubcommand() === 'create'
+      ? readRoster(options.getString('members') ?? '')
+      : (await teamOf(request)).members;
+  return offer(request, [...members.map(({ name }) => name), 'none']);
 }
 
 export function suggestTasks(isRelevant: (state: TaskStateKind) => boolean): Suggester {

@@ -16,6 +16,7 @@ const PUBLIC_STATES: Record<string, string> = {
   asking: 'waiting',
   executing: 'working',
   polling: 'watching',
+  reviewing: 'checking',
   merging: 'gathering',
   failing: 'blocked',
 };

@@ -31,6 +31,9 @@ export type Refusal =
   | { code: 'unknown-member'; name: string; known: string[] }
   | { code: 'unclear-role'; name: string; role: string; next: string }
   | { code: 'last-member' }
+  | { code: 'only-reviewer'; name: string }
+  | { code: 'no-uncommitted' }
+  | { code: 'checkout-elsewhere'; base: string }
   | { code: 'member-idle'; name: string }
   | { code: 'unknown-task'; typed: string }
   | { code: 'wrong-state'; number: number; state: TaskStateKind }

@@ -7,6 +7,7 @@ import type { MergeEvent } from './merges/record.ts';
 import type { OutcomeEvent } from './outcomes/record.ts';
 import type { PlanEvent } from './plans/record.ts';
 import type { PostEvent } from './posts/record.ts';
+import type { ReviewEvent } from './reviews/record.ts';
 import type { RunEvent } from './runs/record.ts';
 import type { TalkEvent } from './talks/record.ts';
 import type { TaskEvent, TaskStateKind } from './tasks/record.ts';
@@ -22,6 +23,7 @@ export type Event =
   | TaskEvent
   | RunEvent
   | DecisionEvent
+  | ReviewEvent
   | OutcomeEvent
   | MergeEvent
   | PlanEvent

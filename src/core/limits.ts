@@ -29,6 +29,7 @@ export const LIMITS = {
   reportsPerMinute: 120,
   sendsPerTask: 12,
   checkRetries: 2,
+  findings: 20,
   crashes: 3,
   waitMinutes: 7 * 24 * 60,
 } as const;
@@ -55,6 +56,7 @@ export const DELAYS = {
   stall: 10 * MINUTE,
   leadCall: 90 * SECOND,
   planning: 5 * MINUTE,
+  review: 30 * MINUTE,
   check: 20 * MINUTE,
   setup: 20 * MINUTE,
   poll: 5 * MINUTE,

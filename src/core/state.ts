@@ -53,6 +53,7 @@ const LIVE_WHILE: { [T in Table]?: (row: Row<T>) => boolean } = {
     !outcome.summarised ||
     isWaiting(outcome) ||
     outcome.merge?.status === 'merging' ||
+    outcome.undo?.status === 'undoing' ||
     outcome.pullRequest?.status === 'opening',
   plans: (plan) => plan.stage !== 'finished',
   posts: (post) => post.active || post.shown < post.revision,

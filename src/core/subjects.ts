@@ -26,6 +26,9 @@ import { PLAN_FAILURES, type PlanJob, planJobs } from './plans/jobs.ts';
 import { PLAN_RULES } from './plans/rules.ts';
 import { type PostJob, postJobs } from './posts/jobs.ts';
 import { advanceCursor, POST_RULES } from './posts/rules.ts';
+import type { ReviewJob } from './reviews/jobs.ts';
+import { REVIEW_FAILURES, reviewJobs } from './reviews/jobs.ts';
+import { REVIEW_RULES } from './reviews/rules.ts';
 import { RUN_FAILURES, type RunJob, runJobs } from './runs/jobs.ts';
 import { RUN_RULES } from './runs/rules.ts';
 import type { State } from './state.ts';
@@ -43,7 +46,18 @@ import { TEAM_RULES } from './teams/rules.ts';
 import { IGNORED, type Rules, type Transaction, type Update } from './transaction.ts';
 
 export type Job =
-  Timer | TeamJob | CheckJob | TaskJob | RunJob | DecisionJob | OutcomeJob | MergeJob | PlanJob | TalkJob | PostJob;
+  | Timer
+  | TeamJob
+  | CheckJob
+  | TaskJob
+  | RunJob
+  | DecisionJob
+  | ReviewJob
+  | OutcomeJob
+  | MergeJob
+  | PlanJob
+  | TalkJob
+  | PostJob;
 
 const RULES: Rules<Exclude<Event, SignedEvent>> = {
   ...BOT_RULES,
@@ -53,6 +67,7 @@ const RULES: Rules<Exclude<Event, SignedEvent>> = {
   ...TASK_RULES,
   ...RUN_RULES,
   ...DECISION_RULES,
+  ...REVIEW_RULES,
   ...OUTCOME_RULES,
   ...MERGE_RULES,
   ...PLAN_RULES,
@@ -67,6 +82,7 @@ const JOBS: ((state: State) => Job[])[] = [
   taskJobs,
   runJobs,
   decisionJobs,
+  reviewJobs,
   mergeJobs,
   planJobs,
   talkJobs,
@@ -83,6 +99,7 @@ const FAILURES: Failures<Job> = {
   ...TASK_FAILURES,
   ...RUN_FAILURES,
   ...DECISION_FAILURES,
+  ...REVIEW_FAILURES,
   ...OUTCOME_FAILURES,
   ...MERGE_FAILURES,
   ...PLAN_FAILURES,

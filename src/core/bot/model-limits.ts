@@ -76,8 +76,8 @@ export function decideModelLimit({ state }: Transaction, family: string, fallbac
 function isHeldBy(tx: Transaction, task: Task, limit: ModelLimit): boolean {
   if (task.state.kind !== 'queued' || task.state.next !== 'work') return false;
   const team = teamOf(tx, task);
-  const limits = (task.member ? [task.member] : team.members.map(({ name }) => name)).map((name) =>
-    limitOn(tx, team, name),
-  );
+  const limits = (
+    task.member ? [task.member] : team.members.map(({ name }) => name).filter((name) => name !== team.reviewer)
+  ).map((name) => limitOn(tx, team, name));
   return limits.every(Boolean) && limits.includes(limit);
 }

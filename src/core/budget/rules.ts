@@ -58,8 +58,11 @@ export function enforceBudget(tx: Transaction, team: Team): void {
   if (team.paused || !isOverBudget(tx, team)) return;
   const spender =
     openTasks(tx.state, team.id).find(
-      ({ state }) => state.kind === 'working' || (state.kind === 'queued' && state.next === 'work'),
-    ) ?? Object.values(tx.state.plans).find((plan) => plan.team === team.id && plan.stage === 'planning');
+      ({ state }) =>
+        state.kind === 'working' || state.kind === 'reviewing' || (state.kind === 'queued' && state.next === 'work'),
+    ) ??
+    Object.values(tx.state.plans).find((plan) => plan.team === team.id && plan.stage === 'planning') ??
+    Object.values(tx.state.outcomes).find((outcome) => outcome.team === team.id && outcome.reviewDue);
   if (!spender) return;
   pauseTeam(tx, team, 'budget');
   if (team.closing) return;

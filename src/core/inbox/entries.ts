@@ -4,6 +4,7 @@ import type { Outcome } from '../outcomes/record.ts';
 import { isWaiting } from '../outcomes/record.ts';
 import { headline } from '../parse-input.ts';
 import type { Post } from '../posts/record.ts';
+import { isOpposed } from '../reviews/record.ts';
 import type { State } from '../state.ts';
 import { decisionOf } from '../tasks/queries.ts';
 import { ofEach } from '../teams/queries.ts';
@@ -17,7 +18,7 @@ const SUBJECT_LENGTH = 300;
 /** Most urgent first: what stops a whole team, then what stops a task, then what stops nothing. */
 const URGENCY: Entry['kind'][][] = [
   ['model', 'model-limit', 'budget', 'spend-unknown', 'force'],
-  ['permission', 'question', 'plan-first', 'blocked', 'base-check', 'failing'],
+  ['permission', 'question', 'plan-first', 'blocked', 'base-check', 'failing', 'disputed'],
   ['plan', 'plan-failed', 'proposal', 'refused'],
   ['result'],
   ['paused', 'held'],
@@ -74,7 +75,13 @@ function subjectOf(topic: Topic): string | undefined {
 function outcomeEntries(state: State): Entry[] {
   return ofEach(state, state.outcomes, (outcome, team): Entry[] => {
     if (!outcome.summarised || !isWaiting(outcome)) return [];
-    const kind = outcome.merge ? 'refused' : outcome.verdict?.failure ? 'failing' : 'result';
+    const kind = outcome.merge
+      ? 'refused'
+      : outcome.verdict?.failure
+        ? 'failing'
+        : isOpposed(outcome)
+          ? 'disputed'
+          : 'result';
     return [{ id: outcome.id, kind, ...placeOf(team, outcome.askedBy), ...aboutOutcome(outcome) }];
   });
 }

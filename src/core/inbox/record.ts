@@ -5,7 +5,10 @@ import { topicKind } from '../decisions/record.ts';
 export const entry = z.object({
   /** That of its post. A paused team has its own id, since it may have no board. */
   id: z.string(),
-  kind: z.union([topicKind, z.enum(['failing', 'refused', 'result', 'paused', 'held', 'done', 'notice', 'closed'])]),
+  kind: z.union([
+    topicKind,
+    z.enum(['failing', 'disputed', 'refused', 'result', 'paused', 'held', 'done', 'notice', 'closed']),
+  ]),
   team: z.object({ id: z.string(), name: z.string() }),
   channelId: z.string(),
   userId: z.string(),

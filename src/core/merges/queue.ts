@@ -3,7 +3,7 @@ import { noAccess } from '../decisions/access.ts';
 import { checkAction } from '../decisions/permissions.ts';
 import { refuse } from '../errors.ts';
 import type { Outcome } from '../outcomes/record.ts';
-import { openTasks, takesMember, takesSlot } from '../tasks/queries.ts';
+import { openTasks, takesMember, takesSlot, taskId } from '../tasks/queries.ts';
 import type { Task } from '../tasks/record.ts';
 import type { Result } from '../tasks/result.ts';
 import { moveTo, reportCutOff } from '../tasks/transitions.ts';
@@ -12,9 +12,12 @@ import { asStored, find, newId, type Transaction, teamOf } from '../transaction.
 import type { User } from '../values.ts';
 import type { Merge } from './record.ts';
 
-type Request = Pick<Merge, 'team' | 'task' | 'outcome' | 'title' | 'commit' | 'verdict' | 'checks' | 'into'>;
+type Request = Pick<
+  Merge,
+  'team' | 'task' | 'outcome' | 'title' | 'commit' | 'verdict' | 'checks' | 'into' | 'reverts' | 'wip'
+>;
 
-function queueMerge(tx: Transaction, request: Request): void {
+export function queueMerge(tx: Transaction, request: Request): void {
   const id = newId(tx, 'g');
   const { actions: _, ...access } = asStored(find(tx, 'tasks', request.task)?.grants ?? { ...noAccess(), actions: [] });
   tx.state.merges[id] = { ...asStored(request), id, access, stage: 'queued', attempt: 0, consent: false };
@@ -36,7 +39,7 @@ export function mergeUntapped(
     commit: changes.commit,
     verdict,
     into,
-    checks: isAccepted ? 'never' : 'if-combined',
+    checks: isAccepted && verdict?.failure ? 'never' : 'if-combined',
   });
 }
 
@@ -46,9 +49,10 @@ export function mergeOutcome(tx: Transaction, outcome: Outcome, by: User): void 
   if (!work || !task) refuse({ code: 'stale-button' });
   outcome.merge = { status: 'merging', by };
   const isOutdated = recheck || (verdict && !verdictOn(work.commit, teamOf(tx, outcome), verdict));
-  const isFailing = verdict?.failure || (isAccepted && !work.project);
+  const isFailing = verdict?.failure || (isAccepted && !work.project && !verdict);
   const checks = isFailing ? 'never' : isOutdated ? 'always' : 'if-combined';
-  queueMerge(tx, { team, task, outcome: id, title, commit: work.commit, verdict, checks, into: work.base });
+  const wip = work.tasks.flatMap((number) => find(tx, 'tasks', taskId(team, number))?.git.wip ?? []);
+  queueMerge(tx, { team, task, outcome: id, title, commit: work.commit, verdict, checks, into: work.base, wip });
 }
 
 export function advanceMerge(merge: Merge, stage: Merge['stage']): void {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { type Verdict, verdict } from '../checks/record.ts';
+import { checkFailure, type Verdict, verdict } from '../checks/record.ts';
 import { result } from '../tasks/result.ts';
 import { access } from '../values.ts';
 
@@ -9,10 +9,16 @@ export const mergeObstacle = z.discriminatedUnion('kind', [
   /** `operation`: rebase, merge, bisect and the like. */
   z.object({ kind: z.literal('busy'), operation: z.string() }),
   z.object({ kind: z.literal('check-denied') }),
+  /** These two stop only an undo. Other work goes back to its member instead. */
+  z.object({ kind: z.literal('conflict'), files: z.array(z.string()) }),
+  z.object({ kind: z.literal('check'), failure: checkFailure }),
   z.object({ kind: z.literal('error'), detail: z.string() }),
 ]);
 
 export type MergeObstacle = z.infer<typeof mergeObstacle>;
+
+/** A branch's tip before a merge, and after it. */
+export const landing = z.object({ before: z.string(), after: z.string() });
 
 /** A merge's commit, combined with the tip of its target. */
 const candidate = result.pick({ changes: true, verdict: true, unsigned: true });
@@ -25,6 +31,10 @@ export const merge = z.object({
   task: z.string(),
   outcome: z.string().optional(),
   commit: z.string(),
+  /** Set for an undo, which takes this out of the branch again instead of putting `commit` in. */
+  reverts: landing.optional(),
+  /** Snapshots of the user's uncommitted changes that the work holds. */
+  wip: z.array(z.string()).optional(),
   /** What the check said of `commit` itself. */
   verdict: verdict.optional(),
   /** `if-combined`: only if that makes a new commit. `never`: the user chose to merge failing work. */

@@ -6,7 +6,6 @@ import type { Receipt } from '../events.ts';
 import { finishTask } from '../outcomes/announce.ts';
 import { noteMerged } from '../outcomes/merged.ts';
 import type { Outcome } from '../outcomes/record.ts';
-import { isWaiting } from '../outcomes/record.ts';
 import { markMilestone, publish } from '../posts/publish.ts';
 import { hasMoreToDo } from '../runs/mail.ts';
 import { reopen } from '../tasks/endings.ts';
@@ -18,6 +17,7 @@ import { asStored, find, IGNORED, log, OK, type Rules, type Transaction, teamOf 
 import type { Action } from '../values.ts';
 import { advanceMerge, interruptMerge } from './queue.ts';
 import type { Merge, MergeEvent, MergeObstacle } from './record.ts';
+import { finishUndo } from './undo.ts';
 
 export const MERGE_RULES: Rules<MergeEvent> = {
   combined: ifCurrent((_tx, merge, _task, { candidate }) => {
@@ -45,17 +45,15 @@ export function refuseMerge(tx: Transaction, merge: Merge, obstacle: MergeObstac
     if (task) block(tx, task, 'error', detail);
     return;
   }
-  const userId = outcome.merge?.status === 'merging' ? outcome.merge.by.id : outcome.askedBy.id;
-  outcome.merge = { status: 'refused', obstacle };
-  if (obstacle.kind === 'check-denied' || !isWaiting(outcome)) return;
-  const view = {
-    kind: 'merge-refused',
-    title: merge.title,
-    obstacle,
-    cardId: find(tx, 'posts', outcome.id)?.message?.id,
-  } as const;
+  const step = merge.reverts ? 'undo' : 'merge';
+  const tapped = outcome[step];
+  const userId = tapped && 'by' in tapped ? tapped.by.id : outcome.askedBy.id;
+  const isTold = obstacle.kind !== 'check-denied' && !outcome.withdrawn;
+  const cardId = find(tx, 'posts', outcome.id)?.message?.id;
+  const view = { kind: 'merge-refused', title: merge.title, obstacle, cardId, isUndo: merge.reverts && true } as const;
   // The user may have left after tapping, so this notifies.
-  outcome.merge.notice = publish(tx, teamOf(tx, merge), view, { task, userId, notify: 'decision' }).id;
+  const notice = isTold ? publish(tx, teamOf(tx, merge), view, { task, userId, notify: 'decision' }).id : undefined;
+  outcome[step] = { status: 'refused', obstacle, notice };
 }
 
 function askPermission(tx: Transaction, merge: Merge, task: Task, action: Action): void {
@@ -69,9 +67,13 @@ function askPermission(tx: Transaction, merge: Merge, task: Task, action: Action
 function finishMerge(tx: Transaction, merge: Merge, task: Task): void {
   const outcome = endMerge(tx, merge);
   const team = teamOf(tx, merge);
-  const { verdict, unsigned } = merge.candidate ?? {};
-  log(tx, task, `merged into ${merge.into}`);
+  const { verdict, unsigned, changes } = merge.candidate ?? {};
   if (merge.into === team.base) noteLandedVerdict(tx, team, verdict && asStored(verdict));
+  if (outcome && merge.reverts) {
+    finishUndo(tx, merge, outcome, task);
+    return;
+  }
+  log(tx, task, `merged into ${merge.into}`);
   if (!outcome) {
     task.git.isResolving = undefined;
     if (hasMoreToDo(task)) requeue(tx, task);
@@ -81,7 +83,8 @@ function finishMerge(tx: Transaction, merge: Merge, task: Task): void {
   noteMerged(tx, outcome);
   Object.assign(outcome, { recheck: undefined, withdrawn: undefined, unsigned: unsigned ?? outcome.unsigned });
   const by = outcome.merge?.status === 'merging' ? outcome.merge.by : outcome.askedBy;
-  outcome.merge = { status: 'merged', by, check: checkStatusOf(verdict) };
+  const landed = changes?.files ? { before: changes.start, after: changes.commit } : undefined;
+  outcome.merge = { status: 'merged', by, check: checkStatusOf(verdict), landed };
   // Nobody tapped, so the card tells only of the commit that landed.
   if (!outcome.work?.project) outcome.verdict = verdict && asStored(verdict);
 }
@@ -93,6 +96,14 @@ function returnToMember(
   task: Task,
   { files, verdict }: { files?: string[]; verdict?: Verdict },
 ): void {
+  if (merge.reverts) {
+    refuseMerge(
+      tx,
+      merge,
+      verdict?.failure ? { kind: 'check', failure: verdict.failure } : { kind: 'conflict', files: files ?? [] },
+    );
+    return;
+  }
   const cause = verdict ? 'check' : 'conflict';
   const outcome = endMerge(tx, merge);
   if (verdict) logVerdict(tx, task, verdict);

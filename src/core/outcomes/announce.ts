@@ -29,7 +29,7 @@ export function finishTask(tx: Transaction, task: Task, merged?: Candidate): voi
   const own = teamFor(team, task);
   const work = plan && merged ? workOfPlan(own, plan) : workOf(own, task.result, task.git.branch, task.git.includes);
   const outcome = announce(tx, team, { ...factsOf(task), ...work });
-  if (plan && merged) mergeIfOwn(tx, team, outcome);
+  if (plan && merged) reviewPlan(tx, team, plan, outcome);
   if (!team.implicit) joinBatch(tx, team, task);
 }
 
@@ -93,9 +93,10 @@ export function concludePlan(tx: Transaction, plan: Plan): void {
   const reports = [...plan.reports].sort((a, b) => a.number - b.number);
   const facts = { askedBy, usd, cancelled, reports, artifacts };
   const title = headline(plan.goal, TITLE_LENGTH);
-  mergeIfOwn(
+  reviewPlan(
     tx,
     team,
+    plan,
     announce(tx, team, { kind: 'plan', task: plan.result.task, title, ...facts, ...workOfPlan(team, plan) }),
   );
 }
@@ -134,9 +135,17 @@ function announce(tx: Transaction, team: Team, facts: Facts): Outcome {
   return outcome;
 }
 
+/** Parts that are each right can still miss the goal together. */
+function reviewPlan(tx: Transaction, team: Team, { goal, files }: Plan, outcome: Outcome): void {
+  const { reviewer } = team;
+  if (reviewer && outcome.work && !outcome.verdict?.failure) outcome.reviewDue = asStored({ reviewer, goal, files });
+  else mergeIfOwn(tx, team, outcome);
+}
+
 /** In the bot's own repository, a plan's work accumulates without a tap. */
-function mergeIfOwn(tx: Transaction, team: Team, outcome: Outcome): void {
-  if (!outcome.work || team.project) return;
+export function mergeIfOwn(tx: Transaction, team: Team, outcome: Outcome): void {
+  if (!outcome.work || team.project || outcome.withdrawn || outcome.review?.verdict === 'changes') return;
+  if (outcome.verdict?.failure && !outcome.isAccepted) return;
   // The merge runs the check if one is due.
   outcome.recheck &&= 'changed';
   mergeOutcome(tx, outcome, outcome.askedBy);
@@ -151,10 +160,11 @@ function workOfPlan(team: Team, plan: Plan): Partial<Outcome> {
 
 function workOf(team: Team, result: Result | undefined, branch: string | undefined, tasks: number[]): Partial<Outcome> {
   if (!result) return {};
-  const { changes, verdict, baseVerdict, flags, leftovers, unsigned, isAccepted } = asStored(result);
+  const { changes, verdict, baseVerdict, review, flags, leftovers, unsigned, isAccepted } = asStored(result);
   const found = {
     verdict: verdictOn(changes.commit, team, verdict),
     baseVerdict,
+    review,
     flags,
     leftovers,
     unsigned,

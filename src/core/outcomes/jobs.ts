@@ -47,6 +47,6 @@ export function outcomeJobs(state: State): OutcomeJob[] {
         },
       ];
     }
-    return [{ kind: 'summarise', id: `summarise:${id}`, team, outcome }];
+    return outcome.reviewDue ? [] : [{ kind: 'summarise', id: `summarise:${id}`, team, outcome }];
   });
 }

@@ -1,10 +1,11 @@
 import { z } from 'zod';
 import { checkStatus, type Verdict } from '../checks/record.ts';
-import { mergeObstacle } from '../merges/record.ts';
+import { landing, mergeObstacle } from '../merges/record.ts';
+import { isOpposed } from '../reviews/record.ts';
 import { result } from '../tasks/result.ts';
 import { taskReport } from '../teams/record.ts';
 import type { Changes } from '../values.ts';
-import { artifact, changes, type FromUser, user } from '../values.ts';
+import { artifact, changes, type FromUser, storedFile, user } from '../values.ts';
 import type { Flag } from './flags.ts';
 
 /** A finished task, a finished plan, or a batch: several tasks that overlapped in time. */
@@ -29,6 +30,8 @@ export const outcome = z.object({
   ...result.omit({ changes: true }).shape,
   /** `due`: the check is to run before the card is posted. `changed`: it changed later, so **Merge** runs it. */
   recheck: z.enum(['due', 'changed']).optional(),
+  /** Set while a plan is to be reviewed as a whole, which comes before its card. */
+  reviewDue: z.object({ reviewer: z.string(), goal: z.string(), files: z.array(storedFile) }).optional(),
   /** Why it can no longer be merged. `accepted`: though failing, it went on to a branch of the bot's own. `in-base`: it got there with other work, or by hand. */
   withdrawn: z.enum(['replaced', 'cancelled', 'accepted', 'team-deleted', 'discarded', 'in-base']).optional(),
   /** The background jobs that still ran when the member reported. What they were writing may be unfinished. */
@@ -54,7 +57,7 @@ export const outcome = z.object({
   merge: z
     .discriminatedUnion('status', [
       z.object({ status: z.literal('merging'), by: user }),
-      z.object({ status: z.literal('merged'), by: user, check: checkStatus }),
+      z.object({ status: z.literal('merged'), by: user, check: checkStatus, landed: landing.optional() }),
       z.object({ status: z.literal('refused'), obstacle: mergeObstacle, notice: z.string().optional() }),
       /** It went back to the member, whose new work needs a new tap. */
       z.object({
@@ -62,6 +65,13 @@ export const outcome = z.object({
         cause: z.enum(['conflict', 'check']),
         files: z.array(z.string()).optional(),
       }),
+    ])
+    .optional(),
+  undo: z
+    .discriminatedUnion('status', [
+      z.object({ status: z.literal('undoing'), by: user }),
+      z.object({ status: z.literal('undone'), by: user, check: checkStatus }),
+      z.object({ status: z.literal('refused'), obstacle: mergeObstacle, notice: z.string().optional() }),
     ])
     .optional(),
   pullRequest: z
@@ -78,7 +88,7 @@ export type Outcome = z.infer<typeof outcome>;
 
 export type OutcomeEvent =
   /** A tap on an outcome's card. */
-  | (FromUser & { type: 'details' | 'merge' | 'merge-anyway' | 'open-pr' | 'discard'; outcome: string })
+  | (FromUser & { type: 'details' | 'merge' | 'merge-anyway' | 'open-pr' | 'discard' | 'undo'; outcome: string })
   /** What the base still lacks of the work. With no `rest`, it has all of it. */
   | { type: 'outcome-measured'; outcome: string; rest?: { changes: Changes; flags: Flag[] } }
   /** With no `verdict`, the check could not be run. */
@@ -88,16 +98,23 @@ export type OutcomeEvent =
   | { type: 'pr-ended'; outcome: string; result: Exclude<NonNullable<Outcome['pullRequest']>, { status: 'opening' }> };
 
 /** Whether the user has yet to deal with it. */
-export function isWaiting({ withdrawn, merge, work, verdict, kind }: Outcome): boolean {
+export function isWaiting(outcome: Outcome): boolean {
+  const { withdrawn, merge, work, kind } = outcome;
   if (withdrawn) return false;
   // In the bot's own repository a merge needs no tap, unless it was refused.
-  return merge ? merge.status === 'refused' : Boolean(work?.project || (verdict?.failure && (work || kind === 'task')));
+  return merge
+    ? merge.status === 'refused'
+    : Boolean(work?.project || (isOpposed(outcome) && (work || kind === 'task')));
 }
 
 /** The button that would merge it now, if any. */
 export function mergeOffered(offered: Outcome): 'merge' | 'merge-anyway' | undefined {
   if (!offered.work || !isWaiting(offered)) return undefined;
-  return offered.verdict?.failure ? 'merge-anyway' : 'merge';
+  return isOpposed(offered) ? 'merge-anyway' : 'merge';
+}
+
+export function isUndoable({ merge, undo, work }: Outcome): boolean {
+  return !!work?.project && merge?.status === 'merged' && !!merge.landed && (!undo || undo.status === 'refused');
 }
 
 /** A deleted team's work is still on its branch, so a pull request remains a way to take it. */

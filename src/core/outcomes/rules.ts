@@ -2,6 +2,7 @@ import { verdictOn } from '../checks/record.ts';
 import { refuse } from '../errors.ts';
 import type { EventOf, Receipt } from '../events.ts';
 import { mergeOutcome, mergeUntapped } from '../merges/queue.ts';
+import { requestUndo } from '../merges/undo.ts';
 import { labelOf, publish } from '../posts/publish.ts';
 import { revise, reviseAtOnce } from '../posts/revise.ts';
 import { cancelTask } from '../tasks/endings.ts';
@@ -33,6 +34,7 @@ export const OUTCOME_RULES: Rules<OutcomeEvent> = {
   'outcome-checked': recordVerdict,
   'outcome-measured': recordMeasure,
   discard,
+  undo: requestUndo,
   'open-pr': requestPullRequest,
   'pr-ended': recordPullRequest,
 };
@@ -63,7 +65,7 @@ export function postDetails(tx: Transaction, event: EventOf<'details'>): Receipt
     publish(
       tx,
       destination,
-      { kind: 'details', reports: outcome.reports, failure: outcome.verdict?.failure },
+      { kind: 'details', reports: outcome.reports, failure: outcome.verdict?.failure, review: outcome.review },
       { id, task, inThread: true },
     );
   return { kind: 'details', channelId: post.message?.channelId ?? task.threadId ?? card.channelId };
@@ -94,7 +96,7 @@ export function requestMerge(tx: Transaction, event: EventOf<'merge' | 'merge-an
 
   const task = tx.state.tasks[outcome.task ?? ''];
   if (outcome.work?.isOwnBase && task?.result) {
-    log(tx, task, `${event.by.name} accepted the work although it fails`);
+    log(tx, task, `${event.by.name} accepted the work although it did not pass`);
     outcome.withdrawn = 'accepted';
     task.result.isAccepted = true;
     mergeUntapped(tx, task, outcome.work.base, task.result);
@@ -176,7 +178,11 @@ export function refreshOutcomeCards(tx: Transaction, update: Update): void {
 
 function endRefusalNotice(tx: Transaction, before: Outcome | undefined, after: Outcome): void {
   const noticeOf = (outcome?: Outcome): string | undefined =>
-    outcome?.merge?.status === 'refused' && isWaiting(outcome) ? outcome.merge.notice : undefined;
+    outcome?.undo?.status === 'refused'
+      ? outcome.undo.notice
+      : outcome?.merge?.status === 'refused' && isWaiting(outcome)
+        ? outcome.merge.notice
+        : undefined;
   const id = noticeOf(before);
   const notice = id && id !== noticeOf(after) ? find(tx, 'posts', id) : undefined;
   if (notice?.view.kind === 'merge-refused') revise(tx, notice, { ...notice.view, isOver: true });

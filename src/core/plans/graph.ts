@@ -18,6 +18,10 @@ export function planProblems(tasks: PlannedTask[], team: Team): string[] {
       member &&
         !named(team.members, member) &&
         `"${key}" names the unknown member "${member}". The members are ${roster}.`,
+      member &&
+        named(team.members, member)?.name === team.reviewer &&
+        team.reviewer &&
+        `"${key}" names the reviewer, who reviews every task unasked. Leave \`member\` out.`,
       ...after.map((other) => !keys.includes(other) && `"${key}" comes after "${other}", which is not in the plan.`),
     ].filter((problem): problem is string => !!problem),
   );

@@ -83,6 +83,7 @@ export function startPlan(tx: Transaction, plan: Plan): void {
       files: plan.files,
       askedBy: plan.askedBy,
       plan: plan.id,
+      goal: plan.goal,
       mergeInto: plan.branch,
     });
     numbers.set(key, task.number);

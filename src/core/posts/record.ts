@@ -4,6 +4,7 @@ import { resolution, topic } from '../decisions/record.ts';
 import { entry, summaryCause } from '../inbox/record.ts';
 import { mergeObstacle } from '../merges/record.ts';
 import { outcome } from '../outcomes/record.ts';
+import { review } from '../reviews/record.ts';
 import { taskStateKind } from '../tasks/record.ts';
 import { keptWork } from '../tasks/result.ts';
 import { taskReport, titledTask } from '../teams/record.ts';
@@ -38,6 +39,8 @@ const board = z.object({
       name: z.string(),
       role: z.string().optional(),
       task: taskLabel.extend({ state: taskStateKind }).optional(),
+      /** Set for the reviewer: the tasks under review. */
+      reviews: z.array(z.number()).optional(),
     }),
   ),
   counts: z.object({ queued: z.number(), blocked: z.number(), done: z.number() }),
@@ -57,6 +60,7 @@ const milestone = z.discriminatedUnion('kind', [
     files: z.array(z.string()).optional(),
   }),
   z.object({ kind: z.literal('lead-answered'), question: z.string(), answer: z.string() }),
+  z.object({ kind: z.literal('findings'), from: z.string(), findings: z.array(z.string()) }),
   z.object({ kind: z.literal('digest'), text: z.string() }),
   z.object({ kind: z.literal('work-saved'), branch: z.string() }),
 ]);
@@ -77,6 +81,8 @@ const view = z.discriminatedUnion('kind', [
     stuck: z.array(z.object({ number: z.number(), state: taskStateKind })),
     isAccepted: z.literal(true).optional(),
     isPaused: z.literal(true).optional(),
+    /** How many of the user's files had uncommitted changes that the task started without. */
+    leftOut: z.number().optional(),
     step: z.string().optional(),
     /** The commands that run in the background. */
     jobs: z.array(z.string()),
@@ -105,13 +111,19 @@ const view = z.discriminatedUnion('kind', [
     isReplaced: z.literal(true).optional(),
   }),
   z.object({ kind: z.literal('outcome'), outcome, task: taskLabel.optional(), waiters: waiters.optional() }),
-  z.object({ kind: z.literal('details'), reports: z.array(taskReport), failure: checkFailure.optional() }),
+  z.object({
+    kind: z.literal('details'),
+    reports: z.array(taskReport),
+    failure: checkFailure.optional(),
+    review: review.optional(),
+  }),
   z.object({ kind: z.literal('work-kept'), task: taskLabel, kept: keptWork }),
   /** The user tapped **Merge** and has to put something right before tapping again. */
   z.object({
     kind: z.literal('merge-refused'),
     title: z.string(),
     obstacle: mergeObstacle,
+    isUndo: z.literal(true).optional(),
     cardId: z.string().optional(),
     isOver: z.literal(true).optional(),
   }),

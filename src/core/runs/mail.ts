@@ -18,7 +18,8 @@ export function sendToTeammate(tx: Transaction, task: Task, event: EventOf<'sent
   const text = readText(event.text);
   if (++task.retryCounts.sends > LIMITS.sendsPerTask) return stopChatter(tx, task, text);
 
-  const message: Message = { id: newId(tx, 'm'), body: { kind: 'teammate', from: task.member ?? '', text } };
+  const about = `#${task.number} ${task.title}`;
+  const message: Message = { id: newId(tx, 'm'), body: { kind: 'teammate', from: task.member ?? '', text, about } };
   const busyWith = openTasks(tx.state, team.id).find((other) => other.member === recipient.name && takesMember(other));
   within('unreadMessages', (busyWith?.conversation.inbox ?? recipient.mail).length + 1);
   if (busyWith) busyWith.conversation.inbox.push(message);

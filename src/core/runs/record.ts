@@ -4,7 +4,9 @@ import { type Action, type Artifact, action, type ModelTrouble, type Signature, 
 
 const body = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('user'), text: z.string(), files: z.array(storedFile) }),
-  z.object({ kind: z.literal('teammate'), from: z.string(), text: z.string() }),
+  z.object({ kind: z.literal('teammate'), from: z.string(), text: z.string(), about: z.string().optional() }),
+  z.object({ kind: z.literal('findings'), from: z.string(), findings: z.array(z.string()) }),
+  z.object({ kind: z.literal('undone'), from: z.string() }),
   z.object({ kind: z.literal('answer'), question: z.string(), text: z.string(), byLead: z.boolean() }),
   z.object({ kind: z.literal('approved'), action }),
   z.object({ kind: z.literal('executed'), action, output: z.string() }),

@@ -14,12 +14,12 @@ import { noRetries } from './transitions.ts';
 export const TITLE_LENGTH = 80;
 
 type Order = Pick<Task, 'brief' | 'files' | 'askedBy'> &
-  Partial<Pick<Task, 'title' | 'member' | 'planFirst' | 'plan'>> &
-  Pick<Task['git'], 'base' | 'mergeInto'> & { after?: number[] };
+  Partial<Pick<Task, 'title' | 'member' | 'planFirst' | 'plan' | 'goal'>> &
+  Pick<Task['git'], 'base' | 'mergeInto' | 'wip'> & { after?: number[] };
 
 export function assignTask(tx: Transaction, event: EventOf<'assign'>): Receipt {
-  const { text: brief, files, by: askedBy, member, after, planFirst } = event;
-  return receiptOf(addTask(tx, openTeamOf(tx, event), { brief, files, askedBy, member, after, planFirst }));
+  const { text: brief, files, by: askedBy, member, after, planFirst, wip } = event;
+  return receiptOf(addTask(tx, openTeamOf(tx, event), { brief, files, askedBy, member, after, planFirst, wip }));
 }
 
 export function addTask(tx: Transaction, team: Team, { after = [], ...order }: Order): Task {
@@ -43,6 +43,7 @@ export function addTask(tx: Transaction, team: Team, { after = [], ...order }: O
     isForAnyone: order.member?.trim() ? undefined : true,
     after: predecessors.map(asPredecessor),
     plan: order.plan,
+    goal: order.goal,
     planFirst: order.planFirst ?? false,
     state: { kind: 'queued', next: 'work' },
     attempt: 0,
@@ -51,6 +52,7 @@ export function addTask(tx: Transaction, team: Team, { after = [], ...order }: O
       clone: 'none',
       base: team.implicit ? (order.base ?? team.base) : undefined,
       pull: [],
+      wip: order.wip,
       mergeInto: order.mergeInto ?? (team.project ? undefined : team.base),
       artifacts: [],
       insisted: [],

@@ -24,6 +24,7 @@ function taskCardOf(state: State, task: Task): ViewOf<'task'> {
     isAccepted: task.state.kind === 'done' ? task.result?.isAccepted : undefined,
     // A task that has not begun is simply queued, and a pause would otherwise edit hundreds of cards.
     isPaused: (task.hasRun && !isFinished(task) && !!state.teams[task.team]?.paused) || undefined,
+    leftOut: task.git.leftOut,
     step: stepOf(task),
     jobs: task.sandbox.jobs,
     progress: task.progress.latest,

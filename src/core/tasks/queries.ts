@@ -10,7 +10,7 @@ import { isFinished, type Task, type TaskStateKind } from './record.ts';
 
 export const STEP_LENGTH = 120;
 
-const TAKES_SLOT: readonly TaskStateKind[] = ['preparing', 'working', 'checking'];
+const TAKES_SLOT: readonly TaskStateKind[] = ['preparing', 'working', 'checking', 'reviewing'];
 const TAKES_MEMBER: readonly TaskStateKind[] = [...TAKES_SLOT, 'asking', 'executing', 'polling', 'merging'];
 
 export function taskId(team: string, number: number): string {

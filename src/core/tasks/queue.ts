@@ -65,7 +65,7 @@ function freeMember(
   const wanted = task.isForAnyone && !task.hasRun ? undefined : task.member;
   return team.members.find(
     ({ name }) =>
-      (wanted ?? name) === name &&
+      (wanted ? name === wanted : name !== team.reviewer) &&
       !busy.has(memberKey({ team: team.id, member: name })) &&
       !(task.state.next === 'work' && limitOn(tx, team, name)),
   );

@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import type { ReviewReport } from '../reviews/record.ts';
+import { review } from '../reviews/record.ts';
 import { conversation, poll, type RunReport, run, sandbox } from '../runs/record.ts';
 import { taskReport } from '../teams/record.ts';
 import { access, action, artifact, type FromUser, type Signature, storedFile, user, type Words } from '../values.ts';
@@ -42,10 +44,11 @@ const state = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('polling'), poll }),
   /** `inFlight` holds the check while it runs on the user's consent. */
   z.object({ kind: z.literal('checking'), consent, inFlight: z.array(action) }),
+  z.object({ kind: z.literal('reviewing'), reviewer: z.string() }),
   /** Into a branch that the bot owns, with no tap. The merge's check may need a `decision`. */
   z.object({ kind: z.literal('merging'), decision: z.string().optional() }),
   z.object({ kind: z.literal('blocked'), decision: z.string() }),
-  /** Its check still fails after the member's tries. `outcome` puts that to the user. */
+  /** Its check still fails after the member's tries, or its reviewer still wants changes. `outcome` puts that to the user. */
   z.object({ kind: z.literal('failing'), outcome: z.string() }),
   z.object({ kind: z.literal('done'), endedAt: z.number() }),
   z.object({ kind: z.literal('cancelled'), endedAt: z.number() }),
@@ -72,6 +75,10 @@ const git = z.object({
   insisted: z.array(z.string()),
   /** The leftovers that the member has been asked about. */
   asked: z.array(z.string()),
+  /** A snapshot of the user's uncommitted changes, which the task starts with. */
+  wip: z.string().optional(),
+  /** How many files had uncommitted changes that it started without. */
+  leftOut: z.number().optional(),
   /** The numbers of the tasks whose work this one's branch holds. */
   includes: z.array(z.number()),
 });
@@ -95,6 +102,8 @@ export const task = z.object({
   isForAnyone: z.literal(true).optional(),
   after: z.array(predecessor),
   plan: z.string().optional(),
+  /** Its plan's goal, in the user's words. */
+  goal: z.string().optional(),
   /** Set until the user approves the member's plan. */
   planFirst: z.boolean(),
 
@@ -114,6 +123,8 @@ export const task = z.object({
     .object({ summary: z.string(), artifacts: z.array(artifact), commitMessage: z.string().optional() })
     .optional(),
   result: result.optional(),
+  /** The latest that came to a verdict, for a second look to start from. */
+  review: review.optional(),
   /** The commit of its latest outcome. */
   shownCommit: z.string().optional(),
   usd: z.number(),
@@ -123,6 +134,7 @@ export const task = z.object({
     checks: z.number(),
     conflicts: z.number(),
     leftovers: z.number(),
+    reviews: z.number(),
     silences: z.number(),
     sends: z.number(),
   }),
@@ -134,7 +146,7 @@ export function isFinished({ state }: Task): boolean {
 }
 
 type Command =
-  | ({ type: 'assign'; team: string; member?: string; after: number[]; planFirst: boolean } & Words)
+  | ({ type: 'assign'; team: string; member?: string; after: number[]; planFirst: boolean; wip?: string } & Words)
   /** To a member's current task or, with no member, to the lead. */
   | ({ type: 'say'; team: string; member?: string } & Words)
   | ({ type: 'message'; task: string } & Words)
@@ -142,7 +154,13 @@ type Command =
 
 /** What the jobs on a task's clone have to say. */
 export type WorkspaceReport =
-  | { type: 'prepared'; branch: string; conflicts: string[]; setupFailure?: { command: string; output: string } }
+  | {
+      type: 'prepared';
+      branch: string;
+      conflicts: string[];
+      leftOut?: number;
+      setupFailure?: { command: string; output: string };
+    }
   /** The `setup` or the check failed, after the sandbox had kept it from this host. */
   | { type: 'host-needed'; host: string }
   | { type: 'checked'; result: Result }
@@ -152,7 +170,7 @@ export type WorkspaceReport =
   | { type: 'released'; saved: boolean; kept?: KeptWork; failure?: string }
   | { type: 'job-failed'; detail: string };
 
-export type TaskEvent = (FromUser & Command) | (Signature & WorkspaceReport);
+export type TaskEvent = (FromUser & Command) | (Signature & (WorkspaceReport | ReviewReport));
 
 /** An event from one of a task's jobs. What it does depends on the task's state. */
-export type SignedEvent = Signature & (WorkspaceReport | RunReport);
+export type SignedEvent = Signature & (WorkspaceReport | RunReport | ReviewReport);

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { verdict } from '../checks/record.ts';
 import { flag } from '../outcomes/flags.ts';
+import { review } from '../reviews/record.ts';
 import { changes, storedFile } from '../values.ts';
 
 /** Something that a member made and that its commit does not hold. `name` is a path, or describes a commit. */
@@ -19,12 +20,14 @@ export const result = z.object({
   verdict: verdict.optional(),
   /** Looked at only when the work fails: the verdict on the commit that it started from. */
   baseVerdict: verdict.optional(),
+  /** Unset if the team has no reviewer, or the work did not get as far. */
+  review: review.optional(),
   flags: z.array(flag),
   /** The first few. */
   leftovers: z.array(leftover),
   /** Why the commits are not signed, where the owner's are. */
   unsigned: z.string().optional(),
-  /** The user chose to merge it although it fails. */
+  /** The user chose to merge it although it did not pass. */
   isAccepted: z.literal(true).optional(),
 });
 export type Result = z.infer<typeof result>;

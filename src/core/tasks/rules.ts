@@ -1,6 +1,7 @@
 import { backOffFromApi } from '../bot/api-backoff.ts';
 import { endAction, requestPermission } from '../decisions/permissions.ts';
 import type { EventOf, Receipt } from '../events.ts';
+import { takeReview } from '../reviews/rules.ts';
 import { markDelivered, sendToTeammate } from '../runs/mail.ts';
 import { recordPoll, startPolling } from '../runs/polling.ts';
 import { askQuestion } from '../runs/questions.ts';
@@ -92,6 +93,7 @@ const BY_STATE: Record<TaskStateKind, RulesOfState> = {
     'host-needed': askForHost,
     'job-failed': blockOnFailure,
   },
+  reviewing: { reviewed: takeReview },
   merging: {},
   blocked: {},
   failing: {},

@@ -14,7 +14,7 @@ import type { Consent, Next, Task, TaskState, TaskStateKind } from './record.ts'
 const WITHOUT_SANDBOX: readonly TaskStateKind[] = ['preparing', 'checking', 'done', 'cancelled'];
 
 export function noRetries(): Task['retryCounts'] {
-  return { crashes: 0, checks: 0, conflicts: 0, leftovers: 0, silences: 0, sends: 0 };
+  return { crashes: 0, checks: 0, conflicts: 0, leftovers: 0, reviews: 0, silences: 0, sends: 0 };
 }
 
 /** After a word from the user, the task gets all its tries again, and may ask again for a host that was denied. */
@@ -93,7 +93,7 @@ export function suspend(tx: Transaction, task: Task): void {
     requeue(tx, task);
   } else if (state.kind === 'preparing') {
     requeue(tx, task, state.next, state.consent);
-  } else if (state.kind === 'checking') {
+  } else if (state.kind === 'checking' || state.kind === 'reviewing') {
     requeue(tx, task, 'check');
   } else if ('held' in state && state.held) {
     endAttempt(tx, task);

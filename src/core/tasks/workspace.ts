@@ -6,13 +6,14 @@ import { LIMITS } from '../limits.ts';
 import { mergeUntapped } from '../merges/queue.ts';
 import { announceFailure, finishTask } from '../outcomes/announce.ts';
 import { labelOf, markMilestone, publish } from '../posts/publish.ts';
+import { isOpposed } from '../reviews/record.ts';
 import { hasMoreToDo } from '../runs/mail.ts';
-import { IGNORED, log, OK, type Transaction, teamOf } from '../transaction.ts';
+import { asStored, IGNORED, log, OK, type Transaction, teamOf } from '../transaction.ts';
 import type { Consent, Task } from './record.ts';
-import type { Leftover } from './result.ts';
+import type { Leftover, Result } from './result.ts';
 import { block, doubtClone, moveTo, requeue, startRun, stopAndAsk, tell } from './transitions.ts';
 
-const TRIES = { checks: LIMITS.checkRetries, conflicts: 4, leftovers: 2 };
+const TRIES = { checks: LIMITS.checkRetries, conflicts: 4, leftovers: 2, reviews: 2 };
 
 export function startCheck(tx: Transaction, task: Task, consent: Consent): void {
   const team = teamOf(tx, task);
@@ -38,10 +39,32 @@ export function applyResult(tx: Transaction, task: Task, { result }: EventOf<'ch
     markMilestone(tx, task, { kind: 'check-failed', command: verdict.check ?? '' });
     requeue(tx, task);
   } else if (isAsked || hasMoreToDo(task)) requeue(tx, task);
-  else if (verdict?.failure) announceFailure(tx, task);
-  else if (task.git.mergeInto && changes.files > 0) mergeUntapped(tx, task, task.git.mergeInto, result);
-  else finishTask(tx, task);
+  else reviewOrHandIn(tx, task, task.result);
   return OK;
+}
+
+function reviewOrHandIn(tx: Transaction, task: Task, result: Result): void {
+  const { reviewer } = teamOf(tx, task);
+  const { start, commit, files } = result.changes;
+  if (reviewer && files > 0 && !result.verdict?.failure) {
+    if (reviewer === task.member)
+      task.result = { ...result, review: { by: reviewer, start, commit, verdict: 'own', findings: [] } };
+    else if (task.review?.verdict === 'accept' && task.review.commit === commit)
+      task.result = { ...result, review: asStored(task.review) };
+    else {
+      moveTo(tx, task, { kind: 'reviewing', reviewer });
+      return;
+    }
+  }
+  handIn(tx, task, task.result ?? result);
+}
+
+/** The work has had its check and its review. */
+export function handIn(tx: Transaction, task: Task, result: Result): void {
+  if (hasMoreToDo(task)) requeue(tx, task);
+  else if (isOpposed(result)) announceFailure(tx, task);
+  else if (task.git.mergeInto && result.changes.files > 0) mergeUntapped(tx, task, task.git.mergeInto, result);
+  else finishTask(tx, task);
 }
 
 export function returnUnfinished(tx: Transaction, task: Task, { files }: EventOf<'unfinished'>): Receipt {
@@ -101,6 +124,7 @@ export function finishPreparing(tx: Transaction, task: Task, event: EventOf<'pre
     return OK;
   }
   Object.assign(task.git, { branch, clone: 'ready', pull: [] });
+  if (!task.hasRun) task.git.leftOut = event.leftOut || undefined;
   if (conflicts.length > 0) tell(tx, task, { kind: 'conflicts', files: conflicts });
   if (setupFailure) tell(tx, task, { kind: 'setup-failed', ...setupFailure });
   if (state.next === 'work' && member) startRun(tx, task, member);

@@ -17,6 +17,7 @@ export function boardText(state: State, team: Team): string {
     'Members:',
     ...team.members.map(({ name, role }) => {
       const task = tasks.find((candidate) => candidate.member === name && takesMember(candidate));
+      if (name === team.reviewer && !task) return `- ${name}: reviews all finished work unasked, and takes no tasks`;
       return `- ${name}${role ? ` (${role})` : ''}: ${task ? `on #${task.number}` : 'free'}`;
     }),
     tasks.length > 0 ? 'Open tasks:' : 'No open tasks.',

@@ -26,7 +26,11 @@ export function boardOf(state: State, team: Team, now: number): ViewOf<'board'> 
     state: team.closing ? 'closing' : team.paused === 'budget' ? 'over-budget' : team.paused ? 'paused' : 'open',
     members: team.members.map(({ name, role }) => {
       const task = busy.find(({ member }) => member === name);
-      return { name, role, task: task && { ...labelOf(task), state: task.state.kind } };
+      const reviews =
+        name === team.reviewer
+          ? busy.filter(({ state }) => state.kind === 'reviewing').map(({ number }) => number)
+          : undefined;
+      return { name, role, task: task && { ...labelOf(task), state: task.state.kind }, reviews };
     }),
     counts: {
       queued: tasks.filter((task) => task.state.kind === 'queued').length,

@@ -2,6 +2,7 @@ import { openDecision, withdrawDecisions } from '../decisions/lifecycle.ts';
 import type { EventOf, Receipt } from '../events.ts';
 import { mergesOf } from '../merges/queue.ts';
 import { refuseMerge } from '../merges/rules.ts';
+import { mergeIfOwn } from '../outcomes/announce.ts';
 import { openOutcomes, withdrawOutcomes } from '../outcomes/queries.ts';
 import { dropProposedPlans } from '../plans/rules.ts';
 import { publish } from '../posts/publish.ts';
@@ -36,6 +37,11 @@ export function stopAllButWrapUps(tx: Transaction, team: Team): void {
   for (const task of tasks) if (!isAtWork(task) && !isLanding(tx, task)) cancelTask(tx, task);
   for (const merge of mergesOf(tx, team)) {
     if (merge.stage === 'asking') refuseMerge(tx, merge, { kind: 'check-denied' });
+  }
+  for (const outcome of Object.values(tx.state.outcomes)) {
+    if (outcome.team !== team.id || !outcome.reviewDue) continue;
+    outcome.reviewDue = undefined;
+    mergeIfOwn(tx, team, outcome);
   }
   const isAnyoneWorking = tasks.some(isAtWork);
   withdrawDecisions(tx, team, ({ kind }) => kind !== 'force' || !isAnyoneWorking);

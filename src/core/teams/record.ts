@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { spend } from '../budget/record.ts';
 import { baseCheck, checkStatus } from '../checks/record.ts';
 import { message } from '../runs/record.ts';
+import type { Effort } from '../values.ts';
 import {
   type Destination,
   effort,
@@ -75,6 +76,8 @@ export const team = z.object({
   effort: effort.optional(),
   budgetUsd: z.number(),
   members: z.array(member),
+  /** The member who reviews the others' work, and takes a task only by name. */
+  reviewer: z.string().optional(),
   notes: z.array(z.object({ id: z.string(), text: z.string() })),
   approvals: z.array(z.object({ id: z.string(), scope, by: user })),
   spend,
@@ -129,6 +132,8 @@ export interface SettingsChange {
   budgetUsd?: number;
   permissions?: PermissionMode;
   model?: string;
+  effort?: Effort | '';
+  reviewer?: string;
   language?: Language;
 }
 

@@ -1,6 +1,7 @@
 import { refuse } from '../errors.ts';
 import type { EventOf, Receipt } from '../events.ts';
 import { named, readModel, readName, readText, within } from '../parse-input.ts';
+import { requireAuthor } from '../reviews/reviewer.ts';
 import { handOver } from '../tasks/endings.ts';
 import { openTasks } from '../tasks/queries.ts';
 import { requeue } from '../tasks/transitions.ts';
@@ -29,13 +30,15 @@ export function removeMember(tx: Transaction, event: EventOf<'remove'>): Receipt
     // Work that the member has handed in needs it no longer.
     const { state } = task;
     const isHandedIn =
-      state.kind === 'checking' || state.kind === 'merging' || (state.kind === 'queued' && state.next === 'check');
+      ['checking', 'reviewing', 'merging'].includes(state.kind) || (state.kind === 'queued' && state.next === 'check');
     if (!isHandedIn) requeue(tx, task);
     task.conversation.inbox.push(...mail.splice(0));
     handOver(task);
   }
   log(tx, { team: team.id, member: name }, `removed from the team by ${event.by.name}`);
   team.members = team.members.filter((member) => member.name !== name);
+  if (team.reviewer === name) team.reviewer = undefined;
+  requireAuthor(team);
   team.members[0]?.mail.push(...mail.splice(0));
   return { kind: 'team', team: team.id };
 }

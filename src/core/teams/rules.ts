@@ -6,6 +6,7 @@ import type { EventOf, Receipt } from '../events.ts';
 import { LIMITS } from '../limits.ts';
 import { named, readName, readText, slug, within } from '../parse-input.ts';
 import { publish } from '../posts/publish.ts';
+import { findReviewer } from '../reviews/reviewer.ts';
 import { addTask, receiptOf } from '../tasks/assign.ts';
 import { openTasks } from '../tasks/queries.ts';
 import { asStored, find, newId, type Rules, type Transaction } from '../transaction.ts';
@@ -38,11 +39,12 @@ export const TEAM_RULES: Rules<TeamEvent> = {
 export function createTeam(tx: Transaction, event: EventOf<'create'>): Receipt {
   const team = addTeam(tx, event, readName(event.name), event.settings.base);
   team.description = event.description?.trim() ? readText(event.description) : undefined;
-  changeSettings(tx, team, event.settings);
 
   const roster = readRoster(event.members ?? '');
   for (const member of roster) addMember(tx, team, member);
   while (roster.length === 0 && team.members.length < DEFAULT_SIZE) addGeneralist(tx, team);
+  findReviewer(team);
+  changeSettings(tx, team, event.settings);
   checkBase(tx, team, event.by);
   publish(tx, team, boardOf(tx.state, team, tx.now), { id: team.id, active: true });
   return { kind: 'team', team: team.id };

@@ -8,6 +8,7 @@ import type { EventOf, Receipt } from '../events.ts';
 import { advanceMerge, interruptMerge, mergesOf } from '../merges/queue.ts';
 import { openOutcomes } from '../outcomes/queries.ts';
 import { readCommand, readModel, within } from '../parse-input.ts';
+import { setReviewer } from '../reviews/reviewer.ts';
 import { decisionOf, openTasks, pollOf } from '../tasks/queries.ts';
 import { requeue, stopProcesses } from '../tasks/transitions.ts';
 import { find, openTeamOf, type Transaction } from '../transaction.ts';
@@ -70,7 +71,7 @@ export function allowOutside(tx: Transaction, team: Team, commands: string | und
 }
 
 export function changeSettings(tx: Transaction, team: Team, change: SettingsChange): void {
-  const { permissions, budgetUsd, model, language } = change;
+  const { permissions, budgetUsd, model, effort, reviewer, language } = change;
   const { loosestMode } = tx.state.bot.main.runtime;
   if (permissions && isLooser(permissions, loosestMode)) refuse({ code: 'mode-too-loose', loosest: loosestMode });
   if (budgetUsd !== undefined && !(budgetUsd > 0 && Number.isFinite(budgetUsd))) refuse({ code: 'bad-budget' });
@@ -78,6 +79,8 @@ export function changeSettings(tx: Transaction, team: Team, change: SettingsChan
   team.budgetUsd = budgetUsd ?? team.budgetUsd;
   team.language = language ?? team.language;
   if (model !== undefined) team.model = readModel(model);
+  if (effort !== undefined) team.effort = effort || undefined;
+  if (reviewer !== undefined) setReviewer(team, reviewer);
   changeProjectSettings(tx, team, change);
 }
 
@@ -159,7 +162,7 @@ function restartChecks(tx: Transaction, team: Team): void {
     const isAsking = topic?.kind === 'permission' && topic.purpose === 'check';
     const isFailing = state.kind === 'failing' && tx.state.outcomes[state.outcome]?.merge?.status !== 'merging';
     task.retryCounts.checks = 0;
-    if (isAsking || isFailing || state.kind === 'checking') requeue(tx, task, 'check');
+    if (isAsking || isFailing || state.kind === 'checking' || state.kind === 'reviewing') requeue(tx, task, 'check');
     else if (state.kind === 'preparing') requeue(tx, task, state.next);
     else if (state.kind === 'queued') state.consent = undefined;
   }

@@ -41,7 +41,8 @@ export function totalsOf({ counts, spentUsd, budgetUsd }: Board, { cards: { boar
   );
 }
 
-function memberLine({ name, role, task }: Board['members'][number], t: Wording): Line {
+function memberLine({ name, role, task, reviews }: Board['members'][number], t: Wording): Line {
+  if (reviews && !task) return line('🔍 ', ...dotted(bold(name), t.cards.board.reviews(reviews)));
   if (!task) return line('💤 ', ...dotted(bold(name), role && short(role, 30), t.cards.board.idle));
   // "Working" is the usual state, so it is left out to make the line fit a phone.
   const state = task.state !== 'working' && t.cards.taskStates[task.state];

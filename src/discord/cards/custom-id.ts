@@ -26,6 +26,7 @@ const tap = z.union([
       'diff',
       'files',
       'discard',
+      'undo',
       'resume',
       'retry-model',
     ]),

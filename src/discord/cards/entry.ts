@@ -9,6 +9,7 @@ import { TOPIC_ICONS } from './decision.ts';
 const ICONS: Record<Entry['kind'], string> = {
   ...TOPIC_ICONS,
   failing: '❌',
+  disputed: '🔍',
   refused: '⚠️',
   result: '✅',
   paused: '⏸️',

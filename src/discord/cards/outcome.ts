@@ -1,6 +1,8 @@
 import { checkStatusOf } from '../../core/checks/record.ts';
-import { isPushable, isWaiting, mergeOffered, type Outcome } from '../../core/outcomes/record.ts';
+import type { MergeObstacle } from '../../core/merges/record.ts';
+import { isPushable, isUndoable, isWaiting, mergeOffered, type Outcome } from '../../core/outcomes/record.ts';
 import type { Post, ViewOf } from '../../core/posts/record.ts';
+import { isOpposed } from '../../core/reviews/record.ts';
 import { dollars, phrase } from '../../language/phrasing.ts';
 import type { Wording } from '../../language/wording.ts';
 import { type Block, bold, type Card, code, dotted, line, type Maybe, quote, short, small } from './card.ts';
@@ -9,6 +11,7 @@ import {
   type Button,
   button,
   cardLink,
+  findingsQuote,
   names,
   origin,
   outputEnd,
@@ -18,25 +21,22 @@ import {
 } from './parts.ts';
 
 const SUMMARY_ROOM = { characters: 600, lines: 3 };
+const FINDINGS_ROOM = { characters: 500, lines: 5 };
 const QUOTED_REPORTS = 3;
 
 export function outcomeCard(post: Post, view: ViewOf<'outcome'>, t: Wording): Card {
   const { outcome, task, waiters } = view;
-  const { kind, title, verdict, unsigned, endedJobs = [], stuck = [], count } = outcome;
+  const { kind, title, review, unsigned, endedJobs = [], stuck = [] } = outcome;
   const words = t.outcomes;
   const artifacts = artifactParts(outcome.artifacts);
   const number = task?.number ?? outcome.reports[0]?.number ?? 0;
-  const heading = {
-    task: verdict?.failure ? words.taskFails(number) : words.taskDone(number),
-    plan: verdict?.failure ? words.planFails : words.planDone,
-    batch: stuck.length > 0 ? words.partWrapUp(count, count + stuck.length) : words.wrapUp(count),
-  }[kind];
-  const icon = verdict?.failure ? '❌' : kind === 'batch' ? '🏁' : '✅';
   return {
     blocks: [
-      line(`${icon} `, ...dotted(bold(heading), kind !== 'batch' && short(title, 40))),
+      line(`${iconOf(outcome)} `, ...dotted(bold(headingOf(outcome, number, t)), kind !== 'batch' && short(title, 40))),
       // Ahead of the summary, because a phone's notification shows only the first lines.
       ...failureOf(outcome, t),
+      review?.verdict === 'changes' && findingsQuote(review.by, review.findings, FINDINGS_ROOM, t),
+      review?.verdict === 'failed' && line(`⚠️ ${words.reviewFailed} `, short(review.findings.join(' '), 160)),
       ...outcome.flags.map((flag) => line(`⚠️ ${words.flags[flag.kind]}`, ...names(flag.items, flag.count))),
       stuck.length > 0 && line(`⛔ ${words.stuck(stuck)}`),
       ...leftoversOf(outcome, t),
@@ -46,6 +46,7 @@ export function outcomeCard(post: Post, view: ViewOf<'outcome'>, t: Wording): Ca
       unsigned && small(short(words.unsigned(unsigned), 200)),
       waitersLine(waiters, t),
       mergeStatusOf(outcome, t),
+      undoStatusOf(outcome, t),
       pullRequestOf(outcome, t),
       ...artifacts.blocks,
     ],
@@ -53,6 +54,23 @@ export function outcomeCard(post: Post, view: ViewOf<'outcome'>, t: Wording): Ca
     buttons: kind === 'batch' ? [] : buttonsOf(view, t),
     files: artifacts.files,
   };
+}
+
+function iconOf(outcome: Outcome): string {
+  if (isOpposed(outcome)) return outcome.verdict?.failure ? '❌' : '🔍';
+  return outcome.kind === 'batch' ? '🏁' : '✅';
+}
+
+function headingOf(
+  { kind, verdict, review, count, stuck = [] }: Outcome,
+  number: number,
+  { outcomes: words }: Wording,
+): string {
+  if (kind === 'batch') return stuck.length > 0 ? words.partWrapUp(count, count + stuck.length) : words.wrapUp(count);
+  if (verdict?.failure) return kind === 'plan' ? words.planFails : words.taskFails(number);
+  if (review?.verdict === 'changes')
+    return kind === 'plan' ? words.planDisputed(review.by) : words.taskDisputed(number, review.by);
+  return kind === 'plan' ? words.planDone : words.taskDone(number);
 }
 
 function failureOf({ verdict, baseVerdict }: Outcome, { outcomes: words }: Wording): Maybe<Block>[] {
@@ -73,8 +91,9 @@ export function mergeRefusedCard(post: Post, view: ViewOf<'merge-refused'>, t: W
   if (view.isOver) return { blocks: [small(...dotted(t.outcomes.refusalOver, short(view.title, 30)))], footer };
   return {
     blocks: [
-      line('⚠️ ', ...dotted(bold(t.outcomes.notMerged), short(view.title, 30))),
-      line(phrase(t.outcomes.obstacles, 'kind', view.obstacle)),
+      line('⚠️ ', ...dotted(bold(t.outcomes[view.isUndo ? 'notUndone' : 'notMerged']), short(view.title, 30))),
+      line(obstacleText(view.obstacle, !!view.isUndo, t)),
+      view.obstacle.kind === 'check' && outputEnd(view.obstacle.failure),
     ],
     footer,
   };
@@ -89,12 +108,14 @@ function summaryOf({ summary, reports }: Outcome, t: Wording): Block[] {
     .map((report) => quote(report.summary, { speaker: speakerOf(report.member, t), room }));
 }
 
-function factsOf({ verdict, recheck, work, cancelled, usd }: Outcome, t: Wording): Block {
+function factsOf({ verdict, review, recheck, work, cancelled, usd }: Outcome, t: Wording): Block {
   const words = t.outcomes;
   const changed = work ? `${words.filesChanged(work.files)} (+${work.added} −${work.removed})` : words.noChanges;
   return small(
     ...dotted(
       recheck ? words.checkChanged : !verdict?.failure && words.checks[checkStatusOf(verdict)],
+      review?.verdict === 'accept' && words.acceptedBy(review.by, review.findings.length),
+      review?.verdict === 'own' && words.ownWork(review.by),
       changed,
       cancelled.length > 0 && words.cancelled(cancelled),
       dollars(usd),
@@ -117,7 +138,7 @@ function mergeStatusOf(outcome: Outcome, t: Wording): Maybe<Block> {
   if (!work || !(work.project || hasFailed || mergeOffered(outcome))) return undefined;
   switch (merge?.status) {
     case undefined:
-      return small((verdict?.failure ? words.mergeableAnyway : words.mergeable)(work.tasks, work.base));
+      return small((isOpposed(outcome) ? words.mergeableAnyway : words.mergeable)(work.tasks, work.base));
     case 'merging':
       return line(`🔀 ${words.merging(work.base, merge.by.name)}`);
     case 'merged': {
@@ -125,10 +146,28 @@ function mergeStatusOf(outcome: Outcome, t: Wording): Maybe<Block> {
       return line('🔀 ', ...dotted(bold(words.merged(work.base, merge.by.name)), news));
     }
     case 'refused':
-      return line('⚠️ ', ...dotted(bold(words.notMerged), phrase(words.obstacles, 'kind', merge.obstacle)));
+      return line('⚠️ ', ...dotted(bold(words.notMerged), obstacleText(merge.obstacle, false, t)));
     case 'returned':
       return line(`↩️ ${words.returned[merge.cause]}`, ...names(merge.files ?? []));
   }
+}
+
+function undoStatusOf({ undo, work }: Outcome, t: Wording): Maybe<Block> {
+  const words = t.outcomes;
+  switch (undo?.status) {
+    case undefined:
+      return undefined;
+    case 'undoing':
+      return line(`⏪ ${words.undoing(undo.by.name)}`);
+    case 'undone':
+      return line('⏪ ', ...dotted(bold(words.undone(work?.tasks ?? [], undo.by.name)), words.checks[undo.check]));
+    case 'refused':
+      return line('⚠️ ', ...dotted(bold(words.notUndone), obstacleText(undo.obstacle, true, t)));
+  }
+}
+
+function obstacleText(obstacle: MergeObstacle, isUndo: boolean, t: Wording): string {
+  return phrase(t.outcomes.obstacles(t.cards.buttons[isUndo ? 'undo' : 'merge']), 'kind', obstacle);
 }
 
 function pullRequestOf({ pullRequest, work }: Outcome, t: Wording): Maybe<Block> {
@@ -160,6 +199,7 @@ function buttonsOf({ outcome, task, waiters }: ViewOf<'outcome'>, t: Wording): M
     'details',
     'reply',
     isWaiting(outcome) && !waiters && 'discard',
+    isUndoable(outcome) && 'undo',
   ] as const;
   const ofTask =
     waiters && task && isWaiting(outcome)

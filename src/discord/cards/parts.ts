@@ -13,6 +13,7 @@ import {
   line,
   type Maybe,
   type Passage,
+  quote,
   type Span,
   short,
   textFile,
@@ -38,6 +39,7 @@ export const STATE_ICONS: Record<TaskStateKind, string> = {
   executing: '🔧',
   polling: '⏱️',
   checking: '🧪',
+  reviewing: '🔍',
   merging: '🔀',
   blocked: '⛔',
   failing: '❌',
@@ -102,6 +104,11 @@ const NAMES_SHOWN = 3;
 export function names(items: string[], count = items.length): Span[] {
   const shown = items.slice(0, NAMES_SHOWN).flatMap((item, index) => [index === 0 ? ' ' : ', ', code(item, 60)]);
   return count > NAMES_SHOWN ? [...shown, ` (+${count - NAMES_SHOWN})`] : shown;
+}
+
+export function findingsQuote(from: string, findings: string[], room: Passage['room'], t: Wording): Passage {
+  const text = findings.length > 1 ? findings.map((finding) => `• ${finding}`).join('\n') : findings.join('');
+  return quote(text, { speaker: speakerOf(from, t), room, fileName: 'review.md' });
 }
 
 export function waitersLine(waiters: Waiters | undefined, t: Wording): Maybe<Line> {

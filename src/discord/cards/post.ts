@@ -25,7 +25,8 @@ import { detailsCard, milestoneCard, openerCard, taskCard } from './task.ts';
 export function cardOf(post: Post): Card {
   const t = WORDING[post.language];
   const card = cardOfView(post, t);
-  const needsTeam = (each: Button): boolean => ['reply', 'retry'].includes(readCustomId(each.custom_id)?.[0] ?? '');
+  const needsTeam = (each: Button): boolean =>
+    ['reply', 'retry', 'undo'].includes(readCustomId(each.custom_id)?.[0] ?? '');
   const buttons = present(card.buttons ?? []).filter((each) => !(post.isTeamGone && needsTeam(each)));
   return { ...card, blocks: [...card.blocks, ...followerLines(post, t)], buttons };
 }

@@ -61,6 +61,8 @@ function settingLines(team: Team, t: Wording): Line[] {
     budget: words.perDay(dollars(team.budgetUsd)),
     permissions: team.permissions,
     model: team.model ?? words.defaultModel,
+    effort: team.effort ?? words.defaultModel,
+    reviewer: team.reviewer ?? words.unset,
     language: LANGUAGE_NAMES[team.language],
   }).map(([name, value]) => line(words.label(name), ...[value].flat()));
 }

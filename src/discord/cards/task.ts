@@ -4,7 +4,17 @@ import type { TaskStateKind } from '../../core/tasks/record.ts';
 import { dollars } from '../../language/phrasing.ts';
 import type { Wording } from '../../language/wording.ts';
 import { bold, type Card, code, dotted, line, type Maybe, quote, type Span, small } from './card.ts';
-import { button, names, outputEnd, ROOM, STATE_ICONS, speakerOf, taskName, wholeOutput } from './parts.ts';
+import {
+  button,
+  findingsQuote,
+  names,
+  outputEnd,
+  ROOM,
+  STATE_ICONS,
+  speakerOf,
+  taskName,
+  wholeOutput,
+} from './parts.ts';
 
 const JOBS_SHOWN = 3;
 
@@ -13,7 +23,7 @@ export function openerCard({ task }: ViewOf<'opener'>): Card {
 }
 
 export function taskCard(view: ViewOf<'task'>, t: Wording): Card {
-  const { task, state, after, stuck, isAccepted, isPaused, step, jobs, progress, usd } = view;
+  const { task, state, after, stuck, isAccepted, isPaused, leftOut, step, jobs, progress, usd } = view;
   const isOpen = state !== 'done' && state !== 'cancelled';
   const status = dotted(
     bold(`#${task.number} ${t.cards.taskStates[state]}`),
@@ -28,6 +38,7 @@ export function taskCard(view: ViewOf<'task'>, t: Wording): Card {
       isPaused && line(`⏸️ ${t.cards.paused}`),
       isOpen && progress && quote(progress, { speaker: speakerOf(task.member, t), room: ROOM.glance }),
       state !== 'asking' && !isPaused && step && small(code(step, 100)),
+      !!leftOut && small(`ℹ️ ${t.cards.leftOut(leftOut)}`),
       jobs.length > 0 && small(t.cards.background),
       ...jobs.slice(0, JOBS_SHOWN).map((job) => small('⚙️ ', code(job, 100))),
       jobs.length > JOBS_SHOWN && small(t.cards.moreJobs(jobs.length - JOBS_SHOWN)),
@@ -47,13 +58,16 @@ export function milestoneCard({ task, milestone }: ViewOf<'milestone'>, t: Wordi
   return { blocks: milestoneBlocks(milestone, task, t) };
 }
 
-export function detailsCard({ reports, failure }: ViewOf<'details'>, t: Wording): Card {
+export function detailsCard({ reports, failure, review }: ViewOf<'details'>, t: Wording): Card {
   // Several reports share one attachment, which the message as a whole gets if it overflows.
   const fitting = reports.length === 1 ? { room: ROOM.page, fileName: 'report.md' } : { room: UNLIMITED };
   return {
     blocks: [
       failure && line('❌ ', bold(t.cards.checkOutput)),
       failure && outputEnd(failure),
+      ...(review?.findings.length
+        ? [line('🔍 ', bold(t.cards.review)), findingsQuote(review.by, review.findings, ROOM.paragraph, t)]
+        : []),
       ...reports.flatMap((report) => [
         line('📄 ', bold(`#${report.number} ${report.title}`, 100)),
         quote(report.summary, { speaker: speakerOf(report.member, t), ...fitting }),
@@ -88,6 +102,8 @@ function milestoneBlocks(milestone: Milestone, task: TaskLabel, t: Wording): Car
         quote(milestone.question, { speaker: speakerOf(task.member, t), room: ROOM.glance, fileName: 'question.md' }),
         quote(milestone.answer, { ...byLead, fileName: 'answer.md' }),
       ];
+    case 'findings':
+      return [line(`🔍 ${words.findings}`), findingsQuote(milestone.from, milestone.findings, ROOM.paragraph, t)];
     case 'digest':
       return [line(`📝 ${words.digest}`), quote(milestone.text, { ...byLead, fileName: 'digest.md' })];
     case 'work-saved':

@@ -13,6 +13,7 @@ export function eventOfTap(tap: Tap, by: User): UserEvent | undefined {
     case 'merge-anyway':
     case 'open-pr':
     case 'discard':
+    case 'undo':
     case 'details':
       return { type: tap[0], outcome: tap[1], by };
     case 'retry':

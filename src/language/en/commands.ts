@@ -49,6 +49,8 @@ export const commands = {
     budget: 'US dollars a day',
     permissions: 'What members may do without asking',
     model: 'The model to use; "none" for the default',
+    effort: 'How hard members think; "default" leaves it to the model',
+    reviewer: 'The member who reviews all work before you see it; "none" for no review',
     language: 'The language that the bot speaks',
   },
 };

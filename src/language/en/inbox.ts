@@ -18,6 +18,7 @@ export const inbox = {
     model: 'the model account needs you',
     'model-limit': 'usage limit of',
     failing: 'fails its check',
+    disputed: 'disputed in review',
     refused: 'merge refused',
     result: 'ready to merge',
     paused: 'paused',

@@ -12,6 +12,12 @@ export const outcomes = {
   stuck: (numbers: number[]) => `${taskNumbers(numbers)} had stopped, and needed you.`,
   cancelled: (numbers: number[]) => `${taskNumbers(numbers)} cancelled`,
   taskFails: (number: number) => `#${number} fails its check`,
+  taskDisputed: (number: number, by: string) => `${by} still disputes #${number}`,
+  planDisputed: (by: string) => `${by} disputes the plan's result`,
+  acceptedBy: (by: string, notes: number) =>
+    `accepted by ${by}${notes > 0 ? `, with ${counted(notes, 'note')} in Details` : ''}`,
+  ownWork: (by: string) => `not reviewed, since ${by} wrote it`,
+  reviewFailed: 'Not reviewed:',
   planFails: 'The plan fails its check',
   checks: { passed: 'check passed', unchecked: 'not checked', failed: 'check fails' } satisfies Record<
     CheckStatus,
@@ -49,7 +55,7 @@ export const outcomes = {
   withdrawn: {
     replaced: 'The task went back to work, so this result is replaced.',
     cancelled: 'The task was cancelled. Its work stays on its branch.',
-    accepted: 'You took it although its check fails.',
+    accepted: 'You took it although it did not pass.',
     discarded: 'Discarded. The work stays on its branch.',
     'in-base': 'Already merged, with other work or by hand.',
     'team-deleted': 'The team was deleted. The work stays on its branch.',
@@ -58,7 +64,7 @@ export const outcomes = {
   noChanges: 'no changes',
   mergeable: (numbers: number[], base: string) => `Merge takes ${taskNumbers(numbers)} into ${base}`,
   mergeableAnyway: (numbers: number[], base: string) =>
-    `Merge anyway takes ${taskNumbers(numbers)} into ${base}, failing`,
+    `Merge anyway takes ${taskNumbers(numbers)} into ${base}, as it is`,
   merging: (base: string, by: string) => `Merging into ${base} for ${by}…`,
   merged: (base: string, by: string) => `Merged into ${base} by ${by}`,
   returned: {
@@ -66,16 +72,22 @@ export const outcomes = {
     check:
       'Not merged: the check fails together with newer work. It went back for a fix, and a new result will follow.',
   },
-  needsMergeAnyway: 'That work fails its check, so nothing was merged. Its card now offers Merge anyway.',
+  needsMergeAnyway: 'That work did not pass, so nothing was merged. Its card now offers Merge anyway.',
   notMerged: 'Not merged',
   refusalOver: 'A merge was refused. That has been dealt with.',
-  obstacles: {
+  notUndone: 'Not undone',
+  undoing: (by: string) => `Checking a revert for ${by}…`,
+  undone: (numbers: number[], by: string) => `${taskNumbers(numbers)} reverted by ${by}`,
+  obstacles: (button: string): Phrases<MergeObstacle, 'kind'> => ({
     uncommitted: ({ files }) =>
-      `You have uncommitted changes in ${listOf(files)}. Commit or stash them, then tap Merge again.`,
-    busy: ({ operation }) => `A ${operation} is in progress in the project. Finish or abort it, then tap Merge again.`,
-    'check-denied': () => 'The check was denied what it asked for. Tap Merge again, and approve it.',
-    error: ({ detail }) => `Put this right, then tap Merge again: ${detail}`,
-  } as Phrases<MergeObstacle, 'kind'>,
+      `You have uncommitted changes in ${listOf(files)}. Commit or stash them, then tap ${button} again.`,
+    busy: ({ operation }) =>
+      `A ${operation} is in progress in the project. Finish or abort it, then tap ${button} again.`,
+    'check-denied': () => `The check was denied what it asked for. Tap ${button} again, and approve it.`,
+    conflict: ({ files }) => `Later work has changed ${listOf(files)} too. Reply to have the member take it out.`,
+    check: () => 'The check fails without this work. Reply to have the member take it out.',
+    error: ({ detail }) => `Put this right, then tap ${button} again: ${detail}`,
+  }),
   pullRequest: {
     opening: 'Opening a pull request…',
     opened: 'Pull request:',

@@ -29,6 +29,7 @@ const limits: Record<LimitName, (most: number) => string> = {
   reportsPerMinute: (most) => `That is over ${most} reports in a minute. Report less often.`,
   sendsPerTask: (most) => `A task can send ${most} messages to teammates. Reply to it to allow more.`,
   checkRetries: (most) => `The check went back ${most} times already. Use /team retry.`,
+  findings: (most) => `A review can have ${most} findings at most. Name fewer.`,
   crashes: (most) => `The member crashed ${most} times. Use /team retry.`,
   waitMinutes: (most) => `A wait can last ${most} minutes at most. Shorten it.`,
 };
@@ -72,6 +73,11 @@ export const refusals: Phrases<Refusal, 'code'> = {
   'unknown-member': ({ name, known }) => `There is no member "${name}". ${choose(known, 'Add one with /team add.')}`,
   'unclear-role': ({ name, role, next }) =>
     `Is "${next}" another member, or more of the role of ${name}? For a member, write: ${name}: ${role}; ${next}. For the role, put all of it in quotes: ${name}: "${role}, ${next}".`,
+  'only-reviewer': ({ name }) =>
+    `${name} would be the only member, and a reviewer takes no tasks unasked. Add a member first, or set reviewer to none.`,
+  'no-uncommitted': () => 'The project has no uncommitted changes. Leave --wip out.',
+  'checkout-elsewhere': ({ base }) =>
+    `The checkout has commits that ${base} lacks, and the team works from ${base}. Switch to it, or set base in /team settings.`,
   'last-member': () => 'That is the last member. Add another with /team add first, or use /team delete.',
   'member-idle': ({ name }) =>
     `${name} has no task. Give it one with /team assign, or write in a finished task's thread.`,

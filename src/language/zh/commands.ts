@@ -50,6 +50,8 @@ export const commands: typeof english = {
     budget: '每天的预算（美元）',
     permissions: '成员无需请示即可做哪些事',
     model: '使用的模型；填“无”则用默认模型',
+    effort: '成员思考的力度；“default”表示由模型决定',
+    reviewer: '在你看到之前审查所有工作的成员；“none”表示不审查',
     language: '机器人使用的语言',
   },
 };

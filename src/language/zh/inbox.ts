@@ -19,6 +19,7 @@ export const inbox: typeof english = {
     model: '模型账户需要处理',
     'model-limit': '用量已达上限',
     failing: '检查未通过',
+    disputed: '审查有异议',
     refused: '合并被拒',
     result: '可以合并',
     paused: '已暂停',

@@ -29,6 +29,7 @@ const limits: Record<LimitName, (most: number) => string> = {
   reportsPerMinute: (most) => `每分钟最多汇报 ${most} 次，请降低频率。`,
   sendsPerTask: (most) => `一个任务最多给队友发 ${most} 条消息。回复该任务即可继续。`,
   checkRetries: (most) => `检查已退回 ${most} 次。请使用 /team retry。`,
+  findings: (most) => `一次审查最多 ${most} 条意见，请减少一些。`,
   crashes: (most) => `成员已崩溃 ${most} 次。请使用 /team retry。`,
   waitMinutes: (most) => `等待最长 ${most} 分钟，请缩短。`,
 };
@@ -70,6 +71,11 @@ export const refusals: typeof english = {
   'unknown-member': ({ name, known }) => `没有成员“${name}”。${choose(known, '请用 /team add 添加。')}`,
   'unclear-role': ({ name, role, next }) =>
     `“${next}”是另一名成员，还是 ${name} 的职责？如果是成员，请写：${name}：${role}；${next}。如果是职责，请整个加上引号：${name}：“${role}，${next}”。`,
+  'only-reviewer': ({ name }) =>
+    `${name} 将成为唯一的成员，而审查员不会主动接任务。请先添加成员，或把 reviewer 设为 none。`,
+  'no-uncommitted': () => '项目中没有未提交的改动。请去掉 --wip。',
+  'checkout-elsewhere': ({ base }) =>
+    `当前检出含有 ${base} 没有的提交，而团队基于 ${base} 工作。请切换到该分支，或在 /team settings 中设置 base。`,
   'last-member': () => '这是最后一名成员。请先用 /team add 添加成员，或使用 /team delete。',
   'member-idle': ({ name }) => `${name} 目前没有任务。请用 /team assign 分配，或在已完成任务的子区里留言。`,
   'unknown-task': ({ typed }) => `没有任务“${typed}”。请填写任务编号，例如 3；可用 /team status 查看。`,

@@ -13,6 +13,8 @@ const SETTING_NAMES: Record<string, string> = {
   budget: '预算',
   permissions: '权限',
   model: '模型',
+  effort: '思考力度',
+  reviewer: '审查员',
   language: '语言',
 };
 

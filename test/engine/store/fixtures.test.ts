@@ -72,8 +72,8 @@ test('a task of format 1 keeps all that it had, and all that its state needs', a
     expect(sandbox).toEqual({ generation: 0, jobs: [] });
     const { inbox, history: heard, ...session } = conversation;
     const { mergeInto: gatherInto, artifacts, insisted, asked, ...clone } = git;
-    const { conflicts, leftovers, ...strikes } = retryCounts;
-    expect([artifacts, insisted, asked, conflicts, leftovers]).toEqual([[], [], [], 0, 0]);
+    const { conflicts, leftovers, reviews, ...strikes } = retryCounts;
+    expect([artifacts, insisted, asked, conflicts, leftovers, reviews]).toEqual([[], [], [], 0, 0, 0]);
     expect([hasRun, result?.changes]).toEqual([old.startedAt !== undefined, old.result?.changes]);
     const { latest, ...notes } = progress;
     const {

@@ -1,11 +1,22 @@
 import type { PlannedTask } from '../../../src/core/plans/record.ts';
+import { reviewEvent } from '../../../src/core/reviews/jobs.ts';
 import type { Proposal } from '../../../src/core/talks/record.ts';
 import type { Team } from '../../../src/core/teams/record.ts';
 import type { Dice } from '../dice.ts';
 import type { World } from '../world.ts';
 import type { Scripts } from './script.ts';
 
-export const leadScripts: Scripts<'summarise' | 'digest' | 'answer' | 'plan' | 'talk'> = {
+export const leadScripts: Scripts<'review' | 'summarise' | 'digest' | 'answer' | 'plan' | 'talk'> = {
+  review:
+    ({ job, submit }) =>
+    (dice) =>
+      submit(
+        reviewEvent(job, {
+          verdict: dice?.pick(['accept', 'changes', 'changes', 'failed']) ?? 'accept',
+          findings: ['Approved. Merge it.'],
+        }),
+      ),
+
   summarise:
     ({ job: { team, outcome }, submit }) =>
     async (dice) => {

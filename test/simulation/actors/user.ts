@@ -20,7 +20,7 @@ export function createTeam(dice: Dice): UserEvent {
     by: OWNER,
     destination: DESTINATION,
     name: dice.pick(['red', 'blue']),
-    members: NAMES.slice(0, 1 + dice.below(3)).join(),
+    members: NAMES.slice(0, 1 + dice.below(3)).join() + (dice.chance(35) ? ',rex: reviewer' : ''),
     project: dice.chance(65) ? PROJECT : undefined,
     settings: { check: dice.chance(75) ? 'make check' : undefined },
   };
@@ -88,7 +88,8 @@ export function tapDecision(world: World, dice: Dice): UserEvent | undefined {
 export function tapOutcome(world: World, dice: Dice): UserEvent | undefined {
   const card = dice.pick(world.discord.cards('outcome'));
   const offered = card && mergeOffered(card.view.outcome);
-  const type = (dice.chance(70) && offered) || dice.pick(['merge', 'details', 'open-pr', 'discard'] as const);
+  const type =
+    (dice.chance(70) && offered) || dice.pick(['merge', 'details', 'open-pr', 'discard', 'undo', 'undo'] as const);
   return card && { type, by: whoever(dice), outcome: card.post };
 }
 
@@ -99,6 +100,7 @@ function settingsFor(team: Team, dice: Dice): SettingsChange {
     { budgetUsd: dice.pick([1, 100]) },
     { base: USER_BRANCHES.find((branch) => branch !== team.base) },
     { language: 'zh' },
+    { reviewer: dice.pick(['', ...NAMES]) },
     { setup: dice.pick(['', 'make setup', 'make setup']) },
     { model: dice.pick(['', 'opus']) },
     { ports: dice.pick([[], [5432]]) },

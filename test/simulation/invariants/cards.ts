@@ -1,6 +1,7 @@
 import { apply } from '../../../src/core/apply.ts';
 import type { Problem } from '../../../src/core/errors.ts';
 import { UserError } from '../../../src/core/errors.ts';
+import type { Event } from '../../../src/core/events.ts';
 import { inboxOf } from '../../../src/core/inbox/entries.ts';
 import type { Post } from '../../../src/core/posts/record.ts';
 import { isStuck } from '../../../src/core/tasks/queries.ts';
@@ -68,7 +69,7 @@ export function cards(world: World): Invariant {
         }
         const { view } = post;
         if (view.kind === 'summary') ensure(view.covers.every(isListed), 'a summary lists only what waits', () => post);
-        if (view.kind === 'merge-refused' && !view.isOver) {
+        if (view.kind === 'merge-refused' && !view.isOver && !view.isUndo) {
           ensure(
             inbox.some(({ kind }) => kind === 'refused'),
             'a notice ends with its cause',

@@ -10,6 +10,8 @@ export function merging(world: World): Invariant {
 
   return {
     committed(_edits, cause) {
+      const undone = cause?.type === 'undo' ? world.store.peek('outcomes', cause.outcome) : undefined;
+      if (undone?.merge?.status === 'merged') taps.add(`${undone.merge.landed?.after} into ${undone.work?.base}`);
       if (cause?.type !== 'merge' && cause?.type !== 'merge-anyway') return;
       const work = world.discord.cards('outcome').find(({ post }) => post === cause.outcome)?.view.outcome.work;
       taps.add(`${work?.commit} into ${work?.base}`);
@@ -34,7 +36,9 @@ export function merging(world: World): Invariant {
         'a verdict is about what lands',
         () => job.merge,
       );
-      const isFailing = verdict?.failure || job.merge.checks === 'never';
+      const review = world.store.peek('outcomes', job.merge.outcome ?? '')?.review;
+      const isFailing =
+        verdict?.failure || job.merge.checks === 'never' || (!job.merge.reverts && review?.verdict === 'changes');
       ensure(!isFailing || accepted.has(commit), 'failing work lands only by Merge anyway', () => job.merge);
       begun.add(id);
     },
@@ -46,7 +50,9 @@ export function merging(world: World): Invariant {
       ensure(new Set(targets).size === targets.length, 'merges go one at a time', () => merges);
     },
     drained() {
-      const hanging = world.store.all('outcomes').filter(({ merge }) => merge?.status === 'merging');
+      const hanging = world.store
+        .all('outcomes')
+        .filter(({ merge, undo }) => merge?.status === 'merging' || undo?.status === 'undoing');
       ensure(hanging.length === 0, 'nothing is stuck', () => hanging);
     },
   };

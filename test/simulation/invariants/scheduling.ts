@@ -1,3 +1,4 @@
+import { isOpposed } from '../../../src/core/reviews/record.ts';
 import type { Job } from '../../../src/core/subjects.ts';
 import type { Task } from '../../../src/core/tasks/record.ts';
 import type { World } from '../world.ts';
@@ -11,7 +12,7 @@ export function scheduling(world: World): Invariant {
   function inspect(before: Task | undefined, after: Task, isByUser: boolean): void {
     if (after.state.kind === 'working') checkedSinceWork.delete(after.id);
     if (after.state.kind === 'done') ensure(checkedSinceWork.has(after.id), 'done means checked', () => after);
-    if (after.state.kind === 'done' && after.result?.verdict?.failure) {
+    if (after.state.kind === 'done' && after.result && isOpposed(after.result)) {
       ensure(!!after.result.isAccepted, 'failing work is done only if the user says so', () => after);
     }
     if (before?.hasRun) return;
@@ -55,7 +56,9 @@ export function scheduling(world: World): Invariant {
       ensure(racing.length === 0, "no background job runs beside the bot's git", () => racing);
       const members = onTasks.flatMap(({ task }) => (task.member ? `${task.team} ${task.member}` : []));
       ensure(new Set(members).size === members.length, 'a member runs one task at a time', () => members);
-      const others = jobs.filter((job) => job.kind === 'plan' || job.kind === 'execute' || job.kind === 'keep-sandbox');
+      const others = jobs.filter(
+        (job) => job.kind === 'plan' || job.kind === 'review' || job.kind === 'execute' || job.kind === 'keep-sandbox',
+      );
       const paused = [...onTasks, ...others].filter(({ team }) => team.paused);
       ensure(paused.length === 0, 'a paused team runs nothing', () => paused);
     },

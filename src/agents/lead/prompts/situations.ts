@@ -16,6 +16,7 @@ const ENTRIES_SHOWN = 30;
 const NEEDS: Partial<Record<Entry['kind'], string>> = {
   result: 'unmerged result',
   failing: 'result that fails its check',
+  disputed: 'result that its reviewer disputes',
   refused: 'result whose merge was refused',
   held: 'work held until the model answers again',
 };
@@ -32,6 +33,8 @@ export function summarySituation({ team, outcome }: JobOf<'summarise'>): string 
     outcome.cancelled.length > 0 &&
       `Cancelled, so not done: ${outcome.cancelled.map((number) => `#${number}`).join(', ')}.`,
     outcome.verdict?.failure && 'The check fails on this work, whatever the report says. Do not say that it passes.',
+    outcome.review?.verdict === 'changes' &&
+      'Its reviewer disputes it, whatever the report says. Do not say that it is ready.',
     languageOf(team),
   );
 }

@@ -17,6 +17,9 @@ export function briefOf(team: Team, task: Task, folders: JobFolders, isSetupLeft
       `You are ${self && introduce(self)} on the team ${team.name}.`,
       team.description && `Its purpose: ${team.description}`,
       teammates.length > 0 && `Teammates: ${teammates.map(introduce).join(', ')}.`,
+      team.reviewer && team.reviewer !== task.member && `${team.reviewer} reviews your work once you report done.`,
+      team.project && `Your clone starts from the branch ${team.base}.`,
+      task.git.wip && "Its uncommitted changes are the user's own unfinished work: build on them.",
       team.check && `The team's check: ${team.check}`,
       setup &&
         (isSetupLeftToMember ? `Run this first to set the workspace up: ${setup}` : `Already run here: ${setup}`),
@@ -25,6 +28,7 @@ export function briefOf(team: Team, task: Task, folders: JobFolders, isSetupLeft
       .filter(Boolean)
       .join('\n'),
     team.notes.length > 0 && `The user's standing notes:\n${team.notes.map(({ text }) => `- ${text}`).join('\n')}`,
+    task.goal && `Your task is one part of a plan for this goal of the user's:\n${quote('goal', task.goal)}`,
     ...task.after.map(handoverOf),
     `Your task, #${task.number}:\n${quote('task', task.brief)}`,
     listAttachments(folders, task.files),
@@ -45,7 +49,7 @@ function introduce({ name, role }: Member): string {
 function handoverOf({ number, title, summary, status, commit }: Predecessor): string {
   const name = `Task #${number} (${title})`;
   if (!summary) return `${name} was to come first, but was cancelled. The user said to go ahead without it.`;
-  const ending = status === 'passed' ? 'is done' : 'did not pass its check, but the user said to go ahead';
+  const ending = status === 'passed' ? 'is done' : 'did not pass its check or review, but the user said to go ahead';
   return `${name} ${ending}.${commit ? ' Its work is in your clone.' : ''} Its member reported:\n${quote('report', summary)}`;
 }
 

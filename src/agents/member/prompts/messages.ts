@@ -28,7 +28,11 @@ function wordBody(body: MessageBody, folders: JobFolders): string {
         listAttachments(folders, body.files),
       );
     case 'teammate':
-      return `From your teammate ${body.from}. Reply only if it needs an answer.\n${quote('teammate_message', body.text)}`;
+      return `From your teammate ${body.from}${body.about ? `, written while on the task ${JSON.stringify(body.about)}` : ''}. Reply only if it needs an answer.\n${quote('teammate_message', body.text)}`;
+    case 'findings':
+      return `${body.from} reviewed your work and wants changes. Fix what is right, say in your report why you leave the rest, and report again in full.\n${quote('findings', body.findings.map((finding) => `- ${finding}`).join('\n'))}`;
+    case 'undone':
+      return `Your work was merged into ${body.from}, and the user then undid that with a revert. Your clone no longer has it; git log does.`;
     case 'answer':
       return `You asked: ${body.question}\nThe ${body.byLead ? 'lead' : 'user'} answers:\n${quote('answer', body.text)}`;
     case 'approved':

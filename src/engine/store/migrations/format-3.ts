@@ -1,10 +1,14 @@
 // Format 3 keeps each user's notifications together, and has one summary where format 2 had a reminder for each decision.
-// All else that it adds is optional.
+// It counts a task's reviews. All else that it adds is optional.
 
 // biome-ignore lint/suspicious/noExplicitAny: the types of an old format no longer exist.
 type Old = Record<string, any>;
 
-const TABLES: Record<string, (record: Old) => object> = { bot, posts: post };
+const TABLES: Record<string, (record: Old) => object> = {
+  bot,
+  tasks: (old) => ({ ...old, retryCounts: { ...old.retryCounts, reviews: 0 } }),
+  posts: post,
+};
 
 export function toFormat3(table: string, record: unknown): unknown {
   return TABLES[table]?.(record as Old) ?? record;
