@@ -132,6 +132,19 @@ export class TestTeam {
     for (const outcome of Object.keys(this.state.outcomes)) await this.submit({ type: 'summarised', outcome });
   }
 
+  /** What the jobs of the one merge that is under way say of themselves. */
+  get merge(): { merge: string; attempt: number } {
+    const { id, attempt } = only(Object.values(this.state.merges));
+    return { merge: id, attempt };
+  }
+
+  /** As those jobs, which end as `ending` says. */
+  async land(commit: string, ending: object = { type: 'landed' }): Promise<void> {
+    const candidate = { changes: changesAt(commit, 1), verdict: verdictOf(commit, this.team) };
+    await this.submit({ type: 'combined', ...this.merge, candidate });
+    await this.submit({ ...ending, ...this.merge } as Event);
+  }
+
   tap(choice: Choice, text?: string): Promise<Receipt> {
     return this.submit({ type: 'decide', by: OWNER, decision: this.decision.id, choice, text });
   }

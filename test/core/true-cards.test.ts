@@ -10,9 +10,7 @@ const outcomeOf = (web: TestTeam, number: number) =>
 
 async function merge(web: TestTeam, number: number, ending = { type: 'landed' }): Promise<void> {
   await web.submit({ type: 'merge', by: OWNER, outcome: outcomeOf(web, number).id });
-  const about = () => only(Object.values(web.state.merges).map(({ id, attempt }) => ({ merge: id, attempt })));
-  await web.submit({ type: 'combined', ...about(), candidate: { changes: changesAt(`commit${number}`, 1) } });
-  await web.submit({ ...ending, ...about() });
+  await web.land(`commit${number}`, ending);
 }
 
 describe('where #2 includes #1', () => {
@@ -138,4 +136,19 @@ test("a removed member's unread mail follows its task", async () => {
   await web.tell(await web.begin({ member: 'ben' }), { type: 'sent', to: 'ada', text: 'Use the new API' });
   await web.submit({ type: 'remove', ...web.command, member: 'ada' });
   expect(web.task(1).conversation.inbox).toMatchObject([{ body: { text: 'Use the new API' } }]);
+});
+
+test('an undo that conflicts says so and can be tried again, and one that lands is the last', async () => {
+  const web = await TestTeam.open();
+  await web.finish(await web.begin());
+  await merge(web, 1);
+  const undo = () => web.submit({ type: 'undo', by: OWNER, outcome: outcomeOf(web, 1).id });
+  await undo();
+  await web.submit({ type: 'merge-conflicted', ...web.merge, files: ['a.ts'] });
+  expect([only(web.posts('merge-refused')).notifies, web.task(1).state.kind]).toEqual([true, 'done']);
+
+  await undo();
+  await web.land('revert');
+  expect([outcomeOf(web, 1).undo.status, only(web.posts('merge-refused')).view.isOver]).toEqual(['undone', true]);
+  await expect(undo()).rejects.toThrow('stale-button');
 });
