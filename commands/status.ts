@@ -1,3 +1,4 @@
+import { noteMergesByHand } from '../src/core/outcomes/catch-up.ts';
 import { statusCard } from '../src/discord/cards/status.ts';
 import * as option from './options.ts';
 import { teamsOf } from './reading.ts';
@@ -7,7 +8,8 @@ export const status: Subcommand = {
   name: 'status',
   options: [option.team],
   async run(call) {
-    const { engine, clock } = call.services;
+    const { engine, projects, clock } = call.services;
+    await noteMergesByHand(engine, projects);
     return statusCard(engine.state(), await teamsOf(call), clock.now(), call.t);
   },
 };

@@ -54,7 +54,7 @@ async function askForPrivateCards({ world: { discord }, user, lines, t }: Demo) 
   await user.command('assign', { task: lines.shipping.task });
   await discord.message(({ buttons }) => buttons.includes(lines.shipping.options[0]));
   await user.command('assign', { task: lines.readme.task, after: '4' });
-  for (const name of ['status', 'settings']) await user.command(name);
+  for (const name of ['status', 'inbox', 'settings']) await user.command(name);
   await user.command('cancel', { task: '9' });
 }
 

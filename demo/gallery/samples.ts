@@ -81,6 +81,12 @@ export function sampleViews(lines: Lines, threadId: string): View[] {
       ],
       leftovers: [{ kind: 'secret', name: '.env' }],
     },
+    { review: { by: third, start: 'a', commit: 'b', verdict: 'changes', findings: [shipping.finding] } },
+    { review: { by: third, start: 'a', commit: 'b', verdict: 'failed', findings: ['529 (overloaded)'] } },
+    {
+      merge: { status: 'merged', by, check: 'passed', landed: { before: 'a', after: 'b' } },
+      undo: { status: 'refused', obstacle: { kind: 'conflict', files: ['src/cart.js'] } },
+    },
     { summary: undefined, artifacts: [{ url: 'https://example.com/run/1' }] },
     { merge: { status: 'refused', obstacle }, pullRequest: { status: 'opened', url: 'https://example.com/pull/7' } },
     { merge: { status: 'returned', cause: 'conflict' } },
@@ -99,6 +105,7 @@ export function sampleViews(lines: Lines, threadId: string): View[] {
     { kind: 'resumed', after: 'restart' },
     { kind: 'merge-returned', into: 'main', cause: 'conflict' },
     { kind: 'lead-answered', question: shipping.question, answer: shipping.options[0] },
+    { kind: 'findings', from: third, findings: [shipping.finding] },
     { kind: 'digest', text: cart.progress },
     { kind: 'work-saved', branch: 'team/web/1' },
   ];

@@ -4,7 +4,7 @@ import type { Language } from '../../src/core/values.ts';
 const en = {
   locale: 'en-US',
   user: 'Sam',
-  members: 'ann: backend, bob: checkout, cat: docs',
+  members: 'ann: backend, bob: checkout, cat: docs, dan: reviewer',
   cart: {
     task: 'Fix the cart total',
     progress: 'Found it: the total ignores quantities.',
@@ -17,6 +17,8 @@ const en = {
     question: 'From what order total should shipping be free?',
     options: ['$50', '$100'] as const,
     report: 'Added shipping(total) in src/shipping.js, with a test. It is free from $50, and $4.90 below that.',
+    finding:
+      'src/shipping.js:4: an order of exactly $50 still pays shipping. The > should be >=, and no test covers it.',
     summary: 'Shipping is free from $50. The $4.90 rate below that is a guess, so check it.',
   },
   readme: {
@@ -43,7 +45,7 @@ export type Lines = Widened<typeof en>;
 const zh: Lines = {
   locale: 'zh-CN',
   user: '小明',
-  members: '小安：后端，小波：结算，小陈：文档',
+  members: '小安：后端，小波：结算，小陈：文档，小丁：审查',
   cart: {
     task: '修复购物车总价',
     progress: '找到原因了：总价没有算上数量。',
@@ -55,6 +57,7 @@ const zh: Lines = {
     question: '订单满多少包邮？',
     options: ['$50', '$100'],
     report: '在 src/shipping.js 中新增 shipping(total) 及测试：满 $50 包邮，不满则收 $4.90。',
+    finding: 'src/shipping.js:4：恰好 $50 的订单仍会收运费。> 应为 >=，且没有测试覆盖。',
     summary: '订单满 $50 包邮。不满时的运费暂定 $4.90，请确认。',
   },
   readme: {

@@ -1,5 +1,7 @@
 // The model's part: a script for each of the story's tasks, and a stock answer to anything else.
+
 import { ANSWER_PROMPT, PLAN_PROMPT, TALK_PROMPT } from '../../src/agents/lead/prompts/system.ts';
+import { review } from '../../src/core/reviews/record.ts';
 import {
   bash,
   type Model,
@@ -26,6 +28,7 @@ export function scriptModel(model: Model, lines: Lines) {
     return { ...step, usage: USAGE };
   };
   model.member('', Array(MOST_TURNS).fill(member));
+  model.reviewer('', [({ firstPrompt }) => ({ ...verdictOn(firstPrompt, lines), usage: USAGE })]);
   model.lead('', [(request) => lead(request, lines)]);
 }
 
@@ -47,6 +50,9 @@ function storyTasks({ cart, shipping, readme }: Lines) {
       shipping.task,
       [
         tool('mcp__team__ask', { question: shipping.question, options: shipping.options }),
+        write('src/shipping.js', shop.FIRST_SHIPPING),
+        write('test/shipping.test.js', shop.FIRST_SHIPPING_TEST),
+        report('done', shipping.report),
         write('src/shipping.js', shop.SHIPPING),
         write('test/shipping.test.js', shop.SHIPPING_TEST),
         report('done', shipping.report),
@@ -62,6 +68,10 @@ function improvise(request: ModelRequest, turn: number, { improvised }: Lines): 
   if (turn % 3 === 0) return report('progress', improvised.progress);
   if (turn % 3 === 1) return write(note, `${taskOf(request)}\n`);
   return report('done', improvised.report);
+}
+
+function verdictOn(diff: string, { shipping }: Lines): Utterance {
+  return /^\+.*total > FREE_FROM/m.test(diff) ? review('changes', shipping.finding) : review('accept');
 }
 
 function lead({ system, firstPrompt }: ModelRequest, lines: Lines): Utterance {

@@ -19,7 +19,7 @@ export function createTeam(demo: Demo, staging: Staging = {}) {
   return actor(demo, staging).command('create', options);
 }
 
-/** Three tasks side by side, one question, and one merge. The other two merges are left for a visitor. */
+/** Three tasks side by side, one question, a mistake that the review catches, and one merge. The rest is in the inbox. */
 export async function playStory(demo: Demo, staging: Staging = {}) {
   const { cart, shipping, readme } = demo.lines;
   const { t } = demo;
@@ -32,6 +32,7 @@ export async function playStory(demo: Demo, staging: Staging = {}) {
   await saying(t.outcomes.wrapUp(3));
   await tap(await saying(t.outcomes.taskDone(1)), t.cards.buttons.merge);
   await saying(t.outcomes.merged('main', demo.lines.user));
+  await command('inbox', {});
 }
 
 function actor({ world: { discord }, user, t }: Demo, { onAction, beatMs = 0 }: Staging) {

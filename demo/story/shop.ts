@@ -23,6 +23,10 @@ export const shipping = (total) => (total >= FREE_FROM ? 0 : FLAT_RATE);
 
 export const SHIPPING_TEST = testOf('shipping', 'shipping', 'is free from $50', 'shipping(50), 0');
 
+/** It passes its own test, which misses the boundary. */
+export const FIRST_SHIPPING = SHIPPING.replace('>=', '>');
+export const FIRST_SHIPPING_TEST = SHIPPING_TEST.replace('shipping(50)', 'shipping(80)');
+
 export const README = `# shop
 
 Prices a shopping cart. It needs Node 20 and nothing else.

@@ -1,4 +1,4 @@
-import type { DescribeError, EngineClient, MemberLogs } from '../core/ports.ts';
+import type { Clones, DescribeError, EngineClient, MemberLogs } from '../core/ports.ts';
 import type { SandboxDeps } from '../sandbox/team-spec.ts';
 import type { Clock } from '../system/clock.ts';
 import type { Logger } from '../system/logger.ts';
@@ -18,6 +18,7 @@ export interface AgentDeps extends SandboxDeps {
   logger: Logger;
   logs: MemberLogs;
   engine: EngineClient;
+  clones: Clones;
   model?: string;
   leadModel?: string;
   inherit: Inheritance[];

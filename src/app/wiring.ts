@@ -63,7 +63,7 @@ export async function runBot(deps: AppDeps): Promise<never> {
   lifetime.onStop(() => stop());
 
   await Promise.all([discord.connect(), startEngine(deps, { client: engine, start }, logs, discord.handlers)]);
-  lifetime.onStop(await serveControl({ engine, paths, clock }, secrets));
+  lifetime.onStop(await serveControl({ engine, projects, provider: deps.provider, paths, clock }, secrets));
   lifetime.onStop(keepExpiring({ ...deps, engine }));
   logger.info('ready');
   // Load the Agent SDK now: connecting has not waited for it, the first task will not, and a rebuild may delete its files.
@@ -115,20 +115,30 @@ async function startEngine(
 }
 
 /** Imported lazily, so that they load while the bot waits for Discord and do not delay its first request. */
-async function loadHandlers(): Promise<(deps: AgentDeps) => Omit<Handlers, keyof DiscordHandlers>> {
-  const [{ createWorkspaceHandlers }, { createMemberHandlers }, { SandboxPool }, { createLeadHandlers }] =
-    await Promise.all([
-      import('../workspace/handlers.ts'),
-      import('../agents/member/handlers.ts'),
-      import('../agents/member/task-sandbox.ts'),
-      import('../agents/lead/handlers.ts'),
-    ]);
-  return (deps) => {
+async function loadHandlers(): Promise<(deps: Omit<AgentDeps, 'clones'>) => Omit<Handlers, keyof DiscordHandlers>> {
+  const [
+    { createWorkspaceHandlers },
+    { createMemberHandlers },
+    { SandboxPool },
+    { createLeadHandlers },
+    { createReviewHandlers },
+    { createClones },
+  ] = await Promise.all([
+    import('../workspace/handlers.ts'),
+    import('../agents/member/handlers.ts'),
+    import('../agents/member/task-sandbox.ts'),
+    import('../agents/lead/handlers.ts'),
+    import('../agents/reviewer/handlers.ts'),
+    import('../workspace/clones.ts'),
+  ]);
+  return (context) => {
+    const deps = { ...context, clones: createClones(context) };
     const sandboxes = new SandboxPool(deps);
     return {
       ...createWorkspaceHandlers(deps, (task) => sandboxes.end(task)),
       ...createMemberHandlers(deps, sandboxes),
       ...createLeadHandlers(deps),
+      ...createReviewHandlers(deps),
     };
   };
 }

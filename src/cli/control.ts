@@ -2,12 +2,20 @@ import { appendFileSync, mkdirSync, statSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
 import { z } from 'zod';
 import { askBot } from '../app/control/client.ts';
-import { logsAnswer, type Status, statusAnswer, type TeamStatus } from '../app/control/protocol.ts';
+import {
+  assignAnswer,
+  logsAnswer,
+  type Status,
+  statusAnswer,
+  type TeamStatus,
+  takeAnswer,
+} from '../app/control/protocol.ts';
 import { language, wording } from '../app/terminal.ts';
 import { headline } from '../core/parse-input.ts';
 import { taskNumbers } from '../language/phrasing.ts';
 import { WORDING } from '../language/wording.ts';
 import { attempt } from '../system/errors.ts';
+import { forShell } from './for-shell.ts';
 
 const LONGEST_TEXT = 70;
 
@@ -98,4 +106,31 @@ export async function logs(team: string, member: string | undefined, { follow }:
 export async function notify(text: string, { team, file }: { team?: string; file?: string }): Promise<void> {
   if (file !== undefined && !attempt(() => statSync(file).isFile())) throw new Error(wording.control.notAFile(file));
   await askBot({ ask: 'notify', text, team, file: file && resolve(file) }, z.object({}));
+}
+
+export async function assign(text: string, options: { team?: string; member?: string; wip?: boolean }): Promise<void> {
+  console.log((await askBot({ ask: 'assign', text, ...options }, assignAnswer)).sentences.join(' '));
+}
+
+const MOVED =
+  'The user has taken this task over. Work in this folder with your own tools: the clone and the team tools are gone.';
+
+export async function take(team: string, task: string): Promise<void> {
+  const { number, repository, branch, conversation } = await askBot({ ask: 'take', team, task }, takeAnswer);
+  const words = wording.take;
+  console.log(branch ? words.saved(number, branch) : words.nothingSaved(number));
+  const steps = [
+    ['cd', repository],
+    branch && ['git', 'switch', branch],
+    // A fork leaves the conversation as it is, in case the task is retried.
+    conversation && ['claude', '--resume', conversation, '--fork-session', '--append-system-prompt', MOVED],
+  ];
+  if (branch || conversation) {
+    console.log(
+      `${words.carryOn}\n  ${joinPresent(
+        steps.map((step) => step && step.map(forShell).join(' ')),
+        ' && ',
+      )}`,
+    );
+  }
 }

@@ -53,6 +53,17 @@ export function createProgram(): Command {
     .option('--file <path>', help.file)
     .action(async (text, options) => (await import('./control.ts')).notify(text, options));
   program
+    .command('assign <text>')
+    .description(help.assign)
+    .option('--team <team>', help.team)
+    .option('--member <member>', help.member)
+    .option('--wip', help.wip)
+    .action(async (text, options) => (await import('./control.ts')).assign(text, options));
+  program
+    .command('take <team> <task>')
+    .description(help.take)
+    .action(async (team, task) => (await import('./control.ts')).take(team, task));
+  program
     .command('service')
     .description(help.service)
     .action(async () => (await import('./service/service.ts')).service());

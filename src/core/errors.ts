@@ -58,10 +58,10 @@ export type Refusal =
 export type Fault =
   | { code: 'project-gone' | 'copy-missing' | 'copy-behind-link' | 'changes-filter'; path: string }
   | { code: 'base-gone' | 'unrelated-history'; base: string }
-  | { code: 'workspace-gone' | 'no-remote' | 'no-plan' }
+  | { code: 'workspace-gone' | 'no-remote' | 'no-plan' | 'no-verdict' }
   | { code: 'setup-failed'; command: string; output: string }
   | { code: 'checked-out'; branch: string; path: string }
-  | { code: 'lead-too-slow'; seconds: number }
+  | { code: 'too-slow'; seconds: number }
   | { code: 'model-unavailable'; trouble: ModelTrouble; detail: string }
   | { code: 'store-in-use' | 'store-foreign'; path: string }
   | { code: 'store-unwritable' | 'store-damaged'; path: string; detail: string }

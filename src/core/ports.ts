@@ -12,6 +12,8 @@ export interface EngineClient {
   submit: Submit;
   /** The live records, frozen. */
   state(): State;
+  /** Resolves once the live records are as `isSo` wants them. */
+  until(isSo: (state: State) => boolean): Promise<void>;
   /** A record, live or not. */
   find<T extends Table>(table: T, id: string): Promise<Row<T> | undefined>;
 }
@@ -30,6 +32,10 @@ export interface Projects {
   resolveFolder(typed: string): Promise<string>;
   /** Throws unless each has a value, and none is a secret of the bot's. */
   verifyVariables(variables: Variable[]): void;
+  /** Saves the checkout's uncommitted changes as a commit, and touches neither its files nor its index. */
+  snapshot(team: Team): Promise<string>;
+  /** The ids of those whose work has reached its base by some other way than their own **Merge**. */
+  mergedAmong(outcomes: Outcome[]): Promise<string[]>;
   suggestChecks(path: string): Promise<string[]>;
   diff(outcome: Outcome, scope: DiffScope): Promise<Diff>;
   /** Registers the values in the team's `copy` files, and of its `env` names, as secrets. */
@@ -76,6 +82,24 @@ export interface Patch {
   data: Buffer;
   /** It is too long to send, and this is its start. */
   isCut: boolean;
+}
+
+/** Clones that a model looks at and that are then thrown away. Each is in the folders of the job with its id. */
+export interface Clones {
+  ofBase(team: Team, id: string): Promise<void>;
+  /** Set up as for a check, where that is allowed. */
+  forReview(job: JobOf<'review'>, signal: AbortSignal): Promise<ReviewMaterial>;
+  remove(id: string): Promise<void>;
+}
+
+export interface ReviewMaterial {
+  /** The commit, or the tree, that `patch` starts from. */
+  start: string;
+  patch: string;
+  isCut: boolean;
+  /** The patch is only what has changed since the earlier review. */
+  isSecondLook: boolean;
+  setup?: { command: string; hasFailed: boolean };
 }
 
 export interface MemberLogs {

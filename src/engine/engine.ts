@@ -1,3 +1,4 @@
+import { EventEmitter, once } from 'node:events';
 import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import { freeze } from 'immer';
 import PQueue from 'p-queue';
@@ -39,6 +40,7 @@ export async function createEngine({ store, clock, logger, logs, describeError }
   let state = freeze(await store.load(), true);
   let runner: Runner | undefined;
   let isStoreFailing = false;
+  const changes = new EventEmitter();
   const queue = new PQueue({ concurrency: 1, autoStart: false });
 
   async function applyAll(events: Event[]): Promise<Receipt[]> {
@@ -47,6 +49,7 @@ export async function createEngine({ store, clock, logger, logs, describeError }
       state = applied.state;
       isStoreFailing = false;
       runner?.reconcile(desiredJobs(state));
+      changes.emit('change');
     }
     for (const { team, member, text } of applied.log) logs.write(team, member, text);
     return applied.receipts;
@@ -87,6 +90,9 @@ export async function createEngine({ store, clock, logger, logs, describeError }
       return queue.add(() => applyOne(event), { priority });
     },
     state: () => state,
+    async until(isSo) {
+      while (!isSo(state)) await once(changes, 'change');
+    },
     async find<T extends Table>(table: T, id: string): Promise<Row<T> | undefined> {
       const live = (): Row<T> | undefined =>
         Object.hasOwn(state[table], id) ? (state[table][id] as Row<T>) : undefined;

@@ -12,8 +12,10 @@ import { isWithin, realPath } from '../system/real-path.ts';
 import { copyPath, learnSecrets } from './copy.ts';
 import { openDiff } from './diff/reader.ts';
 import { commitAt } from './git.ts';
+import { mergedAmong } from './jobs/measure-outcome.ts';
 import { suggestChecks } from './project-commands.ts';
 import { repositoryAt, type WorkspaceContext } from './repository.ts';
+import { takeSnapshot } from './uncommitted.ts';
 
 export function createProjects(context: WorkspaceContext): Projects {
   const { paths, secrets } = context;
@@ -55,6 +57,8 @@ export function createProjects(context: WorkspaceContext): Projects {
       }
     },
 
+    snapshot: (team) => takeSnapshot(context, team),
+    mergedAmong: (outcomes) => mergedAmong(context, outcomes),
     suggestChecks: async (path) => suggestChecks(path),
     diff: (outcome, scope) => openDiff(context, outcome, scope),
     async learnSecrets({ project, copy, env }) {

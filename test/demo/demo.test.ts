@@ -32,7 +32,10 @@ test.concurrent('off a terminal and with no sandbox, it plays the story, cleans 
 
   expect({ exitCode, stderr }).toEqual({ exitCode: 0, stderr: '' });
   expect(stdout).toMatch(/🔔 notifies\n.*bob \(#2\) asks/);
-  expect(stdout).toMatch(/All done: 3 tasks.*Merged into main by Sam.*main branch is now.*Fix the cart total/s);
+  expect(stdout).toMatch(
+    /All done: 3 tasks.*Merged into main by Sam.*2 things wait.*main branch is now.*total\(\) added/s,
+  );
+  expect(stdout).toMatch(/#2 done.*accepted by dan/s);
   if (process.platform === 'linux') expect(stdout).toContain('taps [Approve]');
   expect(worldsIn(scratch)).toEqual([]);
 });

@@ -9,6 +9,7 @@ import type { Action, Scope } from '../../src/core/values.ts';
 import { cardOf } from '../../src/discord/cards/post.ts';
 import { type ComposeOptions, compose, type Message } from '../../src/discord/outbound/compose.ts';
 import { createSecrets } from '../../src/system/secrets.ts';
+import { review } from '../rig/model/steps.ts';
 
 export const ASKER = '100000000000000001';
 export const SECRET = 'hunter2_*is*_a-secret';
@@ -106,6 +107,7 @@ export function everyView(text: string): View[] {
     { kind: 'resumed', after: 'crash' },
     { kind: 'merge-returned', into: text, cause: 'conflict', files: [text] },
     { kind: 'lead-answered', question: text, answer: text },
+    { kind: 'findings', from: 'chris', findings: [text, text] },
     { kind: 'digest', text },
     { kind: 'work-saved', branch: text },
   ];
@@ -121,6 +123,19 @@ export function everyView(text: string): View[] {
       summary: text,
       title: text,
       reports,
+    }),
+    ...review.shape.verdict.options.map((verdict) =>
+      outcomeOf({
+        review: { by: 'chris', start: 'a', commit: 'b', verdict, findings: [text] },
+        title: text,
+        summary: text,
+      }),
+    ),
+    outcomeOf({
+      title: text,
+      summary: text,
+      merge: { status: 'merged', by, check: 'passed' },
+      undo: { status: 'refused', obstacle: { kind: 'conflict', files: [text] } },
     }),
     outcomeOf({ kind: 'plan', reports, merge: { status: 'refused', obstacle } }),
     outcomeOf({ kind: 'batch', reports, work: undefined, pullRequest: { status: 'failed', detail: text } }),

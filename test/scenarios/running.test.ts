@@ -158,7 +158,7 @@ test('when the lead fails or takes too long, the outcome is posted with a quote 
   world.model.lead('Moved the module', [held(text('Too late.')).step]);
   await team.assign('Move', [report('done', 'Moved the module.')]);
   await world.model.request(({ role, text }) => role === 'lead' && text.includes('Moved'));
-  await world.advance(21_000);
+  await world.advance(91_000);
   expect((await team.outcome(2)).content).toContain('Moved the module.');
   await world.processesGone();
 });

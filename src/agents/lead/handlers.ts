@@ -3,7 +3,7 @@ import { DELAYS } from '../../core/limits.ts';
 import type { Handlers, JobContext, JobOf } from '../../core/ports.ts';
 import { QUICK } from '../claude/conversation.ts';
 import type { AgentDeps } from '../deps.ts';
-import { callLead, type LeadCall } from './call.ts';
+import { type Judgement, runJudgement } from '../judgement.ts';
 import { answer, plan, talk } from './judgements.ts';
 import { digestSituation, summarySituation } from './prompts/situations.ts';
 import { DIGEST_PROMPT, NO_NEWS, SUMMARY_PROMPT } from './prompts/system.ts';
@@ -26,7 +26,7 @@ export function createLeadHandlers(deps: AgentDeps): LeadHandlers {
 
 function summarise(deps: AgentDeps, job: JobOf<'summarise'>, context: JobContext): Promise<void> {
   const { team, outcome } = job;
-  return callLead(
+  return runJudgement(
     deps,
     {
       ...quickCall(deps),
@@ -43,7 +43,7 @@ function summarise(deps: AgentDeps, job: JobOf<'summarise'>, context: JobContext
 
 function digest(deps: AgentDeps, job: JobOf<'digest'>, context: JobContext): Promise<void> {
   const { team, task } = job;
-  return callLead(
+  return runJudgement(
     deps,
     {
       ...quickCall(deps),
@@ -64,6 +64,6 @@ function digest(deps: AgentDeps, job: JobOf<'digest'>, context: JobContext): Pro
   );
 }
 
-function quickCall({ leadModel = 'haiku' }: AgentDeps): Pick<LeadCall, 'model' | 'thinking' | 'effort' | 'timeoutMs'> {
+function quickCall({ leadModel = 'haiku' }: AgentDeps): Pick<Judgement, 'model' | 'thinking' | 'effort' | 'timeoutMs'> {
   return { model: leadModel, ...QUICK, timeoutMs: DELAYS.leadCall };
 }

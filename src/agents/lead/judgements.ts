@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { modelInUse } from '../../core/bot/model-limits.ts';
 import { UserError } from '../../core/errors.ts';
 import { DELAYS, LIMITS } from '../../core/limits.ts';
 import { planProblems } from '../../core/plans/graph.ts';
@@ -8,7 +9,7 @@ import { type Proposal, proposal } from '../../core/talks/record.ts';
 import type { Team } from '../../core/teams/record.ts';
 import { defineTool, type ToolReply } from '../claude/conversation.ts';
 import type { AgentDeps } from '../deps.ts';
-import { callLead } from './call.ts';
+import { runJudgement } from '../judgement.ts';
 import { planSituation, questionSituation, talkSituation } from './prompts/situations.ts';
 import { ANSWER_PROMPT, PLAN_PROMPT, TALK_PROMPT } from './prompts/system.ts';
 
@@ -31,16 +32,16 @@ export function answer(deps: AgentDeps, job: JobOf<'answer'>, context: JobContex
       return RECEIVED;
     },
   });
-  return callLead(
+  return runJudgement(
     deps,
     {
       team,
       job: decision.id,
       system: ANSWER_PROMPT,
       prompt: questionSituation(job),
-      model: modelOf(deps, team),
+      model: leadModelOf(deps, team),
       timeoutMs: DELAYS.leadCall,
-      tools: [tool],
+      servers: { lead: [tool] },
       chargeTo: { task: task.id },
       onAnswer: () => context.submit({ type: 'lead-answered', decision: decision.id, text }),
     },
@@ -67,18 +68,19 @@ export async function plan(deps: AgentDeps, job: JobOf<'plan'>, context: JobCont
       return RECEIVED;
     },
   });
-  await callLead(
+  await runJudgement(
     deps,
     {
       team,
       job: id,
       system: PLAN_PROMPT,
       prompt: planSituation(job, deps.engine.state(), folders),
-      model: modelOf(deps, team),
+      model: leadModelOf(deps, team),
       effort: team.effort,
       timeoutMs: DELAYS.planning,
-      tools: [tool],
-      reads: files,
+      servers: { lead: [tool] },
+      project: {},
+      attachments: files,
       chargeTo: { plan: id },
       async onAnswer(lastWords) {
         const reason = lastWords || rejections.at(-1);
@@ -116,17 +118,18 @@ export function talk(deps: AgentDeps, job: JobOf<'talk'>, context: JobContext): 
       return RECEIVED;
     },
   });
-  return callLead(
+  return runJudgement(
     deps,
     {
       team,
       job: id,
       system: TALK_PROMPT,
       prompt: talkSituation(job, deps.engine.state(), deps.paths.job(id), deps.clock.now()),
-      model: modelOf(deps, team),
-      timeoutMs: DELAYS.leadCall,
-      tools: [tool],
-      reads: files.length > 0 ? files : undefined,
+      model: leadModelOf(deps, team),
+      timeoutMs: DELAYS.planning,
+      servers: { lead: [tool] },
+      project: { cloneLate: () => deps.clones.ofBase(team, id) },
+      attachments: files,
       onAnswer: (lastWords) =>
         context.submit({
           type: 'lead-replied',
@@ -140,6 +143,6 @@ export function talk(deps: AgentDeps, job: JobOf<'talk'>, context: JobContext): 
   );
 }
 
-function modelOf({ leadModel, model }: AgentDeps, team: Team): string | undefined {
-  return leadModel ?? team.model ?? model;
+function leadModelOf({ leadModel, model, engine }: AgentDeps, team: Team): string | undefined {
+  return modelInUse({ state: engine.state() }, leadModel ?? team.model) ?? model;
 }

@@ -13,7 +13,7 @@ const BUILT_IN_TOOLS = ['WebFetch', 'WebSearch'];
 /** Lays out a member's attachments and skills, and describes its conversation, all but the tools that the run supplies. */
 export async function prepareConversation(
   deps: AgentDeps,
-  { team, task, run }: JobOf<'run'>,
+  { team, task, model }: JobOf<'run'>,
   folders: JobFolders,
   instructions: string,
 ): Promise<Conversation> {
@@ -27,7 +27,7 @@ export async function prepareConversation(
     cwd: folders.workspace,
     env: deps.env,
     provider: deps.provider,
-    model: team.members.find(({ name }) => name === run.member)?.model ?? team.model ?? deps.model,
+    model: model ?? deps.model,
     effort: team.effort,
     system: {
       append: paragraphs(

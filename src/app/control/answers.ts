@@ -2,26 +2,31 @@ import { randomUUID } from 'node:crypto';
 import { copyFile, mkdir, rm, stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { type Problem, UserError } from '../../core/errors.ts';
+import { noteMergesByHand } from '../../core/outcomes/catch-up.ts';
 import { within } from '../../core/parse-input.ts';
-import type { EngineClient } from '../../core/ports.ts';
 import { resolveMember, resolveTeam } from '../../core/teams/queries.ts';
 import type { Language, StoredFile } from '../../core/values.ts';
 import { describeProblem, TERMINAL, WORDING } from '../../language/wording.ts';
-import type { Clock } from '../../system/clock.ts';
-import type { Paths } from '../../system/paths.ts';
+import type { ControlContext } from './context.ts';
 import type { Query } from './protocol.ts';
 import { statusOf } from './status.ts';
-
-export interface ControlContext {
-  engine: EngineClient;
-  paths: Paths;
-  clock: Clock;
-}
+import { assign, take } from './tasks.ts';
 
 export async function answer(context: ControlContext, query: Query, language: Language): Promise<object> {
   try {
-    if (query.ask === 'status') return statusOf(context.engine.state(), context.clock.now());
-    return query.ask === 'logs' ? logFiles(context, query) : await post(context, query);
+    switch (query.ask) {
+      case 'status':
+        await noteMergesByHand(context.engine, context.projects);
+        return statusOf(context.engine.state(), context.clock.now());
+      case 'logs':
+        return logFiles(context, query);
+      case 'notify':
+        return await post(context, query);
+      case 'assign':
+        return await assign(context, query, language);
+      case 'take':
+        return await take(context, query);
+    }
   } catch (error) {
     if (error instanceof UserError) return { refused: explain(error.problem, language) };
     throw error;

@@ -7,6 +7,14 @@ import { language, modelTrouble, permissionMode } from '../../core/values.ts';
 export const query = z.discriminatedUnion('ask', [
   z.object({ ask: z.literal('status') }),
   z.object({ ask: z.literal('logs'), team: z.string(), member: z.string().optional() }),
+  z.object({
+    ask: z.literal('assign'),
+    text: z.string(),
+    team: z.string().optional(),
+    member: z.string().optional(),
+    wip: z.boolean().optional(),
+  }),
+  z.object({ ask: z.literal('take'), team: z.string(), task: z.string() }),
   /** `file` is an absolute path. */
   z.object({ ask: z.literal('notify'), text: z.string(), team: z.string().optional(), file: z.string().optional() }),
 ]);
@@ -51,6 +59,18 @@ export const statusAnswer = z.object({
 export type Status = z.infer<typeof statusAnswer>;
 
 export const logsAnswer = z.object({ files: z.tuple([z.string()], z.string()) });
+
+export const assignAnswer = z.object({ sentences: z.array(z.string()) });
+
+export const takeAnswer = z.object({
+  number: z.number(),
+  repository: z.string(),
+  /** Unset if the task has changed nothing. */
+  branch: z.string().optional(),
+  /** The file that holds its conversation. */
+  conversation: z.string().optional(),
+});
+export type Taken = z.infer<typeof takeAnswer>;
 
 export const refusedAnswer = z.object({ refused: z.string() });
 

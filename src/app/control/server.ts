@@ -4,7 +4,8 @@ import { createServer, type IncomingMessage } from 'node:http';
 import { json } from 'node:stream/consumers';
 import type { Secrets } from '../../system/secrets.ts';
 import { explainError, wording } from '../terminal.ts';
-import { answer, type ControlContext } from './answers.ts';
+import { answer } from './answers.ts';
+import type { ControlContext } from './context.ts';
 import { controlRequest, withShortPath } from './protocol.ts';
 
 /**

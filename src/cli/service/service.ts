@@ -3,6 +3,7 @@ import { loadConfiguration, readVariables } from '../../app/settings/load.ts';
 import { isSettingName } from '../../app/settings/schema.ts';
 import { BINARY, wording } from '../../app/terminal.ts';
 import { searchPath } from '../../system/environment.ts';
+import { forShell } from '../for-shell.ts';
 import { launchdUnit, systemdUnit } from './units.ts';
 
 /** The unit goes to standard output and the advice to standard error, so that the first can be redirected to a file. */
@@ -29,8 +30,4 @@ function setOnlyInThisShell(): string[] {
   return Object.keys(readVariables())
     .filter((name) => isSettingName(name) || /^(ANTHROPIC_|CLAUDE_CODE_(USE_|OAUTH_))/.test(name))
     .filter((name) => !inFile.includes(name));
-}
-
-function forShell(word: string): string {
-  return /^[\w./@-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }

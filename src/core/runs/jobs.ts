@@ -1,3 +1,4 @@
+import { modelInUse, modelOf } from '../bot/model-limits.ts';
 import { type Failures, type JobBase, type Timer, timer } from '../jobs.ts';
 import { DELAYS } from '../limits.ts';
 import type { State } from '../state.ts';
@@ -10,7 +11,7 @@ import type { Action } from '../values.ts';
 import type { Poll, Run } from './record.ts';
 
 export type RunJob = JobBase & { team: Team; task: Task } & (
-    | { kind: 'run'; run: Run }
+    | { kind: 'run'; run: Run; model: string | undefined }
     /** Runs the command of a `wait` once, and submits `polled`. */
     | { kind: 'poll'; poll: Poll }
     /** Submits `execution-starting`, carries the action out if that is allowed, and submits `execution-ended`. */
@@ -41,11 +42,13 @@ export const RUN_FAILURES: Failures<RunJob> = {
 };
 
 export function runJobs(state: State): (RunJob | Timer)[] {
+  const tx = { state };
   return ofEach(state, state.tasks, (task, team) => {
     const { id, attempt, state, progress, sandbox } = task;
     const jobs: (RunJob | Timer)[] = [];
     const run = runOf(task);
-    if (run) jobs.push({ ...attemptJob(team, task), kind: 'run', run });
+    if (run)
+      jobs.push({ ...attemptJob(team, task), kind: 'run', run, model: modelInUse(tx, modelOf(team, run.member)) });
     if ('held' in state && state.held)
       jobs.push(timer(id, state.held.until, { type: 'run-expired', task: id, attempt }));
     if (sandbox.jobs.length > 0)

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { titledTask } from '../teams/record.ts';
 import { storedFile, user } from '../values.ts';
 
 /** A message to the lead that it has yet to answer. */
@@ -8,6 +9,8 @@ export const talk = z.object({
   text: z.string(),
   files: z.array(storedFile),
   by: user,
+  /** It replies to the result of these tasks. */
+  about: z.array(titledTask).optional(),
 });
 
 export type Talk = z.infer<typeof talk>;

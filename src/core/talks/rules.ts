@@ -4,7 +4,7 @@ import { LIMITS } from '../limits.ts';
 import { headline, readWords, within } from '../parse-input.ts';
 import { publish } from '../posts/publish.ts';
 import type { Team } from '../teams/record.ts';
-import { IGNORED, keepNewest, newId, OK, type Rules, type Transaction, teamOf } from '../transaction.ts';
+import { find, IGNORED, keepNewest, newId, OK, type Rules, type Transaction, teamOf } from '../transaction.ts';
 import type { StoredFile, User } from '../values.ts';
 import { stillApplies } from './proposals.ts';
 import type { TalkEvent } from './record.ts';
@@ -16,10 +16,20 @@ export const TALK_RULES: Rules<TalkEvent> = {
   'lead-replied': takeLeadReply,
 };
 
-export function talkToLead(tx: Transaction, team: Team, by: User, text: string, files: StoredFile[]): Receipt {
+export function talkToLead(
+  tx: Transaction,
+  team: Team,
+  by: User,
+  text: string,
+  files: StoredFile[],
+  outcome?: string,
+): Receipt {
   within('queuedTalks', Object.values(tx.state.talks).filter((talk) => talk.team === team.id).length + 1);
   const id = newId(tx, 'k');
-  tx.state.talks[id] = { id, team: team.id, text: readWords(text, files), files, by };
+  const about = outcome
+    ? find(tx, 'outcomes', outcome)?.reports.map(({ number, title }) => ({ number, title }))
+    : undefined;
+  tx.state.talks[id] = { id, team: team.id, text: readWords(text, files), files, by, about };
   return { kind: 'to-lead' };
 }
 

@@ -147,8 +147,8 @@ export function isFinished({ state }: Task): boolean {
 
 type Command =
   | ({ type: 'assign'; team: string; member?: string; after: number[]; planFirst: boolean; wip?: string } & Words)
-  /** To a member's current task or, with no member, to the lead. */
-  | ({ type: 'say'; team: string; member?: string } & Words)
+  /** To a member's current task or, with no member, to the lead. `about` is the outcome that it replies to. */
+  | ({ type: 'say'; team: string; member?: string; about?: string } & Words)
   | ({ type: 'message'; task: string } & Words)
   | { type: 'cancel' | 'retry'; task: string };
 

@@ -20,7 +20,7 @@ export function namedTask(tx: Transaction, { task }: { task: string }): Task {
 
 export function say(tx: Transaction, event: EventOf<'say'>): Receipt {
   const team = openTeamOf(tx, event);
-  if (!event.member?.trim()) return talkToLead(tx, team, event.by, event.text, event.files);
+  if (!event.member?.trim()) return talkToLead(tx, team, event.by, event.text, event.files, event.about);
   const { name } = resolveMember(team, event.member);
   const task = taskOf(tx.state, team.id, name) ?? refuse({ code: 'member-idle', name });
   return relay(tx, task, event.by, event.text, event.files);

@@ -101,10 +101,6 @@ export class ChannelApi {
     return this.#paced(() => this.#rest.post(Routes.userChannels(), { body }), PRIORITY.post);
   }
 
-  async directChannel(userId: string): Promise<string> {
-    return (await this.openDirect(userId)).id;
-  }
-
   message({ channelId, id }: Address): Promise<APIMessage> {
     return this.#paced(() => this.#rest.get(Routes.channelMessage(channelId, id)));
   }

@@ -70,7 +70,7 @@ async function submitMessage(addressed: Addressed, hearing: Hearing, t: Wording,
     const receipt = await withUploads(incoming, deps, (files) =>
       engine.submit({ ...replyEvent(engine.state(), post, { by, text, files }), source }),
     );
-    if (receipt.kind === 'team') deps.lastHeard.set(receipt.team, message.id);
+    if (receipt.kind === 'to-lead' && post.team) deps.lastHeard.set(post.team.id, message.id);
     // Only a message relayed to a member gets a reply. For the rest, the lead answers or a card changes soon after.
     if (receipt.kind !== 'relayed') return [];
     return present(receiptCard(receipt, t).blocks).map((block) => ({ ...block, small: true }));

@@ -20,7 +20,8 @@ export function replyEvent(state: State, post: Post, words: FromUser & Words): U
   const choice = decision && choicesOf(decision.topic).find((name) => name === 'reply' || name === 'revise');
   if (choice) return { type: 'decide', decision: post.id, choice, ...words };
   if (post.task) return { type: 'message', task: post.task, ...words };
-  return { type: 'say', team: post.team?.id ?? refuse({ code: 'no-team', known: [] }), ...words };
+  const plan = post.view.kind === 'outcome' && post.view.outcome.plan ? post.view.outcome.id : undefined;
+  return { type: 'say', team: post.team?.id ?? refuse({ code: 'no-team', known: [] }), about: plan, ...words };
 }
 
 /** The card that the message replies to, or else the opener of the task's thread that it is in. */

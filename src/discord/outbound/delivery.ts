@@ -57,8 +57,8 @@ export class Delivery {
 
     const sent = (threadId && (await this.#send(threadId))) || (await this.#send(channelId));
     if (sent || !userId) return sent;
-    const direct = await this.#withRetries(() => this.#deps.api.directChannel(userId)).catch(ignoreRefusal);
-    return direct === undefined ? undefined : this.#send(direct);
+    const direct = await this.#withRetries(() => this.#deps.api.openDirect(userId)).catch(ignoreRefusal);
+    return direct === undefined ? undefined : this.#send(direct.id);
   }
 
   /** An edit waits for quota and retries outside the channel's queue, so that it never delays a new post. */

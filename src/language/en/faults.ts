@@ -28,8 +28,9 @@ export const faults: Phrases<Fault, 'code'> = {
   'changes-filter': ({ path }) => `The work changes ${path}, which your git runs as a filter. Merge it by hand.`,
   'no-remote': () => 'The project has no remote. Add one with `git remote add`, then tap again.',
 
-  'lead-too-slow': ({ seconds }) => `The lead took over ${seconds} s.`,
+  'too-slow': ({ seconds }) => `The model took over ${seconds} s.`,
   'model-unavailable': ({ trouble, detail }) => MODEL_TROUBLE[trouble] + (trouble === 'refused' ? ` ${detail}` : ''),
+  'no-verdict': () => 'The reviewer gave no verdict.',
   'no-plan': () => 'The lead proposed no plan.',
 
   'store-in-use': ({ path }) =>

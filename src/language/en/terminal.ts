@@ -17,6 +17,10 @@ export const terminal = {
     notify: "post a message in a team's channel",
     team: 'which team; needed if there are several',
     file: 'attach a file',
+    assign: 'give a team a task',
+    member: 'who does it; the first member free if left out',
+    wip: "start from the checkout's uncommitted changes, which stay as they are",
+    take: 'stop a task, save its work, and print how to carry it on in Claude Code',
     service: 'print a systemd or launchd unit that keeps the bot running',
   },
   control: {
@@ -30,6 +34,11 @@ export const terminal = {
   },
   status: {
     waiting: 'Waiting for you in Discord:',
+  },
+  take: {
+    saved: (number: number, branch: string) => `#${number} has stopped. Its work is on ${branch}.`,
+    nothingSaved: (number: number) => `#${number} has stopped. It has no unmerged work on a branch.`,
+    carryOn: 'To carry it on:',
   },
   service: {
     howToEnable: 'To run the bot as a service:',

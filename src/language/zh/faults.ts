@@ -25,8 +25,9 @@ export const faults: Phrases<Fault, 'code'> = {
   'changes-filter': ({ path }) => `这项工作改动了 ${path}，而你的 git 会把它当作过滤器运行。请手动合并。`,
   'no-remote': () => '项目没有远程仓库。请用 `git remote add` 添加后再点一次。',
 
-  'lead-too-slow': ({ seconds }) => `组长用时超过 ${seconds} 秒。`,
+  'too-slow': ({ seconds }) => `模型用时超过 ${seconds} 秒。`,
   'model-unavailable': ({ trouble, detail }) => MODEL_TROUBLE[trouble] + (trouble === 'refused' ? detail : ''),
+  'no-verdict': () => '审查员没有给出结论。',
   'no-plan': () => '组长没有提出计划。',
 
   'store-in-use': ({ path }) => `另一个 teamlead 正在使用 ${path}。请先停止它，或为这一个单独设置 TEAMLEAD_DATA。`,

@@ -18,6 +18,10 @@ export const terminal: typeof english = {
     notify: '在团队的频道里发一条消息',
     team: '哪个团队；有多个团队时必填',
     file: '附上一个文件',
+    assign: '给团队分配任务',
+    member: '由谁来做；不填则交给最先空闲的成员',
+    wip: '从当前检出中未提交的改动开始，这些改动保持不变',
+    take: '停止任务并保存其工作，然后给出在 Claude Code 中继续的命令',
     service: '输出让机器人常驻运行的 systemd 或 launchd 配置',
   },
   control: {
@@ -30,6 +34,11 @@ export const terminal: typeof english = {
   },
   status: {
     waiting: 'Discord 里等你处理的事项：',
+  },
+  take: {
+    saved: (number, branch) => `#${number} 已停止，其工作在分支 ${branch} 上。`,
+    nothingSaved: (number) => `#${number} 已停止，没有留在分支上的未合并工作。`,
+    carryOn: '要继续，请运行：',
   },
   service: {
     howToEnable: '把机器人作为服务运行：',

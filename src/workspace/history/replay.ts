@@ -38,7 +38,7 @@ export async function replay(clone: Clone, incoming: Incoming): Promise<string[]
   // Copies would part from what the user made or pushed, and would lose what a member's own merge resolved.
   const unshared = new Set((await readCommits(git, commit, [head, ...(await usersTips(clone))])).map(({ id }) => id));
   if (isLinear && missing.every(({ id }) => unshared.has(id))) return pickEach(clone, incoming, missing);
-  const conflicts = await apply(clone, ['merge', '--quiet', '--no-commit', '--no-ff', commit]);
+  const conflicts = await applyChange(clone, ['merge', '--quiet', '--no-commit', '--no-ff', commit]);
   const [title] = messageOf(missing).split('\n');
   await commitIndex(clone, [head, commit], marked(`Merge: ${title}`, incoming, conflicts));
   return conflicts;
@@ -55,7 +55,7 @@ async function pickEach(clone: Clone, incoming: Incoming, commits: Commit[]): Pr
   const made = new Map<string, string[]>();
   let head = await clone.git(['rev-parse', 'HEAD']);
   for (const [index, { id, parents, author, message }] of commits.entries()) {
-    if ((await apply(clone, ['cherry-pick', '--no-commit', id])).length > 0) {
+    if ((await applyChange(clone, ['cherry-pick', '--no-commit', id])).length > 0) {
       await checkOut(clone, head);
       await noteCopies(clone, made);
       return pickAsOne(clone, incoming, commits.slice(index), parents[0] as string);
@@ -74,14 +74,14 @@ async function pickAsOne(clone: Clone, incoming: Incoming, commits: Commit[], st
   const { author } = commits[0] as Commit;
   const message = messageOf(commits);
   const whole = await writeCommit(git, { tree: `${incoming.commit}^{tree}`, parents: [start], author, message });
-  const conflicts = await apply(clone, ['cherry-pick', '--no-commit', whole]);
+  const conflicts = await applyChange(clone, ['cherry-pick', '--no-commit', whole]);
   const copy = await commitIndex(clone, [head], marked(message, incoming, conflicts), author);
   await noteCopies(clone, new Map([[copy, [...(copy === head ? [head] : []), ...commits.map(({ id }) => id)]]]));
   return conflicts;
 }
 
 /** Runs a merge or a pick, and leaves its result in the index. Gives the files that conflicted. */
-async function apply(clone: Clone, command: string[]): Promise<string[]> {
+export async function applyChange(clone: Clone, command: string[]): Promise<string[]> {
   try {
     await clone.git(command);
     return [];
@@ -101,4 +101,20 @@ function messageOf(commits: Commit[]): string {
 
 function marked(message: string, { isOwn }: Incoming, conflicts: string[]): string {
   return conflicts.length === 0 || draftOf(message) ? message : asDraft(isOwn ? 'own-conflict' : 'conflict', message);
+}
+
+/** Takes what a merge brought out of a clone again, in one new commit. Returns the files that conflicted. */
+export async function revert(clone: Clone, { before, after }: { before: string; after: string }): Promise<string[]> {
+  const { git } = clone;
+  const [head, landed] = await Promise.all([
+    git(['rev-parse', 'HEAD']),
+    readCommits(git, after, [before], '--no-merges'),
+  ]);
+  const titles = landed.map(({ id, message }) => ({ id, title: message.split('\n', 1)[0] }));
+  const more = titles.length > 1 ? ` and ${titles.length - 1} more` : '';
+  const message = `Revert "${titles[0]?.title}"${more}\n\n${titles.map(({ id }) => `This reverts commit ${id}.`).join('\n')}`;
+  const inverse = await writeCommit(git, { tree: `${before}^{tree}`, parents: [after], author: {}, message });
+  const conflicts = await applyChange(clone, ['cherry-pick', '--no-commit', inverse]);
+  await commitIndex(clone, [head], message);
+  return conflicts;
 }

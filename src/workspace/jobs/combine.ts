@@ -2,10 +2,11 @@ import { type Verdict, verdictOn } from '../../core/checks/record.ts';
 import type { Candidate } from '../../core/merges/record.ts';
 import type { JobContext, JobOf } from '../../core/ports.ts';
 import { droppedStart, measure } from '../changes.ts';
+import type { Clone } from '../clone.ts';
 import { type Origin, originOf, remember, sharedRefs, withClone } from '../clone.ts';
 import { commitAt, isAncestor, updateRefs } from '../git.ts';
 import { isMerged, pinAdditions } from '../history/copies.ts';
-import { replay, stack } from '../history/replay.ts';
+import { replay, revert, stack } from '../history/replay.ts';
 import { refsOf, refWord, tipOf, type WorkspaceContext } from '../repository.ts';
 import { signWork, transferWork } from '../saving/save-work.ts';
 import { judge } from '../verdict.ts';
@@ -41,11 +42,19 @@ export async function combine(
 
 async function findCandidate(
   origin: Origin,
-  { team, merge, confinement }: JobOf<'combine'>,
+  job: JobOf<'combine'>,
   { tip, base }: { tip: string; base: string },
   signal: AbortSignal,
 ): Promise<Combined | Setback> {
+  const { team, merge } = job;
   const { git } = origin.repository;
+  const { reverts } = merge;
+  if (reverts) {
+    const start = { branch: merge.into, commit: tip, refs: await sharedRefs(origin) };
+    return withClone(origin, merge.id, start, async (clone) =>
+      checkCandidate(clone, await revert(clone, reverts), job, signal),
+    );
+  }
   const asItIs = (commit: string): Combined => ({ commit, verdict: verdictOn(commit, team, merge.verdict) });
   const isIn = await isMerged(origin, merge.commit, tip);
   if (isIn && (merge.outcome || tip === merge.commit)) return asItIs(tip);
@@ -61,16 +70,25 @@ async function findCandidate(
   return withClone(origin, merge.id, start, async (clone) => {
     const incoming = { commit: merge.commit, droppedStart: dropped };
     const files = isIn || isAhead ? [] : await (isPlans ? stack(clone, tip, incoming, base) : replay(clone, incoming));
-    if (files.length > 0) return { type: 'merge-conflicted', files };
-    const isChecked = team.check && merge.checks !== 'never';
-    if (isChecked && confinement === 'forbidden') return { type: 'merge-needs-consent' };
-    // Taken before the check runs, since that can change the clone.
-    remember(clone, { commit: await clone.git(['rev-parse', 'HEAD']) });
-    await transferWork(clone);
-    const combined = { commit: await signWork(clone), unsigned: clone.record.unsigned };
-    if (!isChecked) return combined;
-    const { verdict, hostToAsk: host } = await judge(clone, { confinement, access: merge.access, signal });
-    if (host) return { type: 'merge-needs-host', host };
-    return verdict.failure ? { type: 'merge-check-failed', verdict } : { ...combined, verdict };
+    return checkCandidate(clone, files, job, signal);
   });
+}
+
+async function checkCandidate(
+  clone: Clone,
+  conflicts: string[],
+  { team, merge, confinement }: JobOf<'combine'>,
+  signal: AbortSignal,
+): Promise<Combined | Setback> {
+  if (conflicts.length > 0) return { type: 'merge-conflicted', files: conflicts };
+  const isChecked = team.check && merge.checks !== 'never';
+  if (isChecked && confinement === 'forbidden') return { type: 'merge-needs-consent' };
+  // Taken before the check runs, since that can change the clone.
+  remember(clone, { commit: await clone.git(['rev-parse', 'HEAD']) });
+  await transferWork(clone);
+  const combined = { commit: await signWork(clone), unsigned: clone.record.unsigned };
+  if (!isChecked) return combined;
+  const { verdict, hostToAsk: host } = await judge(clone, { confinement, access: merge.access, signal });
+  if (host) return { type: 'merge-needs-host', host };
+  return verdict.failure ? { type: 'merge-check-failed', verdict } : { ...combined, verdict };
 }

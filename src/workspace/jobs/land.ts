@@ -4,7 +4,7 @@ import type { MergeObstacle } from '../../core/merges/record.ts';
 import type { JobContext, JobOf } from '../../core/ports.ts';
 import { checkoutOf } from '../checkouts.ts';
 import { entryAt } from '../files.ts';
-import { commitAt, isAncestor, updateRefs } from '../git.ts';
+import { commitAt, isAncestor, onPaths, updateRefs } from '../git.ts';
 import { isMerged } from '../history/copies.ts';
 import {
   baseIsGone,
@@ -16,6 +16,7 @@ import {
   type WorkspaceContext,
 } from '../repository.ts';
 import { removeMergedBranches } from '../task-branch.ts';
+import { areInSnapshots } from '../uncommitted.ts';
 
 type Landing = { type: 'landed' | 'tip-moved' } | { type: 'merge-refused'; obstacle: MergeObstacle };
 
@@ -58,21 +59,23 @@ async function fastForward(
     if (checkout) throw new UserError({ code: 'checked-out', branch: merge.into, path: checkout.path });
     await updateRefs(git, [['update', `${refsOf(team).work}/${merge.into}`, commit]]);
   }
-  if (checkout) return moveCheckout(repositoryAt(context, checkout.path), commit);
+  if (checkout) return moveCheckout(repositoryAt(context, checkout.path), commit, merge.wip);
   await updateRefs(git, [tip ? ['update', ref, commit, tip] : ['create', ref, commit]]);
   return { type: 'landed' };
 }
 
-async function moveCheckout(checkout: Repository, commit: string): Promise<Landing> {
+async function moveCheckout(checkout: Repository, commit: string, snapshots: string[] = []): Promise<Landing> {
   const incoming = await differing(checkout, 'HEAD', commit);
   const files = await uncommittedAmong(checkout, incoming, commit);
-  if (files.length > 0) return refused({ kind: 'uncommitted', files });
+  if (files.length > 0 && !(await areInSnapshots(checkout, files, snapshots)))
+    return refused({ kind: 'uncommitted', files });
 
   const filters = (await checkout.git.ask(['config', '--get-regexp', '^filter\\..*\\.(smudge|clean|process)$'])) ?? '';
   const words = filters.split(/[\s"']+/);
   const script = incoming.find((path) => words.some((word) => word === path || word.endsWith(`/${path}`)));
   if (script) throw new UserError({ code: 'changes-filter', path: script });
 
+  if (snapshots.length > 0) await giveWay(checkout, incoming, commit);
   await checkout.git([
     'merge',
     '--quiet',
@@ -83,6 +86,19 @@ async function moveCheckout(checkout: Repository, commit: string): Promise<Landi
     commit,
   ]);
   return { type: 'landed' };
+}
+
+/** The task started from the user's changes to these files, so its result takes their place. */
+async function giveWay({ git }: Repository, incoming: string[], commit: string): Promise<void> {
+  const deleted = new Set(
+    await git.list(['diff', '-z', '--name-only', '--no-renames', '--diff-filter=D', 'HEAD', commit, '--']),
+  );
+  await onPaths(git, ['rm', '--quiet', '--force', '--ignore-unmatch'], [...deleted]);
+  await onPaths(
+    git,
+    ['checkout', '--quiet', commit],
+    incoming.filter((path) => !deleted.has(path)),
+  );
 }
 
 /** Those of the `incoming` paths at which the checkout holds something that no commit has. */

@@ -1,5 +1,4 @@
 import { join } from 'node:path';
-import { refuse } from '../../core/errors.ts';
 import type { JobContext, JobOf } from '../../core/ports.ts';
 import type { Task } from '../../core/tasks/record.ts';
 import { droppedStart } from '../changes.ts';
@@ -13,6 +12,7 @@ import {
   originOf,
   remember,
 } from '../clone.ts';
+import { cloneBase } from '../clones.ts';
 import { entryAt } from '../files.ts';
 import { commitAt, updateRefs } from '../git.ts';
 import { isMerged, pinAdditions } from '../history/copies.ts';
@@ -22,9 +22,9 @@ import { commitWork, isRebasing } from '../saving/commit-work.ts';
 import { rescueLeftCommits } from '../saving/left-commits.ts';
 import { transferWork } from '../saving/save-work.ts';
 import { noteProvided, uncommittedFiles } from '../saving/unsaved-files.ts';
-import { fillSubmodules } from '../submodules.ts';
 import { planBranch, reserveBranch } from '../task-branch.ts';
 import { completeClone, type Failure, runSetup, setupOf, type Terms } from '../team-commands.ts';
+import { applySnapshot, countUncommitted } from '../uncommitted.ts';
 
 const SETUP_OUTPUT_LENGTH = 1200;
 
@@ -35,10 +35,12 @@ export async function prepare(
 ): Promise<void> {
   const origin = await originOf(context, team);
   // Until a member has run, a new clone loses nothing, and has the newest work of the base and the predecessors.
+  const leftOut = task.hasRun || task.git.wip ? undefined : countUncommitted(origin);
   const existing = task.hasRun ? await openClone(origin, task.id) : undefined;
   const clone = existing ?? (await createClone(origin, task.id, await reserveBranch(origin, task)));
   // Only the member can finish a rebase, so it has to be let in. The merge is tried again when the work is done.
   if (!isRebasing(clone)) await takeIn(clone, task);
+  if (task.git.wip && !task.hasRun) await applySnapshot(clone, task.git.wip);
 
   const about = { task: task.id, attempt: task.attempt };
   const { branch, conflicts } = clone.record;
@@ -48,10 +50,7 @@ export async function prepare(
     return;
   }
   const setupFailure = failure && { command: failure.command, output: failure.output.slice(-SETUP_OUTPUT_LENGTH) };
-  // The member can mend what its own work or a conflict broke, and can do without a setup that the bot only guessed.
-  if (setupFailure && team.setup && !task.hasRun && conflicts.length === 0)
-    refuse({ code: 'setup-failed', ...setupFailure });
-  await submit({ type: 'prepared', ...about, branch, conflicts, setupFailure });
+  await submit({ type: 'prepared', ...about, branch, conflicts, leftOut: await leftOut, setupFailure });
   if (conflicts.length > 0) remember(clone, { conflicts: [] });
 }
 
@@ -130,8 +129,7 @@ export async function cloneForPlan(
   { submit }: JobContext,
 ): Promise<void> {
   const origin = await originOf(context, team);
-  const commit = await tipOf(origin.repository, team.base);
-  await fillSubmodules(await createClone(origin, plan.id, { branch: team.base, commit }));
+  await cloneBase(origin, plan.id);
   await submit({
     type: 'plan-cloned',
     plan: plan.id,

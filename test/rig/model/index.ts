@@ -45,6 +45,7 @@ export async function startModel() {
     /** What scripts threw. It fails the test, since Claude Code would swallow it. */
     errors: [] as string[],
     member: (match: Match, steps: Step[]) => void scripts.push(new Script('member', match, steps)),
+    reviewer: (match: Match, steps: Step[]) => void scripts.push(new Script('reviewer', match, steps)),
     lead: (match: Match, steps: Step[]) => void scripts.push(new Script('lead', match, steps)),
     /** Fails every request, until it is called with nothing. */
     failAll(failure?: Failure) {

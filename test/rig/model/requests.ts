@@ -32,7 +32,7 @@ export function readRequest({ headers, body: raw }: Incoming) {
   const text = body.messages.map(({ content }) => textOf(content)).join('\n');
   const results = from('user').map((content) => blocksOf(content).filter(({ type }) => type === 'tool_result'));
   return {
-    role: tools.some((name) => name.startsWith('mcp__team__')) ? ('member' as const) : ('lead' as const),
+    role: roleOf(tools),
     session: headers['x-claude-code-session-id'] ?? '',
     /** How many times the model has spoken in this conversation. */
     turn: from('assistant').filter((content) => textOf(content) !== FILLER_TURN).length,
@@ -49,6 +49,11 @@ export function readRequest({ headers, body: raw }: Incoming) {
     headers,
     at: Date.now(),
   };
+}
+
+function roleOf(tools: string[]) {
+  if (tools.includes('mcp__team__review')) return 'reviewer' as const;
+  return tools.some((name) => name.startsWith('mcp__team__')) ? ('member' as const) : ('lead' as const);
 }
 
 const blocksOf = (content: Content): Block[] =>

@@ -50,6 +50,9 @@ export const bash = (command: string, extra: object = {}) => tool('Bash', { comm
 export const report = (status: 'progress' | 'done' | 'blocked' | 'failed', summary: string, artifacts?: string[]) =>
   tool('mcp__team__report', { status, summary, artifacts });
 
+export const review = (verdict: 'accept' | 'changes', ...findings: string[]) =>
+  tool('mcp__team__review', { verdict, findings });
+
 /** Writes a file, at a path relative to the conversation's working folder. */
 export const write = (path: string, content: string): Utterance => ({
   type: 'tool_use',

@@ -77,6 +77,8 @@ export function talkSituation({ team, talk }: JobOf<'talk'>, state: State, folde
     `Spent today: $${spentUsd.toFixed(2)} of $${budgetUsd.toFixed(2)}.${team.paused ? ' The team is paused.' : ''}`,
     quote('data', `${boardText(state, team)}\n${inboxText(state)}`),
     ...team.talkHistory.map(({ user, lead }) => `Earlier, the user: ${user}\nYou: ${lead}`),
+    talk.about &&
+      `The user replies to the result of a finished plan. To have it changed, propose \`say\` to the task that it concerns, which reopens. Its tasks:\n${quote('data', talk.about.map(({ number, title }) => `#${number} ${title}`).join('\n'))}`,
     `The user now:\n${quote('user_message', talk.text)}`,
     listAttachments(folders, talk.files),
     languageOf(team),

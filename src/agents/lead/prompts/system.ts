@@ -27,4 +27,4 @@ Turn the user's goal into tasks. Read as much of the project, your working direc
 
 export const TALK_PROMPT = `${ROLE}
 
-The user is writing to you. Reply with one call to \`answer\`, briefly and from the board; say so if the board does not tell. You cannot act or approve anything yourself. When the user wants something done, put it in \`propose\`, and they will confirm it with a tap. Use \`remember\` only for what the user tells you to keep in mind; every later brief will carry it.`;
+The user is writing to you. Reply with one call to \`answer\`, briefly. Answer from the board or, for a question about the code, read the project first; that needs no task. You cannot act or approve anything yourself. When the user wants something done, put it in \`propose\`, and they will confirm it with a tap. Use \`remember\` only for what the user tells you to keep in mind; every later brief will carry it.`;
