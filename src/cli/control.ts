@@ -121,16 +121,10 @@ export async function take(team: string, task: string): Promise<void> {
   console.log(branch ? words.saved(number, branch) : words.nothingSaved(number));
   const steps = [
     ['cd', repository],
-    branch && ['git', 'switch', branch],
+    ...(branch ? [['git', 'switch', branch]] : []),
     // A fork leaves the conversation as it is, in case the task is retried.
-    conversation && ['claude', '--resume', conversation, '--fork-session', '--append-system-prompt', MOVED],
+    ...(conversation ? [['claude', '--resume', conversation, '--fork-session', '--append-system-prompt', MOVED]] : []),
   ];
-  if (branch || conversation) {
-    console.log(
-      `${words.carryOn}\n  ${joinPresent(
-        steps.map((step) => step && step.map(forShell).join(' ')),
-        ' && ',
-      )}`,
-    );
-  }
+  const command = steps.map((step) => step.map(forShell).join(' ')).join(' && ');
+  if (steps.length > 1) console.log(`${words.carryOn}\n  ${command}`);
 }

@@ -106,7 +106,8 @@ test('a usage limit gives one notice however many it hits, holds no process, and
   const team = await stage(world);
   world.model.failAll(apiError(429, { retryAfter: 3600 }));
   for (const name of NAMES) await team.assign(name, [done]);
-  const notices = () => world.discord.messages().filter(({ content }) => /usage limit.*next try/s.test(content));
+  const notices = () =>
+    world.discord.messages().filter(({ content }) => /usage limit.*next try|waited for the model/s.test(content));
   const failures = () =>
     ['ann', 'bob', 'cat'].flatMap((name) => world.memberLog('web', name).match(/model API/g) ?? []).length;
   const backOffBegun = (retries: number) => world.bot.timerSet(MINUTE * 2 ** retries);

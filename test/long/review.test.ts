@@ -20,9 +20,9 @@ needsSandbox(
     model.reviewer('second look', [review('accept')]);
     await team.assign('Add sums', [
       [write('sum.sh', 'echo $(($1 * $2))\n'), write('notes.txt', 'Seen once\n')],
-      done,
-      write('sum.sh', 'echo $(($1 + $2))\n'),
       report('done', 'Add two numbers.'),
+      write('sum.sh', 'echo $(($1 + $2))\n'),
+      done,
     ]);
 
     expect((await team.outcome(1)).content).toContain('accepted by chris');
