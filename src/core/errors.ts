@@ -59,7 +59,6 @@ export type Fault =
   | { code: 'project-gone' | 'copy-missing' | 'copy-behind-link' | 'changes-filter'; path: string }
   | { code: 'base-gone' | 'unrelated-history'; base: string }
   | { code: 'workspace-gone' | 'no-remote' | 'no-plan' | 'no-verdict' }
-  | { code: 'setup-failed'; command: string; output: string }
   | { code: 'checked-out'; branch: string; path: string }
   | { code: 'too-slow'; seconds: number }
   | { code: 'model-unavailable'; trouble: ModelTrouble; detail: string }

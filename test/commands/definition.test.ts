@@ -9,11 +9,12 @@ test('the commands keep their public names and options', () => {
     [name, ...options.map((option) => (option.required ? option.name : `[${option.name}]`))].join(' '),
   );
   expect(usage).toEqual([
-    'create name [members] [description] [project] [check] [permissions] [model] [budget]',
+    'create name [members] [description] [project] [check] [permissions] [model] [budget] [reviewer]',
     'assign task [member] [after] [file] [plan-first] [team]',
     'plan goal [file] [team]',
     'run task [project] [file]',
     'say text [member] [team]',
+    'inbox',
     'status [team]',
     'logs member [lines] [team]',
     'cancel task [team]',
@@ -22,7 +23,7 @@ test('the commands keep their public names and options', () => {
     'resume [team]',
     'add member [role] [model] [team]',
     'remove member [team]',
-    'settings [check] [setup] [copy] [ports] [read] [env] [base] [budget] [permissions] [model] [language] [team]',
+    'settings [check] [setup] [copy] [ports] [read] [env] [base] [budget] [permissions] [model] [effort] [reviewer] [language] [team]',
     'delete [force] [team]',
   ]);
 });

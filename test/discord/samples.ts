@@ -9,7 +9,7 @@ import type { Action, Scope } from '../../src/core/values.ts';
 import { cardOf } from '../../src/discord/cards/post.ts';
 import { type ComposeOptions, compose, type Message } from '../../src/discord/outbound/compose.ts';
 import { createSecrets } from '../../src/system/secrets.ts';
-import { review } from '../rig/model/steps.ts';
+import { review } from '../../src/core/reviews/record.ts';
 
 export const ASKER = '100000000000000001';
 export const SECRET = 'hunter2_*is*_a-secret';

@@ -77,9 +77,8 @@ it("starts on its predecessors' work, with their conflicts marked", async () => 
 it("starts on a predecessor's newest work, until a member has run", async () => {
   const bench = new Workbench({ setup: 'grep good app.txt' });
   bench.project.commit({ 'app.txt': 'good\n' });
-  await expect(bench.prepare(2, { after: after(await bench.finish(1, { 'app.txt': 'bad\n' })) })).rejects.toThrow(
-    'setup',
-  );
+  const failed = await bench.prepare(2, { after: after(await bench.finish(1, { 'app.txt': 'bad\n' })) });
+  expect(failed.setupFailure).toBeDefined();
   const clone = await bench.prepare(2, { after: after(await bench.finish(1, { 'app.txt': 'good again\n' })) });
   expect([clone.read('app.txt'), clone.conflicts]).toEqual(['good again\n', []]);
 });
@@ -128,9 +127,9 @@ describe('setup', () => {
     expect((await bench.prepare(1)).read('log')).toBe('ran\n');
   });
 
-  it('fails with its output and the fix', async () => {
+  it('fails with its output', async () => {
     const bench = new Workbench({ setup: 'echo no compiler; exit 3' });
-    await expect(bench.prepare(1)).rejects.toThrow(/settings setup.*\nno compiler\nExit code 3/);
+    expect((await bench.prepare(1)).setupFailure?.output).toBe('no compiler\nExit code 3.');
   });
 });
 

@@ -18,8 +18,6 @@ export const faults: Phrases<Fault, 'code'> = {
   'base-gone': ({ base }) => `The base branch "${base}" no longer exists. Choose another with /team settings base.`,
   'unrelated-history': ({ base }) => `The work shares no history with "${base}". Check /team settings base.`,
   'workspace-gone': () => "The task's workspace is gone. Retry the task to get a new one.",
-  'setup-failed': ({ command, output }) =>
-    `The setup command \`${command}\` failed. Change it with /team settings setup, then retry.\n${output}`,
   'copy-missing': ({ path }) =>
     `"${path}" cannot be copied: it is not in the project. Put that right, or change /team settings copy.`,
   'copy-behind-link': ({ path }) =>

@@ -16,8 +16,6 @@ export const faults: Phrases<Fault, 'code'> = {
   'base-gone': ({ base }) => `基准分支“${base}”已不存在。请用 /team settings base 另选一个。`,
   'unrelated-history': ({ base }) => `这项工作与“${base}”没有共同的历史。请检查 /team settings base。`,
   'workspace-gone': () => '任务的工作区已不存在。重试任务即可得到新的工作区。',
-  'setup-failed': ({ command, output }) =>
-    `准备命令 \`${command}\` 失败。请用 /team settings setup 修改后重试。\n${output}`,
   'copy-missing': ({ path }) => `无法复制“${path}”：项目中没有它。请补上，或修改 /team settings copy。`,
   'copy-behind-link': ({ path }) =>
     `无法复制“${path}”：它在工作区里位于符号链接之后。请调整，或修改 /team settings copy。`,

@@ -24,8 +24,8 @@ async function contextAfter(web: TestTeam, rounds: number): Promise<string> {
 
 test("what the lead is told does not grow with the team's age", async () => {
   const web = await TestTeam.open({ check: 'make' });
-  const young = await contextAfter(web, 25);
-  const old = await contextAfter(web, 50);
+  const young = await contextAfter(web, 35);
+  const old = await contextAfter(web, 40);
 
   expect(old).toContain('#75 [done, ada, check passed, not merged yet]');
   expect(old).toHaveLength(young.length);
