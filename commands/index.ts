@@ -16,6 +16,7 @@ import { resume } from './resume.ts';
 import { retry } from './retry.ts';
 import { run } from './run.ts';
 import { say } from './say.ts';
+import { schedule } from './schedule.ts';
 import { settings } from './settings.ts';
 import { status } from './status.ts';
 import { type Autocomplete, build, type Call, described, type Subcommand } from './subcommand.ts';
@@ -25,6 +26,7 @@ const SUBCOMMANDS = [
   assign,
   plan,
   run,
+  schedule,
   say,
   inbox,
   status,

@@ -35,7 +35,7 @@ export const settings: Subcommand = {
     if (Object.values(change).some((value) => value !== undefined)) {
       await engine.submit({ type: 'configure', team: team.id, settings: change, by: call.by });
     }
-    return settingsCard(call.teamById(team.id), 0, call.t);
+    return settingsCard(engine.state(), call.teamById(team.id), 0, call.t);
   },
 };
 

@@ -6,6 +6,8 @@ import type { DescribeError, Handlers, MemberLogs } from '../core/ports.ts';
 import { createDiscord, type DiscordHandlers } from '../discord/connection/bot.ts';
 import { createEngine, type Engine } from '../engine/engine.ts';
 import { openStore } from '../engine/store/store.ts';
+import { createGitHubHandlers } from '../github/handlers.ts';
+import { withLinks } from '../github/links.ts';
 import { probeSandbox } from '../sandbox/probe.ts';
 import type { Clock } from '../system/clock.ts';
 import type { Logger } from '../system/logger.ts';
@@ -15,6 +17,7 @@ import { checkGit, isFailure } from './checks.ts';
 import { serveControl } from './control/server.ts';
 import { clearLeftovers, prepareDataFolder } from './data-folder.ts';
 import { keepExpiring } from './expiry.ts';
+import { pullRequestDepsOf } from './github.ts';
 import { type Lifetime, Misconfigured } from './lifetime.ts';
 import type { Configuration } from './settings/load.ts';
 import { wording } from './terminal.ts';
@@ -29,6 +32,9 @@ export interface AppDeps extends Configuration {
   clock: Clock;
   lifetime: Lifetime;
 }
+
+/** For the jobs that talk to Discord and GitHub. */
+type ServiceHandlers = DiscordHandlers & ReturnType<typeof createGitHubHandlers>;
 
 /** Builds the parts, joins them and connects. Never resolves, and rejects when the bot cannot go on. */
 export async function runBot(deps: AppDeps): Promise<never> {
@@ -45,11 +51,13 @@ export async function runBot(deps: AppDeps): Promise<never> {
   if (isFailure(await git)) throw new Misconfigured((await git).text);
 
   const { TEAMLEAD_TRANSCRIBE_URL: url, TEAMLEAD_TRANSCRIBE_KEY: key, TEAMLEAD_TRANSCRIBE_MODEL: model } = settings;
+  const github = pullRequestDepsOf(deps);
+  const forUsers = withLinks(engine, github);
   const discord = createDiscord({
     token,
     apiUrl: settings.DISCORD_API_URL,
     allowed: { users: settings.TEAMLEAD_USERS, roles: settings.TEAMLEAD_ROLES },
-    engine,
+    engine: forUsers,
     projects,
     logs,
     commands,
@@ -62,8 +70,11 @@ export async function runBot(deps: AppDeps): Promise<never> {
   lifetime.onStop(() => discord.close());
   lifetime.onStop(() => stop());
 
-  await Promise.all([discord.connect(), startEngine(deps, { client: engine, start }, logs, discord.handlers)]);
-  lifetime.onStop(await serveControl({ engine, projects, provider: deps.provider, paths, clock }, secrets));
+  await Promise.all([
+    discord.connect(),
+    startEngine(deps, { client: engine, start }, logs, { ...discord.handlers, ...createGitHubHandlers(github) }),
+  ]);
+  lifetime.onStop(await serveControl({ engine: forUsers, projects, provider: deps.provider, paths, clock }, secrets));
   lifetime.onStop(keepExpiring({ ...deps, engine }));
   logger.info('ready');
   // Load the Agent SDK now: connecting has not waited for it, the first task will not, and a rebuild may delete its files.
@@ -75,7 +86,7 @@ async function startEngine(
   { settings, paths, env, provider, secrets, botSecrets, describeError, logger, clock }: AppDeps,
   { client: engine, start }: Pick<Engine, 'client' | 'start'>,
   logs: MemberLogs,
-  discordHandlers: DiscordHandlers,
+  serviceHandlers: ServiceHandlers,
 ): Promise<void> {
   // This bot holds the store's lock, so any process still running in a job's folder was left by a bot that died.
   const [sandbox, createHandlers] = await Promise.all([
@@ -102,7 +113,7 @@ async function startEngine(
     inherit: settings.TEAMLEAD_INHERIT,
   });
   await start(
-    { ...handlers, ...discordHandlers },
+    { ...handlers, ...serviceHandlers },
     {
       maxRunning: settings.TEAMLEAD_MAX_RUNNING,
       budgetUsd: settings.TEAMLEAD_BUDGET_USD,
@@ -115,7 +126,7 @@ async function startEngine(
 }
 
 /** Imported lazily, so that they load while the bot waits for Discord and do not delay its first request. */
-async function loadHandlers(): Promise<(deps: Omit<AgentDeps, 'clones'>) => Omit<Handlers, keyof DiscordHandlers>> {
+async function loadHandlers(): Promise<(deps: Omit<AgentDeps, 'clones'>) => Omit<Handlers, keyof ServiceHandlers>> {
   const [
     { createWorkspaceHandlers },
     { createMemberHandlers },

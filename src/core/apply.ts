@@ -1,7 +1,7 @@
 import { produce } from 'immer';
 import type { Event, Receipt } from './events.ts';
 import { changesBetween, type State } from './state.ts';
-import { dispatch, refreshCards, schedule } from './subjects.ts';
+import { dispatch, refreshCards, startWhatCan } from './subjects.ts';
 import { taskId } from './tasks/queries.ts';
 import { delayOf, isQueued, pauseOf } from './tasks/queue.ts';
 import { type LogLine, OK, type Transaction } from './transaction.ts';
@@ -33,7 +33,7 @@ export function apply(before: State, event: Event, now: number, absent: Readonly
   let receipt = OK;
   const ruled = change(before, (tx) => (receipt = dispatch(tx, event)));
   const isRoutine = isRoutineEvent(event) && !needsScheduling(before, ruled, event);
-  const settled = isRoutine ? ruled : change(ruled, schedule);
+  const settled = isRoutine ? ruled : change(ruled, startWhatCan);
   const isMinor = isRoutine && event.type !== 'post-shown';
   const state = change(settled, (tx) =>
     refreshCards(tx, { before, state: settled, changes: changesBetween(before, settled), isMinor }),

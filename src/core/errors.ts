@@ -43,6 +43,8 @@ export type Refusal =
   | { code: 'closed-folder'; typed: string; holds: 'bot' | 'credentials' | 'sockets' }
   | { code: 'unset-variable' | 'closed-variable'; name: string }
   | { code: 'bad-budget' }
+  | { code: 'bad-cron'; cron: string; detail: string }
+  | { code: 'never-due'; cron: string }
   | { code: 'bad-model'; model: string }
   | { code: 'needs-project' }
   | { code: 'over-budget' }
@@ -69,6 +71,7 @@ export type Fault =
   | { code: 'discord-unreachable' | 'discord-refused'; apiUrl: string; detail: string }
   | { code: 'discord-closed'; closeCode: number }
   | { code: 'unknown-command' | 'unreadable-message' | 'not-a-text-channel' }
+  | { code: 'link-unreadable'; number: number; detail: string }
   | { code: 'download-failed'; name: string }
   | { code: 'missing-permissions'; permissions: DiscordPermission[] };
 

@@ -7,8 +7,10 @@ import type { MergeEvent } from './merges/record.ts';
 import type { OutcomeEvent } from './outcomes/record.ts';
 import type { PlanEvent } from './plans/record.ts';
 import type { PostEvent } from './posts/record.ts';
+import type { PullRequestEvent } from './pull-requests/record.ts';
 import type { ReviewEvent } from './reviews/record.ts';
 import type { RunEvent } from './runs/record.ts';
+import type { ScheduleEvent } from './schedules/record.ts';
 import type { TalkEvent } from './talks/record.ts';
 import type { TaskEvent, TaskStateKind } from './tasks/record.ts';
 import type { TeamEvent } from './teams/record.ts';
@@ -26,6 +28,8 @@ export type Event =
   | ReviewEvent
   | OutcomeEvent
   | MergeEvent
+  | PullRequestEvent
+  | ScheduleEvent
   | PlanEvent
   | TalkEvent
   | InboxEvent
@@ -62,6 +66,7 @@ export type Receipt =
   /** `decided`: with a choice that lets work go on. */
   | { kind: 'planning' | 'decided' | 'resumed'; team: string; delay?: Delay }
   | { kind: 'to-lead' }
+  | { kind: 'scheduled'; schedule: string }
   /** `inWait`: a remote job that the task was waiting for may still be running. */
   | { kind: 'cancelled'; number: number; inWait: boolean }
   | { kind: 'closing'; name: string; wrappingUp: string[]; inWait: number[] }

@@ -20,6 +20,7 @@ export const LIMITS = {
   noteLength: 500,
   standingApprovals: 100,
   openedItems: 30,
+  schedules: 30,
   queuedTalks: 10,
   proposedPlans: 10,
   attachments: 10,

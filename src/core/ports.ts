@@ -102,6 +102,25 @@ export interface ReviewMaterial {
   setup?: { command: string; hasFailed: boolean };
 }
 
+/** A project's git remotes, used as its owner. */
+export interface Remotes {
+  /** The one that git would push to comes first. */
+  list(project: string, base: string): Promise<Remote[]>;
+  /** Never by force. `repository`, as `owner/name`, is another one on the remote's host. */
+  push(outcome: Outcome, to: { remote: string; repository?: string; branch: string }): Promise<void>;
+  /** The first line of each of its commits, oldest first. */
+  titlesOf(outcome: Outcome): Promise<string[]>;
+}
+
+export interface Remote {
+  name: string;
+  url: string;
+  /** The branch there that the base tracks, if it tracks this remote. */
+  tracks?: string;
+  /** The owner has told `gh` that pull requests go here. */
+  isChosenBase: boolean;
+}
+
 export interface MemberLogs {
   /** Never throws: a log is a convenience. */
   write(team: string, member: string, text: string): void;

@@ -5,6 +5,8 @@ import { merge } from './merges/record.ts';
 import { isWaiting, outcome } from './outcomes/record.ts';
 import { plan } from './plans/record.ts';
 import { cursor, post, route } from './posts/record.ts';
+import { pullRequest } from './pull-requests/record.ts';
+import { schedule } from './schedules/record.ts';
 import { talk } from './talks/record.ts';
 import { isFinished, task } from './tasks/record.ts';
 import { projectSettings, team } from './teams/record.ts';
@@ -16,7 +18,9 @@ export const SCHEMAS = {
   decisions: decision,
   outcomes: outcome,
   merges: merge,
+  pullRequests: pullRequest,
   plans: plan,
+  schedules: schedule,
   talks: talk,
   posts: post,
   projects: projectSettings,
@@ -54,7 +58,8 @@ const LIVE_WHILE: { [T in Table]?: (row: Row<T>) => boolean } = {
     isWaiting(outcome) ||
     outcome.merge?.status === 'merging' ||
     outcome.undo?.status === 'undoing' ||
-    outcome.pullRequest?.status === 'opening',
+    outcome.pullRequest?.status === 'opening' ||
+    (outcome.pullRequest?.status === 'followed' && !['merged', 'closed', 'left'].includes(outcome.pullRequest.now)),
   plans: (plan) => plan.stage !== 'finished',
   posts: (post) => post.active || post.shown < post.revision,
   projects: () => false,

@@ -26,11 +26,17 @@ import { PLAN_FAILURES, type PlanJob, planJobs } from './plans/jobs.ts';
 import { PLAN_RULES } from './plans/rules.ts';
 import { type PostJob, postJobs } from './posts/jobs.ts';
 import { advanceCursor, POST_RULES } from './posts/rules.ts';
+import type { PullRequestJob } from './pull-requests/jobs.ts';
+import { PULL_REQUEST_FAILURES, pullRequestJobs } from './pull-requests/jobs.ts';
+import { PULL_REQUEST_RULES, reviewPullRequests } from './pull-requests/rules.ts';
 import type { ReviewJob } from './reviews/jobs.ts';
 import { REVIEW_FAILURES, reviewJobs } from './reviews/jobs.ts';
 import { REVIEW_RULES } from './reviews/rules.ts';
 import { RUN_FAILURES, type RunJob, runJobs } from './runs/jobs.ts';
 import { RUN_RULES } from './runs/rules.ts';
+import type { ScheduleJob } from './schedules/jobs.ts';
+import { SCHEDULE_FAILURES, scheduleJobs } from './schedules/jobs.ts';
+import { SCHEDULE_RULES } from './schedules/rules.ts';
 import type { State } from './state.ts';
 import { TALK_FAILURES, type TalkJob, talkJobs } from './talks/jobs.ts';
 import { TALK_RULES } from './talks/rules.ts';
@@ -55,6 +61,8 @@ export type Job =
   | ReviewJob
   | OutcomeJob
   | MergeJob
+  | PullRequestJob
+  | ScheduleJob
   | PlanJob
   | TalkJob
   | PostJob;
@@ -70,6 +78,8 @@ const RULES: Rules<Exclude<Event, SignedEvent>> = {
   ...REVIEW_RULES,
   ...OUTCOME_RULES,
   ...MERGE_RULES,
+  ...PULL_REQUEST_RULES,
+  ...SCHEDULE_RULES,
   ...PLAN_RULES,
   ...TALK_RULES,
   ...INBOX_RULES,
@@ -84,6 +94,8 @@ const JOBS: ((state: State) => Job[])[] = [
   decisionJobs,
   reviewJobs,
   mergeJobs,
+  pullRequestJobs,
+  scheduleJobs,
   planJobs,
   talkJobs,
   outcomeJobs,
@@ -102,6 +114,8 @@ const FAILURES: Failures<Job> = {
   ...REVIEW_FAILURES,
   ...OUTCOME_FAILURES,
   ...MERGE_FAILURES,
+  ...PULL_REQUEST_FAILURES,
+  ...SCHEDULE_FAILURES,
   ...PLAN_FAILURES,
   ...TALK_FAILURES,
   post: () => undefined,
@@ -118,12 +132,13 @@ export function dispatch(tx: Transaction, event: Event): Receipt {
 }
 
 /** Starts whatever an event has made possible. This needs no judgement, so it costs no tokens. */
-export function schedule(tx: Transaction): void {
+export function startWhatCan(tx: Transaction): void {
   const { state } = tx;
   for (const team of Object.values(state.teams)) {
     if (team.closing) stopAllButWrapUps(tx, team);
     startDay(tx, team);
   }
+  reviewPullRequests(tx);
   reviewDecisions(tx);
   for (const team of Object.values(state.teams)) enforceBudget(tx, team);
   reviewBackoff(tx);

@@ -18,8 +18,29 @@ export type TimeRange = z.infer<typeof timeRange>;
 export const user = z.object({ id: z.string(), name: z.string() });
 export type User = z.infer<typeof user>;
 
-/** A file that the bot keeps in its own data folder. */
-export const storedFile = z.object({ name: z.string(), path: z.string(), bytes: z.number() });
+/** A pull request on GitHub. Repositories are written `owner/name`, and reached as the project's `remote` is. */
+export const pullRequestPlace = z.object({
+  remote: z.string(),
+  repository: z.string(),
+  number: z.number(),
+  url: z.string(),
+  headRepository: z.string(),
+  headBranch: z.string(),
+});
+export type PullRequestPlace = z.infer<typeof pullRequestPlace>;
+
+/** An issue or a pull request that the user linked to. */
+const link = z.object({
+  repository: z.string(),
+  number: z.number(),
+  title: z.string(),
+  isOpenIssue: z.boolean(),
+  /** Set for a pull request that is open. */
+  place: pullRequestPlace.optional(),
+});
+
+/** A file that the bot keeps in its own data folder. With a `link`, it holds the text of what that points to. */
+export const storedFile = z.object({ name: z.string(), path: z.string(), bytes: z.number(), link: link.optional() });
 export type StoredFile = z.infer<typeof storedFile>;
 
 export const artifact = z.union([storedFile, z.object({ url: z.string() })]);

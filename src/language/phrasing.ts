@@ -34,3 +34,8 @@ export function mebibytes(bytes: number): string {
 export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
+
+export function timeIn(locale: string, at: number, timeZone: string): string {
+  const parts = { weekday: 'short', month: 'short', day: 'numeric', hour: '2-digit', minute: '2-digit' } as const;
+  return new Date(at).toLocaleString(locale, { ...parts, timeZone });
+}

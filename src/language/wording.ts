@@ -9,8 +9,10 @@ import { faults as enFaults } from './en/faults.ts';
 import { inbox as enInbox } from './en/inbox.ts';
 import { messages as enMessages } from './en/messages.ts';
 import { outcomes as enOutcomes } from './en/outcomes.ts';
+import { pullRequests as enPullRequests } from './en/pull-requests.ts';
 import { refusals as enRefusals } from './en/refusals.ts';
 import { replies as enReplies } from './en/replies.ts';
+import { schedules as enSchedules } from './en/schedules.ts';
 import { terminal as enTerminal } from './en/terminal.ts';
 import { phrase } from './phrasing.ts';
 import { cards } from './zh/cards.ts';
@@ -21,8 +23,10 @@ import { faults } from './zh/faults.ts';
 import { inbox } from './zh/inbox.ts';
 import { messages } from './zh/messages.ts';
 import { outcomes } from './zh/outcomes.ts';
+import { pullRequests } from './zh/pull-requests.ts';
 import { refusals } from './zh/refusals.ts';
 import { replies } from './zh/replies.ts';
+import { schedules } from './zh/schedules.ts';
 import { terminal } from './zh/terminal.ts';
 
 const en = {
@@ -34,6 +38,8 @@ const en = {
   inbox: enInbox,
   messages: enMessages,
   outcomes: enOutcomes,
+  pullRequests: enPullRequests,
+  schedules: enSchedules,
   refusals: enRefusals,
   replies: enReplies,
 };
@@ -46,7 +52,20 @@ export type Wording = typeof en;
 
 export const WORDING: Record<Language, Wording> = {
   en,
-  zh: { cards, commands, decisions, diff, faults, inbox, messages, outcomes, refusals, replies },
+  zh: {
+    cards,
+    commands,
+    decisions,
+    diff,
+    faults,
+    inbox,
+    messages,
+    outcomes,
+    pullRequests,
+    refusals,
+    replies,
+    schedules,
+  },
 };
 
 /** Every sentence of the `teamlead` command. */

@@ -10,7 +10,7 @@ import { createGit, type Git, listRefs } from './git.ts';
 import { type Blueprint, sanitizeGitFolder, writeGitFolder } from './git-folder.ts';
 import { type GitSettings, readGitSettings } from './git-settings.ts';
 import { forgetMoves } from './reflogs.ts';
-import { type Repository, refsOf, repositoryOf, type WorkspaceContext } from './repository.ts';
+import { type Repository, refsOf, repositoryOf, tipOf, type WorkspaceContext } from './repository.ts';
 
 /** A team's repository, with what is needed to clone it. */
 export interface Origin extends WorkspaceContext {
@@ -188,12 +188,16 @@ function blueprintOf({ repository, settings, record }: Clone): Blueprint {
   return { lender: repository.path, settings, branch: record.branch, commit: record.commit, copied: record.copied };
 }
 
-/** The base and the tags, which tools read to tell the version or what has changed. */
-export function sharedRefs({ repository, team }: Origin): Promise<Map<string, string>> {
-  return listRefs(repository.git, `refs/heads/${team.base}`, 'refs/tags');
+/** The base, the remotes' branches and the tags, which tools read to tell the version or what has changed. */
+export async function sharedRefs({ repository, team }: Origin): Promise<Map<string, string>> {
+  const base = `refs/heads/${team.base}`;
+  const refs = await listRefs(repository.git, base, 'refs/remotes', 'refs/tags');
+  const mayTrack = refs.has(base) && refs.keys().some((ref) => ref.startsWith('refs/remotes/'));
+  return mayTrack ? refs.set(base, await tipOf(repository, team.base)) : refs;
 }
 
 /** The commits of the project's own from which a member may have started anything. */
 export async function projectTips({ repository, team }: Origin): Promise<string[]> {
-  return [...(await listRefs(repository.git, `refs/heads/${team.base}`, 'refs/tags', refsOf(team).bases)).values()];
+  const own = [`refs/heads/${team.base}`, 'refs/remotes', 'refs/tags', refsOf(team).bases];
+  return [...(await listRefs(repository.git, ...own)).values()];
 }

@@ -5,9 +5,9 @@ import { close } from './jobs/close.ts';
 import { combine } from './jobs/combine.ts';
 import { land } from './jobs/land.ts';
 import { measureOutcome } from './jobs/measure-outcome.ts';
-import { openPullRequest } from './jobs/open-pr.ts';
 import { cloneForPlan, prepare } from './jobs/prepare.ts';
 import { release } from './jobs/release.ts';
+import { fetchForTask } from './remotes/fetch.ts';
 import type { WorkspaceContext } from './repository.ts';
 
 export type WorkspaceHandlers = Handlers<
@@ -19,7 +19,6 @@ export type WorkspaceHandlers = Handlers<
   | 'release'
   | 'combine'
   | 'land'
-  | 'open-pr'
   | 'clone-for-plan'
   | 'close'
 >;
@@ -30,7 +29,10 @@ export function createWorkspaceHandlers(
   endSandbox: (taskId: string) => Promise<void>,
 ): WorkspaceHandlers {
   return {
-    prepare: (job, jobContext) => endSandbox(job.task.id).then(() => prepare(context, job, jobContext)),
+    async prepare(job, jobContext) {
+      await Promise.all([endSandbox(job.task.id), fetchForTask(context, job, jobContext)]);
+      await prepare(context, job, jobContext);
+    },
     check: (job, jobContext) => endSandbox(job.task.id).then(() => check(context, job, jobContext)),
     release: (job, jobContext) => endSandbox(job.task.id).then(() => release(context, job, jobContext)),
     'check-base': checkBase.bind(undefined, context),
@@ -38,7 +40,6 @@ export function createWorkspaceHandlers(
     'measure-outcome': measureOutcome.bind(undefined, context),
     combine: combine.bind(undefined, context),
     land: land.bind(undefined, context),
-    'open-pr': openPullRequest.bind(undefined, context),
     'clone-for-plan': cloneForPlan.bind(undefined, context),
     close: close.bind(undefined, context),
   };

@@ -44,8 +44,37 @@ export function ownerEnvironment({ env, paths }: WorkspaceContext): NodeJS.Proce
   return { ...Object.fromEntries(kept), HOME: paths.home, PATH: searchPath(env) };
 }
 
-export async function tipOf({ git }: Repository, base: string): Promise<string> {
-  return (await commitAt(git, `refs/heads/${base}`)) ?? baseIsGone(base);
+export async function tipOf(repository: Repository, base: string): Promise<string> {
+  return (await findTip(repository, base)) ?? baseIsGone(base);
+}
+
+/** The newest commit of a branch: its own or, if it is simply behind the remote's that it tracks, that one's. */
+export async function findTip(repository: Repository, branch: string): Promise<string | undefined> {
+  const { commit, upstream, standing } = (await readBranch(repository, branch)) ?? {};
+  return upstream && standing === 'behind' ? commitAt(repository.git, upstream) : commit;
+}
+
+interface Branch {
+  commit: string;
+  /** The ref under `refs/remotes/` that it tracks. */
+  upstream?: string;
+  standing?: 'behind' | 'diverged';
+}
+
+export async function readBranch({ git }: Repository, name: string): Promise<Branch | undefined> {
+  const ref = `refs/heads/${name}`;
+  const listing = await git([
+    'for-each-ref',
+    '--format=%(refname) %(objectname) %(upstream) %(upstream:trackshort)',
+    ref,
+  ]);
+  const [, commit, upstream = '', track] =
+    listing
+      .split('\n')
+      .map((line) => line.split(' '))
+      .find(([found]) => found === ref) ?? [];
+  if (!commit || !upstream.startsWith('refs/remotes/')) return commit ? { commit } : undefined;
+  return { commit, upstream, standing: track === '<' ? 'behind' : track === '<>' ? 'diverged' : undefined };
 }
 
 export function baseIsGone(base: string): never {

@@ -4,6 +4,7 @@ import type { Task } from '../core/tasks/record.ts';
 import type { Team } from '../core/teams/record.ts';
 import { checkoutOf } from './checkouts.ts';
 import type { Origin, StartingPoint } from './clone.ts';
+import { sharedRefs } from './clone.ts';
 import { commitAt, type Git, isAncestor, listRefs, updateRefs } from './git.ts';
 import { hasTwin, isMerged, readCopies } from './history/copies.ts';
 import { BOT_REFS, baseIsGone, type Repository, refsOf, refWord } from './repository.ts';
@@ -23,10 +24,9 @@ export function reserveBranch(origin: Origin, task: Task): Promise<StartingPoint
     team,
   } = origin;
   const { work, bases } = refsOf(team);
-  const base = `refs/heads/${team.base}`;
   return reserving.add(async () => {
-    const refs = await listRefs(git, base, 'refs/tags', ...NAMES_IN_USE);
-    const tip = refs.get(base) ?? baseIsGone(team.base);
+    const [refs, shared] = await Promise.all([listRefs(git, ...NAMES_IN_USE), sharedRefs(origin)]);
+    const tip = shared.get(`refs/heads/${team.base}`) ?? baseIsGone(team.base);
     const saved =
       task.hasRun &&
       task.git.branch &&
@@ -40,7 +40,7 @@ export function reserveBranch(origin: Origin, task: Task): Promise<StartingPoint
     return {
       branch,
       commit,
-      refs: new Map([...refs].filter(([name]) => name === base || name.startsWith('refs/tags/'))),
+      refs: shared,
     };
   });
 }

@@ -13,6 +13,7 @@ test('the commands keep their public names and options', () => {
     'assign task [member] [after] [file] [plan-first] [team]',
     'plan goal [file] [team]',
     'run task [project] [file]',
+    'schedule task when [member] [team]',
     'say text [member] [team]',
     'inbox',
     'status [team]',

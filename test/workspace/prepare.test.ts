@@ -79,10 +79,7 @@ it("starts on a predecessor's newest work, until a member has run", async () => 
   bench.project.commit({ 'app.txt': 'good\n' });
   const failed = await bench.prepare(2, { after: after(await bench.finish(1, { 'app.txt': 'bad\n' })) });
   expect(failed.setupFailure).toBeDefined();
-  const clone = await bench.prepare(2, {
-    hasRun: false,
-    after: after(await bench.finish(1, { 'app.txt': 'good again\n' })),
-  });
+  const clone = await bench.prepare(2, { after: after(await bench.finish(1, { 'app.txt': 'good again\n' })) });
   expect([clone.read('app.txt'), clone.conflicts]).toEqual(['good again\n', []]);
 });
 

@@ -150,7 +150,7 @@ export class Workbench {
     const event = (await this.run('prepare', { task })) as EventOf<'prepared'>;
     Object.assign(task.git, { branch: event.branch, pull: [] });
     task.attempt++;
-    task.hasRun = true;
+    task.hasRun ||= !event.setupFailure;
     return Object.assign(this.folder(this.paths.job(task.id).workspace), event);
   }
 

@@ -1,14 +1,15 @@
 import PQueue from 'p-queue';
 import { DELAYS } from '../../core/limits.ts';
 import type { Handlers, JobContext, JobOf } from '../../core/ports.ts';
+import { readCron } from '../../core/schedules/times.ts';
 import { QUICK } from '../claude/conversation.ts';
 import type { AgentDeps } from '../deps.ts';
 import { type Judgement, runJudgement } from '../judgement.ts';
 import { answer, plan, talk } from './judgements.ts';
-import { digestSituation, summarySituation } from './prompts/situations.ts';
-import { DIGEST_PROMPT, NO_NEWS, SUMMARY_PROMPT } from './prompts/system.ts';
+import { digestSituation, scheduleSituation, summarySituation } from './prompts/situations.ts';
+import { DIGEST_PROMPT, NO_NEWS, SCHEDULE_PROMPT, SUMMARY_PROMPT } from './prompts/system.ts';
 
-export type LeadHandlers = Handlers<'answer' | 'summarise' | 'digest' | 'plan' | 'talk'>;
+export type LeadHandlers = Handlers<'answer' | 'summarise' | 'digest' | 'plan' | 'talk' | 'read-schedule'>;
 
 const BACKGROUND_CALLS = 8;
 
@@ -21,6 +22,7 @@ export function createLeadHandlers(deps: AgentDeps): LeadHandlers {
     digest: (job, context) => background.add(() => digest(deps, job, context)),
     plan: (job, context) => plan(deps, job, context),
     talk: (job, context) => talk(deps, job, context),
+    'read-schedule': (job, context) => readSchedule(deps, job, context),
   };
 }
 
@@ -35,7 +37,13 @@ function summarise(deps: AgentDeps, job: JobOf<'summarise'>, context: JobContext
       system: SUMMARY_PROMPT,
       prompt: summarySituation(job),
       chargeTo: { outcome: outcome.id },
-      onAnswer: (text) => context.submit({ type: 'summarised', outcome: outcome.id, text: text || undefined }),
+      onAnswer: (text) =>
+        context.submit({
+          type: 'summarised',
+          outcome: outcome.id,
+          text: text || undefined,
+          isNoNews: NO_NEWS.test(text),
+        }),
     },
     context,
   );
@@ -59,6 +67,28 @@ function digest(deps: AgentDeps, job: JobOf<'digest'>, context: JobContext): Pro
           covered: task.progress.notes,
           text: NO_NEWS.test(text) ? undefined : text,
         }),
+    },
+    context,
+  );
+}
+
+function readSchedule(deps: AgentDeps, job: JobOf<'read-schedule'>, context: JobContext): Promise<void> {
+  const { team, schedule } = job;
+  return runJudgement(
+    deps,
+    {
+      ...quickCall(deps),
+      team,
+      job: schedule.id,
+      system: SCHEDULE_PROMPT,
+      prompt: scheduleSituation(job, deps.clock.now()),
+      onAnswer(text) {
+        const cron = text
+          .split('\n')
+          .map((line) => readCron(line, deps.clock.now()))
+          .find(Boolean);
+        return context.submit({ type: 'schedule-read', schedule: schedule.id, cron, detail: cron ? undefined : text });
+      },
     },
     context,
   );

@@ -13,7 +13,13 @@ import { isSettingName, type SettingName, type Settings, settingsSchema } from '
 type Variables = Record<string, string>;
 
 /** These may hold a password, so an error does not repeat them. */
-const PRIVATE: SettingName[] = ['DISCORD_TOKEN', 'HTTPS_PROXY', 'TEAMLEAD_TRANSCRIBE_URL', 'TEAMLEAD_TRANSCRIBE_KEY'];
+const PRIVATE: SettingName[] = [
+  'DISCORD_TOKEN',
+  'GH_TOKEN',
+  'HTTPS_PROXY',
+  'TEAMLEAD_TRANSCRIBE_URL',
+  'TEAMLEAD_TRANSCRIBE_KEY',
+];
 
 export interface Configuration {
   settings: Settings;
@@ -76,8 +82,13 @@ function normalize(variables: NodeJS.ProcessEnv): Variables {
 }
 
 /** The bot's own credentials, which no member may be given. */
-export function botSecrets({ DISCORD_TOKEN, TEAMLEAD_TRANSCRIBE_KEY }: Settings, provider: Provider): string[] {
-  return [DISCORD_TOKEN, TEAMLEAD_TRANSCRIBE_KEY, ...provider.secrets].filter((secret) => secret !== undefined);
+export function botSecrets(
+  { DISCORD_TOKEN, GH_TOKEN, TEAMLEAD_TRANSCRIBE_KEY }: Settings,
+  provider: Provider,
+): string[] {
+  return [DISCORD_TOKEN, GH_TOKEN, TEAMLEAD_TRANSCRIBE_KEY, ...provider.secrets].filter(
+    (secret) => secret !== undefined,
+  );
 }
 
 /** Masks the bot's own credentials, the owner's registry logins, and the password in the URL of a proxy or a service. */

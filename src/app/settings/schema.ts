@@ -56,6 +56,11 @@ export const settingsSchema = z.object({
   TEAMLEAD_TRANSCRIBE_URL: text.pipe(webUrl).optional(),
   TEAMLEAD_TRANSCRIBE_KEY: text.regex(/^[!-~]+$/).optional(),
   TEAMLEAD_TRANSCRIBE_MODEL: text.default('whisper-1'),
+  GH_TOKEN: text.regex(/^[!-~]+$/).optional(),
+  GITHUB_API_URL: text
+    .overwrite((url) => url.replace(/\/+$/, ''))
+    .pipe(webUrl)
+    .default('https://api.github.com'),
   HTTPS_PROXY: text
     .overwrite((url) => (url.includes('://') ? url : `http://${url}`))
     .pipe(webUrl)

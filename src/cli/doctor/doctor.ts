@@ -8,6 +8,7 @@ import { invocation, wording } from '../../app/terminal.ts';
 import { problemOf } from '../../core/errors.ts';
 import { repositoriesIn } from '../../workspace/projects.ts';
 import { checkDiscord } from './discord.ts';
+import { checkGitHub } from './github.ts';
 
 const MARKS = { success: '✓', warn: '!', error: '✗' };
 
@@ -30,6 +31,7 @@ export async function runChecks(configuration: Configuration): Promise<Finding[]
     checkGit(env),
     checkSandbox(configuration),
     checkProjects(configuration),
+    checkGitHub(configuration),
   ]);
   return [...findings.flat(), ...warnings.map(warned)];
 }

@@ -1,7 +1,9 @@
 import { z } from 'zod';
 import { checkFailure } from '../checks/record.ts';
 import { plannedTask } from '../plans/record.ts';
+import { fixCause } from '../pull-requests/record.ts';
 import { pollTiming } from '../runs/record.ts';
+import { timing } from '../schedules/record.ts';
 import { proposal } from '../talks/record.ts';
 import {
   action,
@@ -39,6 +41,8 @@ const blockCause = z.enum([
 ]);
 export type BlockCause = z.infer<typeof blockCause>;
 
+const aboutPullRequest = { pullRequest: z.string(), title: z.string(), number: z.number(), url: z.string() };
+
 export const topic = z.discriminatedUnion('kind', [
   z.object({
     kind: z.literal('permission'),
@@ -75,6 +79,34 @@ export const topic = z.discriminatedUnion('kind', [
     /** Tasks could not be set up for the same reason, and wait for this. */
     holdsTasks: z.literal(true).optional(),
   }),
+  /** **Merge PR** approves exactly `head`. `refusal` has GitHub's words for an earlier tap. */
+  z.object({
+    kind: z.literal('pr-green'),
+    ...aboutPullRequest,
+    head: z.string(),
+    base: z.string(),
+    hasCi: z.boolean(),
+    isOwnHead: z.boolean(),
+    unverified: z.array(z.string()),
+    refusal: z.string().optional(),
+  }),
+  /** `report` is the member's, if it had a try and pushed nothing. */
+  z.object({
+    kind: z.literal('pr-stuck'),
+    ...aboutPullRequest,
+    cause: z.enum([...fixCause.options, 'unreadable']),
+    detail: z.string(),
+    report: z.string().optional(),
+  }),
+  /** With no `timing`, the lead could not tell when is meant, and `detail` says why. */
+  z.object({
+    kind: z.literal('schedule'),
+    schedule: z.string(),
+    text: z.string(),
+    when: z.string(),
+    timing: timing.optional(),
+    detail: z.string().optional(),
+  }),
   z.object({ kind: z.literal('force'), members: z.array(z.string()) }),
   z.object({ kind: z.literal('plan'), plan: z.string(), goal: z.string(), tasks: z.array(plannedTask) }),
   z.object({ kind: z.literal('plan-failed'), plan: z.string(), goal: z.string(), detail: z.string() }),
@@ -104,6 +136,7 @@ export const choice = z.enum([
   'deny-with-note',
   'resume',
   'switch',
+  'merge-pr',
 ]);
 export type Choice = z.infer<typeof choice>;
 
@@ -116,6 +149,9 @@ const CHOICES = {
   budget: ['raise', 'resume', 'stop'],
   'spend-unknown': ['resume', 'stop'],
   'base-check': ['retry', 'outside', 'dismiss', 'cancel'],
+  'pr-green': ['merge-pr', 'reply', 'dismiss'],
+  'pr-stuck': ['retry', 'reply', 'dismiss'],
+  schedule: ['start', 'revise', 'cancel'],
   force: ['force'],
   plan: ['start', 'revise', 'cancel'],
   'plan-failed': ['retry', 'reply', 'cancel'],
@@ -138,6 +174,8 @@ function omittedFor(asked: Topic): (Choice | false)[] {
       return [asked.purpose === 'base' && 'deny-with-note'];
     case 'budget':
       return [asked.day ? 'raise' : 'resume'];
+    case 'schedule':
+      return [!asked.timing && 'start'];
     case 'model-limit':
       return [!asked.fallback && 'switch'];
     default:

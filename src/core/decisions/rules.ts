@@ -7,7 +7,9 @@ import { refuse } from '../errors.ts';
 import type { EventOf, Receipt } from '../events.ts';
 import { readWords } from '../parse-input.ts';
 import { dropProposedPlans, replan, requestPlan, startPlan } from '../plans/rules.ts';
+import { decidePullRequest } from '../pull-requests/rules.ts';
 import { takeLeadAnswer, takeUserAnswer } from '../runs/questions.ts';
+import { decideSchedule } from '../schedules/rules.ts';
 import { stillApplies } from '../talks/proposals.ts';
 import type { Proposal } from '../talks/record.ts';
 import { talkToLead } from '../talks/rules.ts';
@@ -51,7 +53,7 @@ export function decide(tx: Transaction, event: EventOf<'decide'>): Receipt {
   const tasks = held.length > 0 || !decision.task ? held : [namedTask(tx, { task: decision.task })];
   const receipts = tasks.map((task) => decideForTask(tx, task, tap));
   if (!decision.task) receipts.push(decideForTeam(tx, teamOf(tx, decision), tap));
-  const goesOn = !['cancel', 'stop', 'dismiss'].includes(choice);
+  const goesOn = !['cancel', 'stop', 'dismiss', 'merge-pr'].includes(choice);
   return (receipts.length === 1 && receipts[0]) || (goesOn ? { kind: 'decided', team: decision.team } : OK);
 }
 
@@ -105,6 +107,12 @@ function decideForTeam(tx: Transaction, team: Team, tap: Tap): Receipt | undefin
       if (choice === 'outside') allowOutside(tx, team, checkAction(team).command, by);
       else if (choice === 'retry') checkBase(tx, team, by);
       break;
+    case 'pr-green':
+    case 'pr-stuck':
+      return decidePullRequest(tx, topic, tap);
+    case 'schedule':
+      decideSchedule(tx, topic.schedule, tap);
+      return OK;
     case 'force':
       return deleteTeam(tx, { team: team.id, force: true, by });
     case 'model':

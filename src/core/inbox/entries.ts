@@ -19,8 +19,8 @@ const SUBJECT_LENGTH = 300;
 const URGENCY: Entry['kind'][][] = [
   ['model', 'model-limit', 'budget', 'spend-unknown', 'force'],
   ['permission', 'question', 'plan-first', 'blocked', 'base-check', 'failing', 'disputed'],
-  ['plan', 'plan-failed', 'proposal', 'refused'],
-  ['result'],
+  ['plan', 'plan-failed', 'proposal', 'schedule', 'refused', 'pr-stuck'],
+  ['result', 'pr-green'],
   ['paused', 'held'],
 ];
 
@@ -61,6 +61,10 @@ function subjectOf(topic: Topic): string | undefined {
     case 'plan':
     case 'plan-failed':
       return topic.goal;
+    case 'pr-green':
+    case 'pr-stuck':
+      return topic.title;
+    case 'schedule':
     case 'proposal':
       return topic.text;
     case 'base-check':

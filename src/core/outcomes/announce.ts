@@ -3,7 +3,8 @@ import { mergeOutcome } from '../merges/queue.ts';
 import type { Candidate } from '../merges/record.ts';
 import { headline } from '../parse-input.ts';
 import type { Plan } from '../plans/record.ts';
-import { TITLE_LENGTH } from '../tasks/assign.ts';
+import { bindToPullRequest } from '../pull-requests/results.ts';
+import { TITLE_LENGTH, titleOf } from '../tasks/assign.ts';
 import { endTask, reportOf, shortReportOf } from '../tasks/endings.ts';
 import { isStuck, openTasks, teamFor } from '../tasks/queries.ts';
 import type { Task } from '../tasks/record.ts';
@@ -11,6 +12,7 @@ import { LEFTOVERS_LISTED, type Result } from '../tasks/result.ts';
 import { moveTo } from '../tasks/transitions.ts';
 import type { Team } from '../teams/record.ts';
 import { asStored, find, keepNewest, newId, type Transaction, teamOf } from '../transaction.ts';
+import type { StoredFile } from '../values.ts';
 import type { Flag } from './flags.ts';
 import type { Outcome } from './record.ts';
 
@@ -29,8 +31,10 @@ export function finishTask(tx: Transaction, task: Task, merged?: Candidate): voi
   const own = teamFor(team, task);
   const work = plan && merged ? workOfPlan(own, plan) : workOf(own, task.result, task.git.branch, task.git.includes);
   const outcome = announce(tx, team, { ...factsOf(task), ...work });
-  if (plan && merged) reviewPlan(tx, team, plan, outcome);
-  if (!team.implicit) joinBatch(tx, team, task);
+  // A fix for a pull request has had its own review, and the plan as a whole had one before.
+  if (plan && merged && !task.git.onto) reviewPlan(tx, team, plan, outcome);
+  bindToPullRequest(tx, outcome, task);
+  if (!team.implicit && !task.isScheduled && !outcome.isQuiet) joinBatch(tx, team, task);
 }
 
 /** Puts work that still fails its check to the user. The task stays open, so whatever depends on it waits. */
@@ -39,8 +43,9 @@ export function announceFailure(tx: Transaction, task: Task): void {
   const { branch, includes, mergeInto } = task.git;
   const { work, ...found } = workOf(team, task.result, branch, includes);
   const target = work && mergeInto ? ({ ...work, base: mergeInto, isOwnBase: true } as const) : work;
-  const { id } = announce(tx, team, { ...factsOf(task), ...found, work: target });
-  moveTo(tx, task, { kind: 'failing', outcome: id });
+  const outcome = announce(tx, team, { ...factsOf(task), ...found, work: target });
+  bindToPullRequest(tx, outcome, task);
+  moveTo(tx, task, { kind: 'failing', outcome: outcome.id });
 }
 
 function addToPlan(plan: Plan, task: Task, own: Result, merged: Candidate | undefined): void {
@@ -77,9 +82,15 @@ function factsOf(task: Task): Facts {
     askedBy,
     usd,
     endedJobs,
+    fixes: issuesIn(task.files),
+    isScheduled: task.isScheduled,
     reports: [reportOf(task)],
     artifacts: report?.artifacts ?? [],
   };
+}
+
+function issuesIn(files: StoredFile[]): string[] {
+  return files.flatMap(({ link }) => (link?.isOpenIssue ? `${link.repository}#${link.number}` : []));
 }
 
 /** A plan's tasks report as one, when the last of them has ended. */
@@ -91,8 +102,8 @@ export function concludePlan(tx: Transaction, plan: Plan): void {
 
   const { askedBy, usd, cancelled, artifacts } = plan;
   const reports = [...plan.reports].sort((a, b) => a.number - b.number);
-  const facts = { askedBy, usd, cancelled, reports, artifacts };
-  const title = headline(plan.goal, TITLE_LENGTH);
+  const facts = { askedBy, usd, cancelled, reports, artifacts, fixes: issuesIn(plan.files) };
+  const title = headline(titleOf(plan.goal, plan.files), TITLE_LENGTH);
   reviewPlan(
     tx,
     team,

@@ -1,11 +1,12 @@
 import { z } from 'zod';
 import { checkStatus, type Verdict } from '../checks/record.ts';
 import { landing, mergeObstacle } from '../merges/record.ts';
+import { followStatus } from '../pull-requests/record.ts';
 import { isOpposed } from '../reviews/record.ts';
 import { result } from '../tasks/result.ts';
 import { taskReport } from '../teams/record.ts';
-import type { Changes } from '../values.ts';
-import { artifact, changes, type FromUser, storedFile, user } from '../values.ts';
+import type { Changes, PullRequestPlace } from '../values.ts';
+import { artifact, changes, type FromUser, pullRequestPlace, storedFile, user } from '../values.ts';
 import type { Flag } from './flags.ts';
 
 /** A finished task, a finished plan, or a batch: several tasks that overlapped in time. */
@@ -36,6 +37,11 @@ export const outcome = z.object({
   withdrawn: z.enum(['replaced', 'cancelled', 'accepted', 'team-deleted', 'discarded', 'in-base']).optional(),
   /** The background jobs that still ran when the member reported. What they were writing may be unfinished. */
   endedJobs: z.array(z.string()).optional(),
+  /** The issues that its pull request would close, each as `owner/name#number`. */
+  fixes: z.array(z.string()).optional(),
+  /** It may turn out to need nobody: `isQuiet` then puts it in its task's thread, and nobody is notified. */
+  isScheduled: z.literal(true).optional(),
+  isQuiet: z.literal(true).optional(),
   usd: z.number(),
   artifacts: z.array(artifact),
   /** Unset when nothing changed. */
@@ -47,6 +53,8 @@ export const outcome = z.object({
       /** `base` is a branch of the bot's own, such as a plan's. */
       isOwnBase: z.literal(true).optional(),
       branch: z.string(),
+      /** It is to be pushed to this pull request, and not merged. */
+      onto: pullRequestPlace.optional(),
       tasks: z.array(z.number()),
       /** The commit of the result that this one follows up. */
       previous: z.string().optional(),
@@ -78,7 +86,10 @@ export const outcome = z.object({
     .discriminatedUnion('status', [
       z.object({ status: z.literal('opening'), tap: z.string() }),
       z.object({ status: z.literal('opened'), url: z.string() }),
-      /** Pushed, but without `gh`. `url` is the compare link, if the remote has one. */
+      /** It opened the pull request, or was the first to be pushed to it, and its card says how that stands. */
+      z.object({ status: z.literal('followed'), url: z.string(), now: followStatus }),
+      z.object({ status: z.literal('added'), url: z.string() }),
+      /** Pushed to a host that the bot cannot ask. `url` is the compare link, if the remote has one. */
       z.object({ status: z.literal('pushed'), url: z.string().optional() }),
       z.object({ status: z.literal('failed'), detail: z.string() }),
     ])
@@ -94,13 +105,19 @@ export type OutcomeEvent =
   /** With no `verdict`, the check could not be run. */
   | { type: 'outcome-checked'; outcome: string; verdict?: Verdict }
   /** With no `text`, the lead's call failed. */
-  | { type: 'summarised'; outcome: string; text?: string }
-  | { type: 'pr-ended'; outcome: string; result: Exclude<NonNullable<Outcome['pullRequest']>, { status: 'opening' }> };
+  | { type: 'summarised'; outcome: string; text?: string; isNoNews?: boolean }
+  | {
+      type: 'pr-ended';
+      outcome: string;
+      result:
+        | { status: 'on-github'; place: PullRequestPlace }
+        | Extract<Outcome['pullRequest'], { status: 'pushed' | 'failed' }>;
+    };
 
 /** Whether the user has yet to deal with it. */
 export function isWaiting(outcome: Outcome): boolean {
   const { withdrawn, merge, work, kind } = outcome;
-  if (withdrawn) return false;
+  if (withdrawn || outcome.pullRequest?.status === 'followed' || outcome.pullRequest?.status === 'added') return false;
   // In the bot's own repository a merge needs no tap, unless it was refused.
   return merge
     ? merge.status === 'refused'
@@ -109,7 +126,7 @@ export function isWaiting(outcome: Outcome): boolean {
 
 /** The button that would merge it now, if any. */
 export function mergeOffered(offered: Outcome): 'merge' | 'merge-anyway' | undefined {
-  if (!offered.work || !isWaiting(offered)) return undefined;
+  if (!offered.work || offered.work.onto || !isWaiting(offered)) return undefined;
   return isOpposed(offered) ? 'merge-anyway' : 'merge';
 }
 
@@ -121,4 +138,10 @@ export function isUndoable({ merge, undo, work }: Outcome): boolean {
 export function isPushable(offered: Outcome): boolean {
   const { work, withdrawn } = offered;
   return !!work?.project && work.hasRemote && !work.isOwnBase && (isWaiting(offered) || withdrawn === 'team-deleted');
+}
+
+/** Whether it is of a scheduled run that leaves nothing to look at, so that only its report could be news. */
+export function mayBeNoNews(outcome: Outcome): boolean {
+  const { isScheduled, work, artifacts, leftovers } = outcome;
+  return !!isScheduled && !work && !isOpposed(outcome) && artifacts.length + leftovers.length === 0;
 }

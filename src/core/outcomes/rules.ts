@@ -5,6 +5,7 @@ import { mergeOutcome, mergeUntapped } from '../merges/queue.ts';
 import { requestUndo } from '../merges/undo.ts';
 import { labelOf, publish } from '../posts/publish.ts';
 import { revise, reviseAtOnce } from '../posts/revise.ts';
+import { follow } from '../pull-requests/pushes.ts';
 import { cancelTask } from '../tasks/endings.ts';
 import { stuckTasks, waitersOf } from '../tasks/queries.ts';
 import {
@@ -24,7 +25,7 @@ import {
 import { noteMerged } from './merged.ts';
 import { heldAt } from './queries.ts';
 import type { Outcome } from './record.ts';
-import { isPushable, isWaiting, mergeOffered, type OutcomeEvent } from './record.ts';
+import { isPushable, isWaiting, mayBeNoNews, mergeOffered, type OutcomeEvent } from './record.ts';
 
 export const OUTCOME_RULES: Rules<OutcomeEvent> = {
   summarised: recordSummary,
@@ -42,7 +43,8 @@ export const OUTCOME_RULES: Rules<OutcomeEvent> = {
 export function recordSummary(tx: Transaction, event: EventOf<'summarised'>): Receipt {
   const outcome = tx.state.outcomes[event.outcome];
   if (!outcome || outcome.summarised) return IGNORED;
-  outcome.summary = event.text;
+  if (event.isNoNews && mayBeNoNews(outcome)) outcome.isQuiet = true;
+  else outcome.summary = event.text;
   outcome.summarised = true;
   return OK;
 }
@@ -142,7 +144,12 @@ export function requestPullRequest(tx: Transaction, event: EventOf<'open-pr'>): 
 export function recordPullRequest(tx: Transaction, event: EventOf<'pr-ended'>): Receipt {
   const outcome = tx.state.outcomes[event.outcome];
   if (outcome?.pullRequest?.status !== 'opening') return IGNORED;
-  outcome.pullRequest = event.result;
+  const { result } = event;
+  if (result.status === 'on-github') follow(tx, outcome, result.place);
+  else outcome.pullRequest = result;
+  // A fix that is pushed needs no summary. One that could not be is the user's to deal with.
+  if (outcome.isQuiet && result.status === 'on-github') outcome.summarised = true;
+  else outcome.isQuiet = undefined;
   return OK;
 }
 
@@ -168,9 +175,16 @@ export function refreshOutcomeCards(tx: Transaction, update: Update): void {
       revise(tx, post, view);
     } else if (team) {
       // Each task of a batch has had its own card. A reply to a plan's goes to the lead, who knows all its tasks.
-      const notify = outcome.kind === 'batch' ? undefined : held ? 'decision' : 'outcome';
+      const notify = outcome.kind === 'batch' || outcome.isQuiet ? undefined : held ? 'decision' : 'outcome';
       const repliesTo = outcome.kind === 'task' ? task : undefined;
-      publish(tx, team, view, { id: outcome.id, task: repliesTo, userId: outcome.askedBy.id, notify, active });
+      publish(tx, team, view, {
+        id: outcome.id,
+        task: repliesTo,
+        inThread: outcome.isQuiet,
+        userId: outcome.askedBy.id,
+        notify,
+        active,
+      });
     }
     endRefusalNotice(tx, update.before.outcomes[outcome.id], outcome);
   }

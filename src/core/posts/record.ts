@@ -4,10 +4,11 @@ import { resolution, topic } from '../decisions/record.ts';
 import { entry, summaryCause } from '../inbox/record.ts';
 import { mergeObstacle } from '../merges/record.ts';
 import { outcome } from '../outcomes/record.ts';
+import { fixCause } from '../pull-requests/record.ts';
 import { review } from '../reviews/record.ts';
 import { taskStateKind } from '../tasks/record.ts';
 import { keptWork } from '../tasks/result.ts';
-import { taskReport, titledTask } from '../teams/record.ts';
+import { taskReport, titledTask, upstreamProblem } from '../teams/record.ts';
 import { action, language, modelTrouble, permissionMode, storedFile } from '../values.ts';
 
 const taskLabel = z.object({
@@ -61,6 +62,7 @@ const milestone = z.discriminatedUnion('kind', [
   }),
   z.object({ kind: z.literal('lead-answered'), question: z.string(), answer: z.string() }),
   z.object({ kind: z.literal('findings'), from: z.string(), findings: z.array(z.string()) }),
+  z.object({ kind: z.literal('pr-fix'), causes: z.array(fixCause) }),
   z.object({ kind: z.literal('digest'), text: z.string() }),
   z.object({ kind: z.literal('work-saved'), branch: z.string() }),
 ]);
@@ -145,6 +147,12 @@ const view = z.discriminatedUnion('kind', [
   }),
   /** From `teamlead notify`. */
   z.object({ kind: z.literal('script'), text: z.string(), files: z.array(storedFile) }),
+  z.object({
+    kind: z.literal('upstream'),
+    base: z.string(),
+    problem: upstreamProblem,
+    isOver: z.literal(true).optional(),
+  }),
   z.object({ kind: z.literal('welcome') }),
   z.object({
     kind: z.literal('closed'),

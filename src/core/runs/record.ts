@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { ciFailure, comment } from '../pull-requests/record.ts';
 import { leftover } from '../tasks/result.ts';
 import { type Action, type Artifact, action, type ModelTrouble, type Signature, storedFile } from '../values.ts';
 
@@ -6,6 +7,12 @@ const body = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('user'), text: z.string(), files: z.array(storedFile) }),
   z.object({ kind: z.literal('teammate'), from: z.string(), text: z.string(), about: z.string().optional() }),
   z.object({ kind: z.literal('findings'), from: z.string(), findings: z.array(z.string()) }),
+  z.object({
+    kind: z.literal('pull-request'),
+    failures: z.array(ciFailure),
+    comments: z.array(comment),
+    conflictsWith: z.string().optional(),
+  }),
   z.object({ kind: z.literal('undone'), from: z.string() }),
   z.object({ kind: z.literal('answer'), question: z.string(), text: z.string(), byLead: z.boolean() }),
   z.object({ kind: z.literal('approved'), action }),

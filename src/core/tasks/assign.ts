@@ -2,9 +2,11 @@ import { noAccess } from '../decisions/access.ts';
 import { refuse } from '../errors.ts';
 import type { EventOf, Receipt } from '../events.ts';
 import { headline, readText, within } from '../parse-input.ts';
+import { workOnPullRequest } from '../pull-requests/branches.ts';
 import { resolveMember } from '../teams/queries.ts';
 import type { Team } from '../teams/record.ts';
-import { find, openTeamOf, type Transaction } from '../transaction.ts';
+import { asStored, find, openTeamOf, type Transaction } from '../transaction.ts';
+import type { StoredFile } from '../values.ts';
 import { openThread } from './card.ts';
 import { asPredecessor } from './predecessors.ts';
 import { openTasks, taskId } from './queries.ts';
@@ -14,7 +16,7 @@ import { noRetries } from './transitions.ts';
 export const TITLE_LENGTH = 80;
 
 type Order = Pick<Task, 'brief' | 'files' | 'askedBy'> &
-  Partial<Pick<Task, 'title' | 'member' | 'planFirst' | 'plan' | 'goal'>> &
+  Partial<Pick<Task, 'title' | 'member' | 'planFirst' | 'plan' | 'goal' | 'isScheduled'>> &
   Pick<Task['git'], 'base' | 'mergeInto' | 'wip'> & { after?: number[] };
 
 export function assignTask(tx: Transaction, event: EventOf<'assign'>): Receipt {
@@ -33,7 +35,7 @@ export function addTask(tx: Transaction, team: Team, { after = [], ...order }: O
     id: taskId(team.id, number),
     team: team.id,
     number,
-    title: headline(order.title ?? brief, TITLE_LENGTH),
+    title: headline(order.title ?? titleOf(brief, order.files), TITLE_LENGTH),
     brief,
     files: order.files,
     askedBy: order.askedBy,
@@ -44,6 +46,7 @@ export function addTask(tx: Transaction, team: Team, { after = [], ...order }: O
     after: predecessors.map(asPredecessor),
     plan: order.plan,
     goal: order.goal,
+    isScheduled: order.isScheduled,
     planFirst: order.planFirst ?? false,
     state: { kind: 'queued', next: 'work' },
     attempt: 0,
@@ -65,9 +68,19 @@ export function addTask(tx: Transaction, team: Team, { after = [], ...order }: O
     usd: 0,
     retryCounts: noRetries(),
   };
+  const [place, another] = order.plan ? [] : order.files.flatMap(({ link }) => link?.place ?? []);
+  if (place && !another) workOnPullRequest(team, task, asStored(place));
   tx.state.tasks[task.id] = task;
   openThread(tx, team, task);
   return task;
+}
+
+/** An address says nothing on a card, so what it points to is named instead. */
+export function titleOf(text: string, files: StoredFile[]): string {
+  return text.replace(/<?https?:\/\/\S+\/(?:issues|pull)\/(\d+)[!-~]*/gi, (address, number) => {
+    const link = files.find((file) => file.link?.number === Number(number))?.link;
+    return link ? `“${link.title}”` : address;
+  });
 }
 
 export function numberedTask(tx: Transaction, team: Team, number: number): Task {

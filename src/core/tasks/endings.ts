@@ -89,6 +89,7 @@ export function reopen(tx: Transaction, task: Task): void {
   } else if (task.git.mergeInto && task.state.kind === 'done') {
     task.git.pull = [task.git.mergeInto];
   }
+  task.git.pull = [...new Set([...task.git.pull, ...(task.git.copies ?? []).map(({ branch }) => branch)])];
   // The clone may be half removed by now, so it is prepared again before use.
   if (task.git.clone === 'ready') task.git.clone = 'unready';
   // The team's settings may have changed since it was checked.

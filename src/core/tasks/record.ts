@@ -3,7 +3,17 @@ import type { ReviewReport } from '../reviews/record.ts';
 import { review } from '../reviews/record.ts';
 import { conversation, poll, type RunReport, run, sandbox } from '../runs/record.ts';
 import { taskReport } from '../teams/record.ts';
-import { access, action, artifact, type FromUser, type Signature, storedFile, user, type Words } from '../values.ts';
+import {
+  access,
+  action,
+  artifact,
+  type FromUser,
+  pullRequestPlace,
+  type Signature,
+  storedFile,
+  user,
+  type Words,
+} from '../values.ts';
 import { type KeptWork, type Result, result } from './result.ts';
 
 const predecessor = taskReport.extend({
@@ -60,9 +70,15 @@ export const taskStateKind = z.enum(state.options.map(({ shape }) => shape.kind.
 const git = z.object({
   /** `unready`: a clone may exist, but has to be prepared before the member works in it. */
   clone: z.enum(['none', 'unready', 'ready']),
-  /** Set in an implicit team, whose own base moves with the user's checkout. */
+  /** Set in an implicit team, whose own base moves with the user's checkout, and for work on a pull request. */
   base: z.string().optional(),
   branch: z.string().optional(),
+  /** The pull request that its work is pushed to. */
+  onto: pullRequestPlace.optional(),
+  /** Branches of the bot's own, which are set to these refs on GitHub before the clone is prepared. */
+  copies: z
+    .array(pullRequestPlace.pick({ remote: true, repository: true }).extend({ branch: z.string(), ref: z.string() }))
+    .optional(),
   /** Branches to merge into the clone when it is next prepared. */
   pull: z.array(z.string()),
   /** A branch of the bot's own, which takes the work with no tap once it has been checked. */
@@ -102,6 +118,8 @@ export const task = z.object({
   isForAnyone: z.literal(true).optional(),
   after: z.array(predecessor),
   plan: z.string().optional(),
+  /** A schedule started it, and nobody has written to it since. */
+  isScheduled: z.literal(true).optional(),
   /** Its plan's goal, in the user's words. */
   goal: z.string().optional(),
   /** Set until the user approves the member's plan. */

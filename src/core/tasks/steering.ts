@@ -51,6 +51,10 @@ export function relay(tx: Transaction, task: Task, by: User, typed: string, file
   log(tx, task, `from ${by.name}: ${text}`);
 
   const lapsed = lapseGrants(tx, task);
+  // What comes of the user's own words is theirs to see and to push.
+  task.isScheduled = undefined;
+  for (const followed of Object.values(tx.state.pullRequests))
+    if (followed.task === task.id) followed.fixing = undefined;
   if (state === 'blocked') leaveDecision(tx, task, { choice: 'reply', by, text });
   if (isFinished(task)) task.askedBy = by;
   if (isFinished(task)) reopen(tx, task);

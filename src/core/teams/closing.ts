@@ -7,12 +7,15 @@ import { openOutcomes, withdrawOutcomes } from '../outcomes/queries.ts';
 import { dropProposedPlans } from '../plans/rules.ts';
 import { publish } from '../posts/publish.ts';
 import { retireCard, revise } from '../posts/revise.ts';
+import { schedulesOf } from '../schedules/queries.ts';
+import { removeSchedule } from '../schedules/rules.ts';
 import { cancelTask, isLanding } from '../tasks/endings.ts';
 import { openTasks, pollOf } from '../tasks/queries.ts';
 import type { Task } from '../tasks/record.ts';
 import { tell } from '../tasks/transitions.ts';
 import { IGNORED, OK, type Transaction, teamOf } from '../transaction.ts';
 import type { Team } from './record.ts';
+import { endUpstreamNotice } from './upstream.ts';
 
 export function deleteTeam(tx: Transaction, event: Pick<EventOf<'delete'>, 'team' | 'force' | 'by'>): Receipt {
   const team = teamOf(tx, event);
@@ -24,6 +27,8 @@ export function deleteTeam(tx: Transaction, event: Pick<EventOf<'delete'>, 'team
     team.closing = { by: event.by, since: tx.now, forceOffered: false, lastWords: [], inWait, unfinished };
     for (const task of working) tell(tx, task, { kind: 'wrap-up' });
     dropProposedPlans(tx, team);
+    for (const { id } of schedulesOf(tx.state, team)) removeSchedule(tx, team, id);
+    endUpstreamNotice(tx, team);
     for (const talk of Object.values(tx.state.talks)) if (talk.team === team.id) delete tx.state.talks[talk.id];
   }
   if (event.force) for (const task of working) cancelTask(tx, task);

@@ -21,7 +21,9 @@ export function teamJobs(state: State): (TeamJob | Timer)[] {
   });
 }
 
-function hasWorkLeft({ tasks, merges, outcomes }: State, { id }: Team): boolean {
+function hasWorkLeft({ tasks, merges, outcomes, pullRequests }: State, { id }: Team): boolean {
   const unposted = Object.values(outcomes).filter(({ summarised }) => !summarised);
-  return [...Object.values(tasks), ...Object.values(merges), ...unposted].some(({ team }) => team === id);
+  return [...Object.values(tasks), ...Object.values(merges), ...Object.values(pullRequests), ...unposted].some(
+    ({ team }) => team === id,
+  );
 }

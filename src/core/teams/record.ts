@@ -56,6 +56,10 @@ export const taskReport = z.object({
 });
 export type TaskReport = z.infer<typeof taskReport>;
 
+/** Why tasks do not start from the base's upstream. `detail` names the upstream, or has git's words. */
+export const upstreamProblem = z.object({ kind: z.enum(['diverged', 'unreachable']), detail: z.string() });
+export type UpstreamProblem = z.infer<typeof upstreamProblem>;
+
 export const team = z.object({
   id: z.string(),
   name: z.string(),
@@ -71,6 +75,8 @@ export const team = z.object({
   ...projectSettings.shape,
   base: z.string(),
   baseCheck,
+  /** The problem that the user has been told of, and the post that told them. */
+  upstream: z.object({ kind: upstreamProblem.shape.kind, post: z.string() }).optional(),
   permissions: permissionMode,
   model: z.string().optional(),
   effort: effort.optional(),
@@ -152,11 +158,12 @@ type Command =
   | { type: 'add'; team: string; member: string; role?: string; model?: string }
   | { type: 'remove'; team: string; member: string }
   | { type: 'configure'; team: string; settings: SettingsChange }
-  /** Removes a standing approval or a note, by its id. */
+  /** Removes a standing approval, a note or a schedule, by its id. */
   | { type: 'forget'; team: string; item: string }
   | { type: 'delete'; team: string; force: boolean };
 
 export type TeamEvent =
   | (FromUser & Command)
+  | { type: 'base-fetched'; team: string; base: string; problem?: UpstreamProblem }
   | { type: 'offer-force'; team: string }
   | { type: 'team-closed'; team: string; branches: string[]; repository?: string };

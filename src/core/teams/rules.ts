@@ -17,6 +17,7 @@ import { readRoster } from './read-roster.ts';
 import { noProjectSettings, type Project, type ProjectSettings, type Team, type TeamEvent } from './record.ts';
 import { addGeneralist, addMember, addMembers, removeMember, unusedName } from './roster.ts';
 import { changeSettings, configure, forget } from './settings.ts';
+import { noteFetch } from './upstream.ts';
 
 const DEFAULT_SIZE = 3;
 
@@ -32,6 +33,7 @@ export const TEAM_RULES: Rules<TeamEvent> = {
   configure,
   forget,
   delete: deleteTeam,
+  'base-fetched': noteFetch,
   'offer-force': offerForce,
   'team-closed': finishClosing,
 };

@@ -9,6 +9,7 @@ import { advanceMerge, interruptMerge, mergesOf } from '../merges/queue.ts';
 import { openOutcomes } from '../outcomes/queries.ts';
 import { readCommand, readModel, within } from '../parse-input.ts';
 import { setReviewer } from '../reviews/reviewer.ts';
+import { removeSchedule } from '../schedules/rules.ts';
 import { decisionOf, openTasks, pollOf } from '../tasks/queries.ts';
 import { requeue, stopProcesses } from '../tasks/transitions.ts';
 import { find, openTeamOf, type Transaction } from '../transaction.ts';
@@ -46,6 +47,10 @@ export function forget(tx: Transaction, { item, ...event }: EventOf<'forget'>): 
   const team = openTeamOf(tx, event);
   if (item === OUTSIDE_APPROVAL) {
     allowOutside(tx, team, undefined, event.by);
+    return { kind: 'team', team: team.id };
+  }
+  if (tx.state.schedules[item]?.team === team.id) {
+    removeSchedule(tx, team, item);
     return { kind: 'team', team: team.id };
   }
   const approval = team.approvals.find(({ id }) => id === item);
@@ -112,7 +117,7 @@ function changeProjectSettings(tx: Transaction, team: Team, change: SettingsChan
   };
   if (Object.keys(changed).length === 0) return;
   Object.assign(team, changed);
-  if (base) for (const task of openTasks(tx.state, team.id)) task.git.base &&= base;
+  if (base) for (const { git } of openTasks(tx.state, team.id)) if (!git.onto) git.base &&= base;
   if (!team.project) return;
   const remembered = { ...noProjectSettings(), ...find(tx, 'projects', team.project.path), ...changed };
   tx.state.projects[team.project.path] = forgetsBase ? { ...remembered, base: undefined } : remembered;

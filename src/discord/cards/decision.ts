@@ -4,7 +4,7 @@ import type { Post, ViewOf } from '../../core/posts/record.ts';
 import { phrase } from '../../language/phrasing.ts';
 import type { Wording } from '../../language/wording.ts';
 import { LABEL_LENGTH } from '../outbound/compose.ts';
-import { type Block, bold, type Card, dotted, line, type Maybe, quote, short, small, verbatim } from './card.ts';
+import { type Block, bold, type Card, code, dotted, line, type Maybe, quote, short, small, verbatim } from './card.ts';
 import {
   artifactParts,
   type Button,
@@ -19,6 +19,8 @@ import {
 } from './parts.ts';
 import { permissionBlocks, scopeLine } from './permission.ts';
 import { planBody, proposalBody } from './plan.ts';
+import { pullRequestBlocks, pullRequestHeadline } from './pull-request.ts';
+import { scheduleBlocks } from './schedule.ts';
 
 type Asked = ViewOf<'decision'>;
 
@@ -34,6 +36,9 @@ export const TOPIC_ICONS: Record<Topic['kind'], string> = {
   'plan-failed': '⛔',
   proposal: '💡',
   model: '⚠️',
+  'pr-green': '🟢',
+  'pr-stuck': '⛔',
+  schedule: '🗓️',
   'model-limit': '⏸️',
   'spend-unknown': '💰',
 };
@@ -89,6 +94,11 @@ function headlineOf({ team }: Post, { topic, task, shared }: Asked, t: Wording):
       return topic.day
         ? words.oldBudget(team?.name ?? '', topic.spentUsd, topic.day)
         : words.budget(team?.name ?? '', topic.spentUsd);
+    case 'pr-green':
+    case 'pr-stuck':
+      return pullRequestHeadline(topic, t);
+    case 'schedule':
+      return t.schedules[topic.timing ? 'confirm' : 'unclear'];
     case 'spend-unknown':
       return words.spendUnknown(team?.name ?? '');
     case 'model-limit':
@@ -153,6 +163,11 @@ function bodyOf({ topic, task }: Asked, t: Wording): Card {
     case 'model':
       // For bad credentials Claude Code says to run /login. That is left out, as it would look like a Discord command.
       return { blocks: [topic.cause !== 'credentials' && topic.detail && output(topic.detail)] };
+    case 'pr-green':
+    case 'pr-stuck':
+      return { blocks: pullRequestBlocks(topic, t) };
+    case 'schedule':
+      return { blocks: scheduleBlocks(topic, t) };
     case 'spend-unknown':
       return { blocks: [topic.detail && output(topic.detail)] };
     case 'model-limit':
@@ -172,6 +187,10 @@ function consequenceOf(topic: Topic, t: Wording): Maybe<Block> | Maybe<Block>[] 
       return topic.cause === 'predecessor' && line(words.startAnyway);
     case 'budget':
       return line(topic.day ? words.newDayChoices : words.budgetChoices(topic.raiseUsd));
+    case 'pr-green':
+      return small(`${t.pullRequests.merges(topic.base)} `, code(topic.head.slice(0, 7)));
+    case 'pr-stuck':
+      return small(t.pullRequests.stuckChoices);
     case 'spend-unknown':
       return line(words.spendUnknownChoices);
     case 'model-limit':

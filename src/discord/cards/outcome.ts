@@ -19,6 +19,7 @@ import {
   speakerOf,
   waitersLine,
 } from './parts.ts';
+import { pullRequestLine } from './pull-request.ts';
 
 const SUMMARY_ROOM = { characters: 600, lines: 3 };
 const FINDINGS_ROOM = { characters: 500, lines: 5 };
@@ -47,7 +48,7 @@ export function outcomeCard(post: Post, view: ViewOf<'outcome'>, t: Wording): Ca
       waitersLine(waiters, t),
       mergeStatusOf(outcome, t),
       undoStatusOf(outcome, t),
-      pullRequestOf(outcome, t),
+      pullRequestLine(outcome, t),
       ...artifacts.blocks,
     ],
     footer: dotted(origin(post, kind === 'task' ? task : undefined), kind === 'batch' && dollars(outcome.usd)),
@@ -138,7 +139,10 @@ function mergeStatusOf(outcome: Outcome, t: Wording): Maybe<Block> {
   if (!work || !(work.project || hasFailed || mergeOffered(outcome))) return undefined;
   switch (merge?.status) {
     case undefined:
-      return small((isOpposed(outcome) ? words.mergeableAnyway : words.mergeable)(work.tasks, work.base));
+      return (
+        mergeOffered(outcome) &&
+        small((isOpposed(outcome) ? words.mergeableAnyway : words.mergeable)(work.tasks, work.base))
+      );
     case 'merging':
       return line(`🔀 ${words.merging(work.base, merge.by.name)}`);
     case 'merged': {
@@ -170,24 +174,6 @@ function obstacleText(obstacle: MergeObstacle, isUndo: boolean, t: Wording): str
   return phrase(t.outcomes.obstacles(t.cards.buttons[isUndo ? 'undo' : 'merge']), 'kind', obstacle);
 }
 
-function pullRequestOf({ pullRequest, work }: Outcome, t: Wording): Maybe<Block> {
-  const words = t.outcomes.pullRequest;
-  switch (pullRequest?.status) {
-    case undefined:
-      return undefined;
-    case 'opening':
-      return line(`📤 ${words.opening}`);
-    case 'opened':
-      return line(`📤 ${words.opened} `, { url: pullRequest.url });
-    case 'pushed': {
-      const { url } = pullRequest;
-      return url ? line(`📤 ${words.compare} `, { url }) : line(`📤 ${words.pushed(work?.branch ?? '')}`);
-    }
-    case 'failed':
-      return line(`⚠️ ${words.failed(pullRequest.detail)}`);
-  }
-}
-
 /** `waiters` is set while the task is held at this card, and can still be retried or cancelled. */
 function buttonsOf({ outcome, task, waiters }: ViewOf<'outcome'>, t: Wording): Maybe<Button>[] {
   const { id, work, pullRequest } = outcome;
@@ -205,5 +191,8 @@ function buttonsOf({ outcome, task, waiters }: ViewOf<'outcome'>, t: Wording): M
     waiters && task && isWaiting(outcome)
       ? (['retry', 'cancel'] as const).map((name) => button(name, [name, task.id], t))
       : [];
-  return [...own.map((name) => name && button(name, [name, id], t)), ...ofTask];
+  return [
+    ...own.map((name) => name && button(name === 'open-pr' && work?.onto ? 'push' : name, [name, id], t)),
+    ...ofTask,
+  ];
 }

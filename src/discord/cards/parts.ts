@@ -52,6 +52,7 @@ const STYLES: Partial<Record<ButtonName, Button['style']>> = {
   start: ButtonStyle.Success,
   confirm: ButtonStyle.Success,
   merge: ButtonStyle.Success,
+  'merge-pr': ButtonStyle.Success,
   retry: ButtonStyle.Primary,
   raise: ButtonStyle.Primary,
   resume: ButtonStyle.Primary,

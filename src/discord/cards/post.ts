@@ -19,6 +19,7 @@ import {
 } from './notices.ts';
 import { mergeRefusedCard, outcomeCard } from './outcome.ts';
 import type { Button } from './parts.ts';
+import { upstreamCard } from './pull-request.ts';
 import { detailsCard, milestoneCard, openerCard, taskCard } from './task.ts';
 
 /** A card must keep its first line, or a button with its id, as it changes: `isSendOf` recognises it by them. */
@@ -64,6 +65,8 @@ function cardOfView(post: Post, t: Wording): Card {
       return leadCard(post, view, t);
     case 'script':
       return scriptCard(post, view);
+    case 'upstream':
+      return upstreamCard(post, view, t);
     case 'welcome':
       return welcomeCard(t);
     case 'closed':

@@ -1,5 +1,7 @@
 import { ComponentType } from 'discord.js';
 import { checksOutside } from '../../core/decisions/permissions.ts';
+import { schedulesOf } from '../../core/schedules/queries.ts';
+import type { State } from '../../core/state.ts';
 import type { Team } from '../../core/teams/record.ts';
 import { OUTSIDE_APPROVAL } from '../../core/teams/settings.ts';
 import { dollars } from '../../language/phrasing.ts';
@@ -9,15 +11,20 @@ import { bold, type Card, code, type Line, line, type Span, short, small } from 
 import { writeCustomId } from './custom-id.ts';
 import { button } from './parts.ts';
 import { scopeSpans } from './permission.ts';
+import { scheduleSpans } from './schedule.ts';
 
 export const LANGUAGE_NAMES = { en: 'English', zh: '简体中文' };
 
 const VALUE_LENGTH = 120;
 
-/** Standing approvals and notes come a page at a time, since a menu holds only so many. */
-export function settingsCard(team: Team, wantedPage: number, t: Wording): Card {
+/** Schedules, standing approvals and notes come a page at a time, since a menu holds only so many. */
+export function settingsCard(state: State, team: Team, wantedPage: number, t: Wording): Card {
   const words = t.replies.settings;
   const items = [
+    ...schedulesOf(state, team).map((schedule) => ({
+      id: schedule.id,
+      spans: ['🗓️ ', ...scheduleSpans(state, schedule, t)],
+    })),
     ...(checksOutside(team) ? [{ id: OUTSIDE_APPROVAL, spans: ['🔓 ', words.checkOutside] }] : []),
     ...team.approvals.map(({ id, scope }) => ({ id, spans: ['🔓 ', ...scopeSpans(scope, t)] })),
     ...team.notes.map(({ id, text }) => ({ id, spans: ['📌 ', short(text, VALUE_LENGTH)] })),

@@ -104,6 +104,8 @@ function milestoneBlocks(milestone: Milestone, task: TaskLabel, t: Wording): Car
       ];
     case 'findings':
       return [line(`🔍 ${words.findings}`), findingsQuote(milestone.from, milestone.findings, ROOM.paragraph, t)];
+    case 'pr-fix':
+      return [line(`📤 ${t.pullRequests.fixing(milestone.causes.map((cause) => t.pullRequests.causes[cause]))}`)];
     case 'digest':
       return [line(`📝 ${words.digest}`), quote(milestone.text, { ...byLead, fileName: 'digest.md' })];
     case 'work-saved':

@@ -82,5 +82,5 @@ async function keptFiles(context: TapContext, postId: string): Promise<Card> {
 async function settingsPage(context: TapContext, teamId: string, page: number, item?: string): Promise<Card> {
   const { services, by } = context;
   if (item) await services.engine.submit({ type: 'forget', team: context.teamById(teamId).id, item, by });
-  return settingsCard(context.teamById(teamId), page, context.t);
+  return settingsCard(services.engine.state(), context.teamById(teamId), page, context.t);
 }

@@ -28,6 +28,8 @@ export const cards = {
     resume: 'Resume',
     switch: 'Switch model',
     undo: 'Undo',
+    'merge-pr': 'Merge PR',
+    push: 'Push to PR',
     discard: 'Discard',
     inbox: 'Inbox',
     begin: 'Go through them',

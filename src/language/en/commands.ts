@@ -6,6 +6,7 @@ export const commands = {
     assign: 'Give the team a task',
     plan: 'Have the lead split a goal into tasks, for you to start',
     run: 'Run one task, with nothing to set up',
+    schedule: 'Give the team a task that repeats',
     say: 'Talk to the lead, or to a working member',
     inbox: 'Deal with everything that waits for you, in all teams',
     status: 'Show members, tasks, spend and what waits for you',
@@ -16,7 +17,7 @@ export const commands = {
     resume: 'Resume a paused team',
     add: 'Add a member',
     remove: 'Remove a member; its tasks go back to the queue',
-    settings: 'Show or change settings, standing approvals and notes',
+    settings: 'Show or change settings, schedules, standing approvals and notes',
     delete: 'Wrap up and delete a team; unmerged work stays on branches',
   },
   options: {
@@ -51,6 +52,7 @@ export const commands = {
     model: 'The model to use; "none" for the default',
     effort: 'How hard members think; "default" leaves it to the model',
     reviewer: 'The member who reviews all work before you see it; "none" for no review',
+    when: 'Such as "weekdays at 9", or a cron line',
     language: 'The language that the bot speaks',
   },
 };

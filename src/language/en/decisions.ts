@@ -115,6 +115,7 @@ export const decisions = {
     'deny-with-note': (by) => `Denied by ${by}`,
     resume: (by) => `Resumed by ${by}`,
     switch: (by) => `Switched by ${by}`,
+    'merge-pr': (by) => `Merge PR tapped by ${by}`,
     dismiss: (by) => `Dismissed by ${by}`,
   } as Record<Choice, (by: string) => string>,
   withdrawn: 'No longer needed',

@@ -52,6 +52,8 @@ export const faults: Phrases<Fault, 'code'> = {
     `Discord refused the bot (${detail}). Check that DISCORD_API_URL (${apiUrl}) is Discord's API and that DISCORD_TOKEN is a bot's token.`,
   'discord-closed': ({ closeCode }) => `Discord closed the gateway for good (code ${closeCode}). Update teamlead.`,
   'unknown-command': () => 'That command is out of date. Reload Discord, then try again.',
+  'link-unreadable': ({ number, detail }) =>
+    `Nothing was started, since GitHub did not give me issue or pull request ${number}: ${detail}`,
   'download-failed': ({ name }) => `${name} could not be downloaded, so nothing was passed on. Send it again.`,
   'unreadable-message': () =>
     'I cannot read that message. Tap Reply on a card or mention me; or switch on Message Content Intent in the Developer Portal and restart me.',

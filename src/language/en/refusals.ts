@@ -20,6 +20,7 @@ const limits: Record<LimitName, (most: number) => string> = {
   noteLength: (most) => `A note can have ${most} characters at most. Shorten it.`,
   standingApprovals: (most) => `The team has ${most} standing approvals. Tap Approve, or remove one in /team settings.`,
   openedItems: (most) => `That setting takes ${most} items at most. Name fewer.`,
+  schedules: (most) => `The team has ${most} schedules. Remove one in /team settings.`,
   queuedTalks: (most) => `The lead has ${most} messages to answer. Wait for its replies.`,
   proposedPlans: (most) => `The team has ${most} plans that have not started. Tap Start or Cancel on one.`,
   attachments: (most) => `A message can bring ${most} files at most. Send fewer, or an archive.`,
@@ -94,6 +95,9 @@ export const refusals: Phrases<Refusal, 'code'> = {
   'unset-variable': ({ name }) =>
     `${name} is not set for the bot. Add it to .env and restart the bot, or write ${name}=value.`,
   'closed-variable': ({ name }) => `${name} holds the bot's token or the model's key, which members never get.`,
+  'bad-cron': ({ cron, detail }) =>
+    `"${cron}" is not a cron line of five fields (${detail}). Plain words work too, such as "weekdays at 9".`,
+  'never-due': ({ cron }) => `"${cron}" never comes. Check its day and month.`,
   'bad-budget': () => 'That is not a budget. Give an amount of dollars above 0.',
   'bad-model': ({ model }) => `"${model}" is not a model's name. Give one such as sonnet, opus or haiku.`,
   'needs-project': () => 'That needs a project, and this team has none. Make a team with the project option.',

@@ -70,6 +70,12 @@ export const terminal = {
     modelFails: (cause: string) =>
       `The model did not answer (${cause}). Check ANTHROPIC_API_KEY, and ANTHROPIC_BASE_URL and TEAMLEAD_MODEL if you set them.`,
 
+    gitHubWorks: (login: string) => `GitHub accepts the token of ${login}.`,
+    noGitHubToken:
+      'A project is on GitHub, and there is no token. To read issues and follow pull requests, set GH_TOKEN or run gh auth login.',
+    gitHubClosed: (names: string[]) => `GitHub's token cannot read ${listOf(names)}. Give it access there.`,
+    gitHubFails: (cause: string) => `GitHub did not accept the token (${cause}). Check GH_TOKEN and GITHUB_API_URL.`,
+
     gitWorks: (version: string) => `git ${version} is installed.`,
     noGit: (oldest: string) =>
       `git ${oldest} or later was not found. Install it (apt install git; on macOS, xcode-select --install).`,
@@ -114,6 +120,8 @@ export const terminal = {
       TEAMLEAD_TRANSCRIBE_URL: 'the http or https URL of an OpenAI-compatible API, such as https://api.openai.com/v1',
       TEAMLEAD_TRANSCRIBE_KEY: "that service's key, on one line with no spaces",
       TEAMLEAD_TRANSCRIBE_MODEL: "one of that service's models, such as whisper-1",
+      GH_TOKEN: 'a GitHub token, on one line with no spaces',
+      GITHUB_API_URL: 'an http or https URL, such as https://api.github.com',
       HTTPS_PROXY: 'an http or https proxy, such as http://127.0.0.1:7890 (SOCKS is not supported)',
       NO_PROXY: 'host names, separated by commas',
       LOG_LEVEL: 'trace, debug, info, warn, error, fatal or silent',

@@ -27,6 +27,8 @@ export const cards: typeof english = {
     resume: '继续',
     switch: '换用其他模型',
     undo: '撤销',
+    'merge-pr': '合并 PR',
+    push: '推送到 PR',
     discard: '弃用',
     inbox: '收件箱',
     begin: '逐项处理',

@@ -7,6 +7,7 @@ export const commands: typeof english = {
     assign: '给团队分配任务',
     plan: '让组长把目标拆成任务，经你同意后开始',
     run: '直接执行一个任务，无需设置',
+    schedule: '给团队设定定时任务',
     say: '对组长或正在工作的成员说话',
     inbox: '处理所有团队中等你处理的事项',
     status: '查看成员、任务、花费和等你处理的事项',
@@ -17,7 +18,7 @@ export const commands: typeof english = {
     resume: '恢复已暂停的团队',
     add: '添加成员',
     remove: '移除成员，其任务重新排队',
-    settings: '查看或修改设置、长期授权和备忘',
+    settings: '查看或修改设置、定时任务、长期授权和备忘',
     delete: '收尾并删除团队，未合并的工作保留在分支上',
   },
   options: {
@@ -52,6 +53,7 @@ export const commands: typeof english = {
     model: '使用的模型；填“无”则用默认模型',
     effort: '成员思考的力度；“default”表示由模型决定',
     reviewer: '在你看到之前审查所有工作的成员；“none”表示不审查',
+    when: '例如“每晚两点”，或一行 cron 表达式',
     language: '机器人使用的语言',
   },
 };

@@ -111,6 +111,7 @@ export const decisions: typeof english = {
     'deny-with-note': (by) => `${by} 已拒绝`,
     resume: (by) => `${by} 已恢复工作`,
     switch: (by) => `${by} 已换用其他模型`,
+    'merge-pr': (by) => `${by} 已点“合并 PR”`,
     dismiss: (by) => `${by} 已知悉`,
   },
   withdrawn: '已无需处理',

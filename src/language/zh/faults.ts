@@ -46,6 +46,7 @@ export const faults: Phrases<Fault, 'code'> = {
     `Discord 拒绝了机器人（${detail}）。请确认 DISCORD_API_URL（${apiUrl}）是 Discord 的 API，且 DISCORD_TOKEN 是机器人的令牌。`,
   'discord-closed': ({ closeCode }) => `Discord 永久关闭了网关连接（代码 ${closeCode}）。请升级 teamlead。`,
   'unknown-command': () => '该命令已过期。请重新加载 Discord 后再试。',
+  'link-unreadable': ({ number, detail }) => `GitHub 没有提供 issue 或 PR ${number}，因此没有开始任何工作：${detail}`,
   'download-failed': ({ name }) => `${name} 下载失败，因此没有转达任何内容。请重新发送。`,
   'unreadable-message': () =>
     '我读不到这条消息。请点卡片上的“回复”或 @我；也可在开发者门户开启 Message Content Intent 后重启我。',

@@ -20,6 +20,7 @@ const limits: Record<LimitName, (most: number) => string> = {
   noteLength: (most) => `备忘最多 ${most} 个字符，请缩短。`,
   standingApprovals: (most) => `团队已有 ${most} 条长期授权。请点“批准”，或在 /team settings 中移除一条。`,
   openedItems: (most) => `该设置最多 ${most} 项，请减少。`,
+  schedules: (most) => `团队已有 ${most} 个定时任务。请先在 /team settings 中移除一个。`,
   queuedTalks: (most) => `组长还有 ${most} 条消息没回答，请稍等。`,
   proposedPlans: (most) => `团队已有 ${most} 个尚未开始的计划。请先开始或取消其中一个。`,
   attachments: (most) => `一条消息最多 ${most} 个文件。请减少数量，或打包发送。`,
@@ -89,6 +90,9 @@ export const refusals: typeof english = {
   'closed-folder': ({ typed, holds }) => `“${typed}”不能开放：${CLOSED[holds]}。请填写范围更小的目录。`,
   'unset-variable': ({ name }) => `机器人的环境中没有 ${name}。请写入 .env 并重启机器人，或写成 ${name}=value。`,
   'closed-variable': ({ name }) => `${name} 含有机器人令牌或模型密钥，不能交给成员。`,
+  'bad-cron': ({ cron, detail }) =>
+    `“${cron}”不是五个字段的 cron 表达式（${detail}）。也可以直接写“每晚两点”这样的话。`,
+  'never-due': ({ cron }) => `“${cron}”永远不会到来。请检查其中的日期和月份。`,
   'bad-budget': () => '预算无效。请填写大于 0 的美元金额。',
   'bad-model': ({ model }) => `“${model}”不是模型名称。请填写 sonnet、opus 或 haiku 等。`,
   'needs-project': () => '此操作需要项目，而该团队没有。请在创建团队时填写 project。',

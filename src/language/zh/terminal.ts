@@ -66,6 +66,11 @@ export const terminal: typeof english = {
     modelFails: (cause) =>
       `模型没有回答（${cause}）。请检查 ANTHROPIC_API_KEY；如设置了 ANTHROPIC_BASE_URL 或 TEAMLEAD_MODEL，也请一并检查。`,
 
+    gitHubWorks: (login) => `GitHub 接受 ${login} 的令牌。`,
+    noGitHubToken: '有项目托管在 GitHub 上，但没有令牌。要读取 issue 并跟进 PR，请设置 GH_TOKEN 或运行 gh auth login。',
+    gitHubClosed: (names) => `GitHub 令牌无法读取 ${listOf(names, '、')}。请为它授予权限。`,
+    gitHubFails: (cause) => `GitHub 没有接受令牌（${cause}）。请检查 GH_TOKEN 和 GITHUB_API_URL。`,
+
     gitWorks: (version) => `已安装 git ${version}。`,
     noGit: (oldest) =>
       `未找到 git ${oldest} 或更高版本。请安装（apt install git；macOS 上用 xcode-select --install）。`,
@@ -108,6 +113,8 @@ export const terminal: typeof english = {
       TEAMLEAD_TRANSCRIBE_URL: '兼容 OpenAI 的接口的 http 或 https 地址，例如 https://api.openai.com/v1',
       TEAMLEAD_TRANSCRIBE_KEY: '该服务的密钥，写在一行内，不含空格',
       TEAMLEAD_TRANSCRIBE_MODEL: '该服务的模型名称，例如 whisper-1',
+      GH_TOKEN: 'GitHub 令牌，写在一行内，不含空格',
+      GITHUB_API_URL: 'http 或 https 地址，例如 https://api.github.com',
       HTTPS_PROXY: '一个 http 或 https 代理，例如 http://127.0.0.1:7890（不支持 SOCKS）',
       NO_PROXY: '用逗号分隔的主机名',
       LOG_LEVEL: '以下之一：trace、debug、info、warn、error、fatal、silent',

@@ -58,9 +58,14 @@ export async function isMerged(place: Place, commit: string, tip: string, git?: 
 /** Notes that the user has added to a branch of the bot's, if they have, and gives its tip then. */
 export async function pinAdditions(place: Place, branch: string): Promise<string | undefined> {
   const { git } = place.repository;
-  const { work, pinned } = refsOf(place.team);
+  const { work } = refsOf(place.team);
   const [tip, saved] = await Promise.all([commitAt(git, `refs/heads/${branch}`), commitAt(git, `${work}/${branch}`)]);
   if (!tip || tip === saved || (saved && (await isMerged(place, tip, saved)))) return undefined;
-  await updateRefs(git, [['update', `${pinned}/${tip}`, tip]]);
+  await pin(place, tip);
   return tip;
+}
+
+/** Notes that a commit is no longer the bot's alone, so that it is never rewritten. */
+export async function pin({ repository, team }: Place, commit: string): Promise<void> {
+  await updateRefs(repository.git, [['update', `${refsOf(team).pinned}/${commit}`, commit]]);
 }

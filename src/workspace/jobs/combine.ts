@@ -28,7 +28,7 @@ export async function combine(
   const { repository } = origin;
   // A tap merges into a branch of the user's, which is not the bot's to make.
   const base = await tipOf(repository, merge.outcome ? merge.into : team.base);
-  const tip = (await commitAt(repository.git, `refs/heads/${merge.into}`)) ?? base;
+  const tip = merge.outcome ? base : ((await commitAt(repository.git, `refs/heads/${merge.into}`)) ?? base);
   const result = await findCandidate(origin, job, { tip, base }, signal);
   const about = { merge: merge.id, attempt: merge.attempt };
   if ('type' in result) {

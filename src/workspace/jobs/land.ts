@@ -13,6 +13,7 @@ import {
   refWord,
   repositoryAt,
   repositoryOf,
+  tipOf,
   type WorkspaceContext,
 } from '../repository.ts';
 import { removeMergedBranches } from '../task-branch.ts';
@@ -45,7 +46,7 @@ async function fastForward(
   const tip = (await commitAt(git, ref)) ?? (merge.outcome && baseIsGone(merge.into));
   if (tip && (await isAncestor(git, commit, tip))) return { type: 'landed' };
   // A base that was wound back is still an ancestor, but landing would undo what the user did.
-  const isWoundBack = tip && merge.outcome && !(await isAncestor(git, start, tip));
+  const isWoundBack = tip && merge.outcome && !(await isAncestor(git, start, await tipOf(repository, merge.into)));
   // A plan's branch is the bot's own, and may have been replayed on a newer base.
   const isPlans = !merge.outcome && merge.into !== team.base;
   const holdsTip =

@@ -17,6 +17,7 @@ import { entryAt } from '../files.ts';
 import { commitAt, updateRefs } from '../git.ts';
 import { isMerged, pinAdditions } from '../history/copies.ts';
 import { replay, stack } from '../history/replay.ts';
+import { fetchBase } from '../remotes/fetch.ts';
 import { refsOf, tipOf, type WorkspaceContext } from '../repository.ts';
 import { commitWork, isRebasing } from '../saving/commit-work.ts';
 import { rescueLeftCommits } from '../saving/left-commits.ts';
@@ -129,6 +130,7 @@ export async function cloneForPlan(
   { submit }: JobContext,
 ): Promise<void> {
   const origin = await originOf(context, team);
+  await fetchBase(context, team, submit);
   await cloneBase(origin, plan.id);
   await submit({
     type: 'plan-cloned',

@@ -1,6 +1,7 @@
-import { spendToday } from '../../../core/budget/record.ts';
+import { localTime, spendToday } from '../../../core/budget/record.ts';
 import { inboxOf } from '../../../core/inbox/entries.ts';
 import type { Entry } from '../../../core/inbox/record.ts';
+import { mayBeNoNews } from '../../../core/outcomes/record.ts';
 import { headline } from '../../../core/parse-input.ts';
 import type { JobOf } from '../../../core/ports.ts';
 import type { State } from '../../../core/state.ts';
@@ -33,6 +34,8 @@ export function summarySituation({ team, outcome }: JobOf<'summarise'>): string 
     outcome.cancelled.length > 0 &&
       `Cancelled, so not done: ${outcome.cancelled.map((number) => `#${number}`).join(', ')}.`,
     outcome.verdict?.failure && 'The check fails on this work, whatever the report says. Do not say that it passes.',
+    mayBeNoNews(outcome) &&
+      'This was a scheduled run that changed nothing. If its report only says that all is well or that there was nothing to do, reply only: NO NEWS',
     outcome.review?.verdict === 'changes' &&
       'Its reviewer disputes it, whatever the report says. Do not say that it is ready.',
     languageOf(team),
@@ -55,6 +58,16 @@ export function questionSituation({ team, task, decision: { topic } }: JobOf<'an
       ({ body }) => body.kind === 'user' && `The user added: ${headline(body.text, 1000)}`,
     ),
     `${task.member} asks:\n${quote('data', asked.join('\n'))}`,
+  );
+}
+
+export function scheduleSituation({ schedule, team }: JobOf<'read-schedule'>, now: number): string {
+  const [first = '', ...corrections] = schedule.when;
+  return paragraphs(
+    `It is now ${localTime(now).toString({ smallestUnit: 'minute' })}.`,
+    quote('when', first),
+    ...corrections.map((text) => `The user corrected that:\n${quote('when', text)}`),
+    languageOf(team),
   );
 }
 

@@ -28,3 +28,6 @@ Turn the user's goal into tasks. Read as much of the project, your working direc
 export const TALK_PROMPT = `${ROLE}
 
 The user is writing to you. Reply with one call to \`answer\`, briefly. Answer from the board or, for a question about the code, read the project first; that needs no task. You cannot act or approve anything yourself. When the user wants something done, put it in \`propose\`, and they will confirm it with a tap. Use \`remember\` only for what the user tells you to keep in mind; every later brief will carry it.`;
+
+export const SCHEDULE_PROMPT =
+  "Turn the user's words for when a task repeats into one cron line of five fields, in their own local time. Reply with that line alone. If no such line says it, as for a single date or every other week, reply with one short sentence that says why.";

@@ -18,7 +18,10 @@ export function briefOf(team: Team, task: Task, folders: JobFolders, isSetupLeft
       team.description && `Its purpose: ${team.description}`,
       teammates.length > 0 && `Teammates: ${teammates.map(introduce).join(', ')}.`,
       team.reviewer && team.reviewer !== task.member && `${team.reviewer} reviews your work once you report done.`,
-      team.project && `Your clone starts from the branch ${team.base}.`,
+      team.project &&
+        `Your clone starts from ${task.git.onto ? `the branch of ${task.git.onto.url}` : `the branch ${team.base}`}.`,
+      task.isScheduled &&
+        'This task runs on a schedule. If there is nothing to do or to tell, change nothing and say just that.',
       task.git.wip && "Its uncommitted changes are the user's own unfinished work: build on them.",
       team.check && `The team's check: ${team.check}`,
       setup &&
