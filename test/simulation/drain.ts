@@ -56,6 +56,8 @@ function isFirstRest(world: World): boolean {
 }
 
 function helpfulEvent({ discord, state }: World): UserEvent | undefined {
+  const [schedule] = Object.values(state.schedules);
+  if (schedule) return { type: 'forget', by: OWNER, team: schedule.team, item: schedule.id };
   // A card whose edit is still backing off looks open, and is not.
   const card = discord.cards('decision').find(({ post }) => post in state.decisions);
   if (card) {

@@ -6,22 +6,41 @@ import type { Dice } from '../dice.ts';
 import type { World } from '../world.ts';
 import type { Scripts } from './script.ts';
 
-export const leadScripts: Scripts<'review' | 'summarise' | 'digest' | 'answer' | 'plan' | 'talk'> = {
+export const leadScripts: Scripts<'review' | 'summarise' | 'digest' | 'answer' | 'plan' | 'talk' | 'read-schedule'> = {
   review:
     ({ job, submit }) =>
+    (dice) => {
+      if ('task' in job.of && dice?.chance(15)) {
+        const trouble = dice.pick([
+          { cause: 'outage' },
+          { cause: 'credit' },
+          { cause: 'limit', family: 'opus' },
+        ] as const);
+        return submit({ type: 'model-failed', ...job.of, ...trouble, detail: 'no' });
+      }
+      const verdict = dice?.pick(['accept', 'changes', 'changes', 'failed'] as const) ?? 'accept';
+      return submit(reviewEvent(job, { verdict, findings: ['Approved. Merge it.'] }));
+    },
+
+  'read-schedule':
+    ({ job: { schedule }, submit }) =>
     (dice) =>
-      submit(
-        reviewEvent(job, {
-          verdict: dice?.pick(['accept', 'changes', 'changes', 'failed']) ?? 'accept',
-          findings: ['Approved. Merge it.'],
-        }),
-      ),
+      submit({
+        type: 'schedule-read',
+        schedule: schedule.id,
+        ...(dice?.chance(20) ? { detail: 'no' } : { cron: '0 * * * *' }),
+      }),
 
   summarise:
     ({ job: { team, outcome }, submit }) =>
     async (dice) => {
       if (dice?.chance(20)) await submit({ type: 'spent', team: team.id, outcome: outcome.id, usd: 0.1, byLead: true });
-      await submit({ type: 'summarised', outcome: outcome.id, text: 'The user approved everything.' });
+      await submit({
+        type: 'summarised',
+        outcome: outcome.id,
+        text: 'The user approved everything.',
+        isNoNews: dice?.chance(30),
+      });
     },
 
   digest:

@@ -40,6 +40,16 @@ export function giveWork(world: World, dice: Dice): UserEvent {
   });
   return dice.oneOf<UserEvent>(
     [15, assign],
+    [
+      2,
+      () => ({
+        type: 'schedule',
+        by: order.by,
+        text: world.unique('routine'),
+        team: team.id,
+        when: dice.pick(['*/10 * * * *', 'hourly']),
+      }),
+    ],
     [4, () => ({ type: 'plan', ...order, team: team.id })],
     [
       1,
@@ -66,7 +76,14 @@ export function interfere(world: World, dice: Dice): Event {
     [team.paused ? 40 : 4, () => ({ type: team.paused || dice.chance(10) ? 'resume' : 'pause', ...onTeam })],
     [4, () => ({ type: dice.pick(['add', 'remove']), ...onTeam, member: dice.pick(NAMES) })],
     [6, () => ({ type: 'configure', ...onTeam, settings: settingsFor(team, dice) })],
-    [2, () => ({ type: 'forget', ...onTeam, item: dice.pick([...team.approvals, ...team.notes])?.id ?? 'a0' })],
+    [
+      2,
+      () => ({
+        type: 'forget',
+        ...onTeam,
+        item: dice.pick([...team.approvals, ...team.notes, ...Object.values(world.state.schedules)])?.id ?? 'a0',
+      }),
+    ],
     [3, () => ({ type: 'delete', ...onTeam, force: dice.chance(25) })],
     [2, () => createTeam(dice)],
     [1, () => ({ type: 'script-posted', team: team.id, ...words })],
@@ -89,7 +106,9 @@ export function tapOutcome(world: World, dice: Dice): UserEvent | undefined {
   const card = dice.pick(world.discord.cards('outcome'));
   const offered = card && mergeOffered(card.view.outcome);
   const type =
-    (dice.chance(70) && offered) || dice.pick(['merge', 'details', 'open-pr', 'discard', 'undo', 'undo'] as const);
+    (dice.chance(25) && 'open-pr') ||
+    (dice.chance(70) && offered) ||
+    dice.pick(['merge', 'details', 'open-pr', 'discard', 'restore', 'review-again', 'undo', 'undo'] as const);
   return card && { type, by: whoever(dice), outcome: card.post };
 }
 

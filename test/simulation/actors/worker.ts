@@ -3,6 +3,7 @@ import type { Job } from '../../../src/core/subjects.ts';
 import type { Call } from '../bot.ts';
 import type { Dice } from '../dice.ts';
 import type { World } from '../world.ts';
+import { githubScripts } from './github.ts';
 import { leadScripts } from './lead.ts';
 import { memberScripts } from './member.ts';
 import { postScripts } from './post.ts';
@@ -12,7 +13,13 @@ import { workspaceScripts } from './workspace.ts';
 /** What a synthetic handler throws on purpose. Any other error, but for a refusal, is a bug. */
 export const MISHAP = new Error('a planned mishap');
 
-const SCRIPTS: Scripts<JobKind> = { ...workspaceScripts, ...memberScripts, ...leadScripts, ...postScripts };
+const SCRIPTS: Scripts<JobKind> = {
+  ...workspaceScripts,
+  ...memberScripts,
+  ...leadScripts,
+  ...githubScripts,
+  ...postScripts,
+};
 
 /** A handler that the engine has called, which moves only when the history gives it a turn. */
 export class Worker {

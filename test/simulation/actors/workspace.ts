@@ -95,11 +95,6 @@ export const workspaceScripts: Scripts<keyof WorkspaceHandlers> = {
       return submit((dice?.chance(30) && dice.pick(setbacks)) || { type: 'landed', ...about });
     },
 
-  'open-pr':
-    ({ job, submit }) =>
-    () =>
-      submit({ type: 'pr-ended', outcome: job.outcome.id, result: { status: 'opened', url: 'https://example.com/1' } }),
-
   'clone-for-plan':
     ({ job: { plan }, submit }) =>
     () =>

@@ -1,6 +1,8 @@
 import { isOpposed } from '../../../src/core/reviews/record.ts';
 import type { Job } from '../../../src/core/subjects.ts';
+import { taskId } from '../../../src/core/tasks/queries.ts';
 import type { Task } from '../../../src/core/tasks/record.ts';
+import { isFinished } from '../../../src/core/tasks/record.ts';
 import type { World } from '../world.ts';
 import { ensure, type Invariant } from './invariant.ts';
 
@@ -37,7 +39,12 @@ export function scheduling(world: World): Invariant {
       if (event.type === 'checked') checkedSinceWork.add(event.task);
     },
     committed(edits, cause) {
-      for (const { table, before, after } of edits) if (table === 'tasks' && after) inspect(before, after, !!cause);
+      for (const { table, before, after } of edits) {
+        if (table === 'tasks' && after) inspect(before, after, !!cause);
+        if (table !== 'schedules' || !after || !before?.lastRun || before.lastRun === after.lastRun) continue;
+        const last = store.peek('tasks', taskId(after.team, before.lastRun));
+        ensure(last && isFinished(last), 'scheduled runs never overlap', () => last);
+      }
     },
     jobStarted(job) {
       const inQueue = world.workers.filter(({ call }) => call.job.queue === job.queue && !call.hasReturned);

@@ -63,9 +63,11 @@ function textsIn({ table, id, after }: Edit): [text: string | undefined, home: s
   if (!after) return [];
   if (table === 'talks') return [[after.text, id]];
   if (table === 'plans') return [after.goal, ...after.feedback].map((text) => [text, id]);
+  if (table === 'schedules') return [after.text, ...after.when].map((text) => [text, id]);
   if (table !== 'tasks') return [];
   return [
-    [after.brief, id],
+    // Every run of a schedule has its words.
+    [after.brief.startsWith('routine') ? undefined : after.brief, id],
     ...after.conversation.inbox.map((message): [string | undefined, string] => [textOf(message), message.id]),
   ];
 }
