@@ -19,6 +19,7 @@ import { clearLeftovers, prepareDataFolder } from './data-folder.ts';
 import { keepExpiring } from './expiry.ts';
 import { pullRequestDepsOf } from './github.ts';
 import { type Lifetime, Misconfigured } from './lifetime.ts';
+import { watchMergesByHand } from './merges-by-hand.ts';
 import type { Configuration } from './settings/load.ts';
 import { wording } from './terminal.ts';
 
@@ -76,6 +77,7 @@ export async function runBot(deps: AppDeps): Promise<never> {
   ]);
   lifetime.onStop(await serveControl({ engine: forUsers, projects, provider: deps.provider, paths, clock }, secrets));
   lifetime.onStop(keepExpiring({ ...deps, engine }));
+  lifetime.onStop(watchMergesByHand(engine, projects, deps));
   logger.info('ready');
   // Load the Agent SDK now: connecting has not waited for it, the first task will not, and a rebuild may delete its files.
   await Promise.all([import('../agents/member/run.ts'), import('../agents/claude/single-turn.ts')]);

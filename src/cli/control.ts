@@ -116,15 +116,19 @@ const MOVED =
   'The user has taken this task over. Work in this folder with your own tools: the clone and the team tools are gone.';
 
 export async function take(team: string, task: string): Promise<void> {
-  const { number, repository, branch, conversation } = await askBot({ ask: 'take', team, task }, takeAnswer);
+  const taken = await askBot({ ask: 'take', team, task }, takeAnswer);
+  const { number, wasStopped, repository, hasUncommitted, branch, conversation } = taken;
   const words = wording.take;
+  const isStashing = branch && hasUncommitted;
+  if (wasStopped) console.log(words.stopped(number));
   console.log(branch ? words.saved(number, branch) : words.nothingSaved(number));
   const steps = [
     ['cd', repository],
+    ...(isStashing ? [['git', 'stash', '--include-untracked', '--message', `before ${branch}`]] : []),
     ...(branch ? [['git', 'switch', branch]] : []),
     // A fork leaves the conversation as it is, in case the task is retried.
     ...(conversation ? [['claude', '--resume', conversation, '--fork-session', '--append-system-prompt', MOVED]] : []),
   ];
   const command = steps.map((step) => step.map(forShell).join(' ')).join(' && ');
-  if (steps.length > 1) console.log(`${words.carryOn}\n  ${command}`);
+  if (steps.length > 1) console.log(`${isStashing ? words.stashAndCarryOn : words.carryOn}\n  ${command}`);
 }

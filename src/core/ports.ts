@@ -34,6 +34,7 @@ export interface Projects {
   verifyVariables(variables: Variable[]): void;
   /** Saves the checkout's uncommitted changes as a commit, and touches neither its files nor its index. */
   snapshot(team: Team): Promise<string>;
+  hasUncommitted(team: Team): Promise<boolean>;
   /** The ids of those whose work has reached its base by some other way than their own **Merge**. */
   mergedAmong(outcomes: Outcome[]): Promise<string[]>;
   suggestChecks(path: string): Promise<string[]>;

@@ -31,7 +31,7 @@ import { PULL_REQUEST_FAILURES, pullRequestJobs } from './pull-requests/jobs.ts'
 import { PULL_REQUEST_RULES, reviewPullRequests } from './pull-requests/rules.ts';
 import type { ReviewJob } from './reviews/jobs.ts';
 import { REVIEW_FAILURES, reviewJobs } from './reviews/jobs.ts';
-import { REVIEW_RULES } from './reviews/rules.ts';
+import { dropNeedlessReviews, REVIEW_RULES } from './reviews/rules.ts';
 import { RUN_FAILURES, type RunJob, runJobs } from './runs/jobs.ts';
 import { RUN_RULES } from './runs/rules.ts';
 import type { ScheduleJob } from './schedules/jobs.ts';
@@ -138,6 +138,7 @@ export function startWhatCan(tx: Transaction): void {
     if (team.closing) stopAllButWrapUps(tx, team);
     startDay(tx, team);
   }
+  dropNeedlessReviews(tx);
   reviewPullRequests(tx);
   reviewDecisions(tx);
   for (const team of Object.values(state.teams)) enforceBudget(tx, team);

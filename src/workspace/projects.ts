@@ -14,8 +14,8 @@ import { openDiff } from './diff/reader.ts';
 import { commitAt } from './git.ts';
 import { mergedAmong } from './jobs/measure-outcome.ts';
 import { suggestChecks } from './project-commands.ts';
-import { repositoryAt, type WorkspaceContext } from './repository.ts';
-import { takeSnapshot } from './uncommitted.ts';
+import { repositoryAt, repositoryOf, type WorkspaceContext } from './repository.ts';
+import { countUncommitted, takeSnapshot } from './uncommitted.ts';
 
 export function createProjects(context: WorkspaceContext): Projects {
   const { paths, secrets } = context;
@@ -57,6 +57,8 @@ export function createProjects(context: WorkspaceContext): Projects {
       }
     },
 
+    hasUncommitted: async (team) =>
+      (await countUncommitted({ team, repository: await repositoryOf(context, team) })) > 0,
     snapshot: (team) => takeSnapshot(context, team),
     mergedAmong: (outcomes) => mergedAmong(context, outcomes),
     suggestChecks: async (path) => suggestChecks(path),

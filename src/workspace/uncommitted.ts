@@ -3,22 +3,26 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { refuse } from '../core/errors.ts';
 import { SECOND } from '../core/limits.ts';
+import type { Flag } from '../core/outcomes/flags.ts';
+import { flagsFor } from '../core/outcomes/flags.ts';
 import type { Team } from '../core/teams/record.ts';
 import type { Clone, Origin } from './clone.ts';
 import { remember } from './clone.ts';
 import { entryAt } from './files.ts';
+import { listChangedFiles, readChanges } from './flags/changed-files.ts';
+import type { Git } from './git.ts';
 import { isAncestor, updateRefs } from './git.ts';
 import { writeCommit } from './history/commits.ts';
 import { applyChange } from './history/replay.ts';
 import type { Repository, WorkspaceContext } from './repository.ts';
-import { BOT_IDENTITY, refsOf, repositoryAt, tipOf } from './repository.ts';
+import { BOT_IDENTITY, BOT_REFS, repositoryAt, tipOf } from './repository.ts';
 
 // The changes in the user's own checkout that no commit has.
 
 /** Only a hint rests on the count, so a checkout that is slow to scan does not hold a task up. */
 const COUNTING_MS = 2 * SECOND;
 
-export async function countUncommitted({ team, repository }: Origin): Promise<number> {
+export async function countUncommitted({ team, repository }: Pick<Origin, 'team' | 'repository'>): Promise<number> {
   if (!team.project) return 0;
   const status = ['status', '-z', '--porcelain', '--no-renames', '--ignore-submodules=all'];
   return (
@@ -29,7 +33,10 @@ export async function countUncommitted({ team, repository }: Origin): Promise<nu
   ).length;
 }
 
-/** The snapshot's parent is the commit that is checked out. A ref keeps it until the team is deleted. */
+/**
+ * The snapshot's parent is the commit that is checked out. Its ref outlasts the team, since a merge may
+ * leave it the only copy of what the user wrote.
+ */
 export async function takeSnapshot(context: WorkspaceContext, team: Team): Promise<string> {
   const repository = repositoryAt(context, team.project?.path ?? refuse({ code: 'needs-project' }));
   const { git } = repository;
@@ -50,7 +57,7 @@ export async function takeSnapshot(context: WorkspaceContext, team: Team): Promi
     { tree, parents: [head], author, message: 'Uncommitted changes' },
     '--no-gpg-sign',
   );
-  await updateRefs(git, [['update', `${refsOf(team).all}/snapshots/${snapshot}`, snapshot]]);
+  await updateRefs(git, [['update', `${BOT_REFS}/uncommitted/${snapshot}`, snapshot]]);
   return snapshot;
 }
 
@@ -88,4 +95,25 @@ async function treeOfFiles({ git, path }: Repository): Promise<string> {
   const aside = git.with({ GIT_INDEX_FILE: index });
   await aside(['add', '--all']);
   return await aside(['write-tree']);
+}
+
+/** A diff from the base cannot show these: lines that the user wrote, which the work no longer has in that file. */
+export async function flagDropped(git: Git, snapshots: string[], commit: string): Promise<Flag[]> {
+  const linesOf = (text: string): Set<string> => new Set(text.split('\n').map((line) => line.trim()));
+  const dropped: string[] = [];
+  for (const snapshot of snapshots) {
+    const [mine, since] = await Promise.all([
+      listChangedFiles(git, { start: `${snapshot}^`, commit: snapshot }),
+      listChangedFiles(git, { start: snapshot, commit }),
+    ]);
+    const written = new Map<string | undefined, Set<string>>();
+    for await (const [{ path }, before, after] of readChanges(git, mine))
+      written.set(path, linesOf(after).difference(linesOf(before)));
+    const touched = since.filter(({ before }) => written.has(before?.path));
+    for await (const [{ before, path }, text, after] of readChanges(git, touched)) {
+      // What reads as empty is no text, or too large to compare.
+      if (!text || !written.get(before?.path)?.isSubsetOf(linesOf(after))) dropped.push(before?.path ?? path);
+    }
+  }
+  return flagsFor('drops-uncommitted', dropped);
 }

@@ -1,8 +1,10 @@
 import { describe, expect, test } from 'vitest';
+import { reviewSituation } from '../../src/agents/reviewer/prompts.ts';
 import { inboxOf } from '../../src/core/inbox/entries.ts';
 import { mergeOffered } from '../../src/core/outcomes/record.ts';
 import { reviewEvent } from '../../src/core/reviews/jobs.ts';
 import { desiredJobs, failureOf } from '../../src/core/subjects.ts';
+import { cardOf } from '../../src/discord/cards/post.ts';
 import { DESTINATION } from '../simulation/actors/user.ts';
 import { changesAt } from '../simulation/actors/workspace.ts';
 import { OWNER, only, TestTeam } from './test-team.ts';
@@ -91,6 +93,25 @@ test('a review whose job fails is no acceptance', async () => {
   await web.submit(failureOf(reviewJob(web), 'The model is unreachable.'));
   await web.summarise();
   expect(outcomeOf(web).review).toMatchObject({ verdict: 'failed', findings: ['The model is unreachable.'] });
+
+  await web.submit({ type: 'review-again', by: OWNER, outcome: outcomeOf(web).id });
+  expect(reviewJob(web).request).toMatchObject({ asked: ['Fix it'], isPlan: false });
+  await web.submit(reviewEvent(reviewJob(web), { verdict: 'changes', findings: ['Off by one'] }));
+  expect(mergeOffered(outcomeOf(web))).toBe('merge-anyway');
+});
+
+test.for([
+  ['model', { cause: 'credit' }],
+  ['model-limit', { cause: 'limit', family: 'opus' }],
+] as const)('reviews wait on one %s decision, and are not skipped', async ([kind, trouble]) => {
+  const web = await open();
+  for (const _ of [1, 2]) await handIn(web, await web.begin());
+  for (const number of [1, 2]) await web.tell(number, { type: 'model-failed', detail: 'no', ...trouble });
+  expect([web.decision.topic.kind, web.task(1).state.kind, web.state.outcomes]).toEqual([kind, 'queued', {}]);
+  await web.tap('retry');
+  await web.check(1);
+  await web.tell(1, accept);
+  expect([web.task(1).state.kind, web.task(2).state.kind, web.state.decisions]).toEqual(['done', 'checking', {}]);
 });
 
 test.for([
@@ -104,7 +125,7 @@ test.for([
 });
 
 describe('a plan', () => {
-  async function finished(): Promise<TestTeam> {
+  async function finished(isDisputed = false): Promise<TestTeam> {
     const web = await open();
     await web.submit({ type: 'plan', ...web.command, text: 'The “whole” goal', files: [] });
     const about = () => only(Object.values(web.state.plans).map(({ id, attempt }) => ({ plan: id, attempt })));
@@ -113,10 +134,29 @@ describe('a plan', () => {
     await web.tap('start');
     await web.tell(1, { type: 'prepared', branch: 'team/web/1', conflicts: [] });
     await handIn(web, 1);
-    await web.tell(1, accept);
+    await web.tell(1, isDisputed ? changes : accept);
+    while (web.task(1).state.kind === 'working') {
+      await handIn(web, 1);
+      await web.tell(1, changes);
+    }
+    if (isDisputed) {
+      await web.summarise();
+      await web.submit({ type: 'merge-anyway', by: OWNER, outcome: outcomeOf(web).id });
+    }
     await web.land('commit1');
     return web;
   }
+
+  test('carries an objection that the user overruled to its own review and its card', async () => {
+    const web = await finished(true);
+    const job = reviewJob(web);
+    expect(reviewSituation({ ...job, material: { patch: '' } }, {})).toContain('Off by one');
+    await web.submit(reviewEvent(job, { verdict: 'accept', findings: [] }));
+    await web.summarise();
+    expect(JSON.stringify(cardOf(web.posts('outcome').at(-1)))).toMatch(
+      /You took #1 over cleo's objection.*Off by one/,
+    );
+  });
 
   test('is reviewed once as a whole, against its goal, before its card', async () => {
     const web = await finished();

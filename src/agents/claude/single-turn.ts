@@ -2,8 +2,10 @@ import { addAbortListener } from 'node:events';
 import { UserError } from '../../core/errors.ts';
 import { DELAYS } from '../../core/limits.ts';
 import { type Conversation, QUICK } from './conversation.ts';
-import type { SpendEvent } from './events.ts';
+import type { ClaudeEvent, SpendEvent } from './events.ts';
 import { startSession } from './session.ts';
+
+type Trouble = Extract<ClaudeEvent, { type: 'trouble' }>;
 
 export interface SingleTurn {
   conversation: Conversation;
@@ -14,7 +16,17 @@ export interface SingleTurn {
   onSpend?(event: SpendEvent): void;
 }
 
-class RefusedError extends Error {
+/** The model cannot be used for now, by anyone. */
+export class TroubleError extends UserError {
+  readonly trouble: Trouble;
+
+  constructor(trouble: Trouble) {
+    super({ code: 'model-unavailable', trouble: trouble.cause, detail: trouble.detail });
+    this.trouble = trouble;
+  }
+}
+
+export class RefusedError extends Error {
   readonly status: number | undefined;
 
   constructor({ detail, status }: { detail: string; status?: number }) {
@@ -34,8 +46,7 @@ export async function runSingleTurn({ conversation, prompt, signal, onAnswer, on
       if (event.type === 'spent' || event.type === 'spend-unknown') onSpend?.(event);
       if (event.type === 'turn-ended') settle(event.text);
       else if (event.type === 'refused') settle(new RefusedError(event));
-      else if (event.type === 'trouble')
-        settle(new UserError({ code: 'model-unavailable', trouble: event.cause, detail: event.detail }));
+      else if (event.type === 'trouble') settle(new TroubleError(event));
       else if ('detail' in event) settle(new Error(event.detail));
     },
   });

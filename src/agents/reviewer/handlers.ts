@@ -9,7 +9,30 @@ import type { AgentDeps } from '../deps.ts';
 import { runJudgement } from '../judgement.ts';
 import { REVIEW_PROMPT, reviewSituation } from './prompts.ts';
 export function createReviewHandlers(deps: AgentDeps): Handlers<'review'> {
-  return { review: (job, context) => review(deps, job, context) };
+  return {
+    review: (job, context) => review(deps, job, context).catch((error) => waitForModel(deps, job, context, error)),
+  };
+}
+
+/** Trouble with the model holds a task's review back, as it does the task's work. Any other failure is passed on. */
+async function waitForModel(
+  deps: AgentDeps,
+  { of }: JobOf<'review'>,
+  { submit, signal }: JobContext,
+  error: unknown,
+): Promise<void> {
+  if ('outcome' in of) throw error;
+  const { isRefusedToAll, RefusedError, TroubleError } = await import('../claude/single-turn.ts');
+  const { provider, env, clock, secrets, paths } = deps;
+  if (error instanceof TroubleError) {
+    const { cause, detail, family, retryInMs = 0, retryAt = clock.now() + retryInMs } = error.trouble;
+    await submit({ type: 'model-failed', ...of, cause, detail: secrets.mask(detail), retryAt, family });
+  } else if (
+    error instanceof RefusedError &&
+    (await isRefusedToAll(error.status, { provider, env, cwd: paths.data, signal }))
+  ) {
+    await submit({ type: 'model-failed', ...of, cause: 'refused', detail: secrets.mask(error.message) });
+  } else throw error;
 }
 
 async function review(deps: AgentDeps, job: JobOf<'review'>, context: JobContext): Promise<void> {
@@ -43,7 +66,7 @@ async function review(deps: AgentDeps, job: JobOf<'review'>, context: JobContext
   const material = await deps.clones.forReview(job, context.signal);
   // Elsewhere each command would need a tap, and a review is not worth waking the user for.
   const canRun = team.permissions === 'bypass' || (deps.sandboxed && team.permissions === 'guarded');
-  const situation = { team, request, material, canRun, isPlan: 'outcome' in of };
+  const situation = { team, request, material, canRun };
   await runJudgement(
     deps,
     {

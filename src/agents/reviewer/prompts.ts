@@ -20,11 +20,10 @@ interface Situation {
   request: ReviewRequest;
   material: ReviewMaterial;
   canRun: boolean;
-  isPlan: boolean;
 }
 
-export function reviewSituation({ team, request, material, canRun, isPlan }: Situation, folders: JobFolders): string {
-  const { reviewer, asked, goal, files, reports, flags, isChecked, earlier, changes } = request;
+export function reviewSituation({ team, request, material, canRun }: Situation, folders: JobFolders): string {
+  const { reviewer, asked, goal, files, reports, flags, isChecked, earlier, changes, isPlan } = request;
   const { start, patch, isCut, isSecondLook, setup } = material;
   const [first = '', ...added] = asked;
   const isWhole = !isCut && patch.length <= PATCH_LENGTH;
@@ -50,6 +49,12 @@ export function reviewSituation({ team, request, material, canRun, isPlan }: Sit
       `It is one part of a plan, whose other parts are not yours to judge now. The plan's goal:\n${quote('goal', goal)}`,
     listAttachments(folders, files),
     ...reports.map(({ number, member, summary }) => `${member} reported on #${number}:\n${quote('report', summary)}`),
+    ...reports.map(
+      ({ number, overruled }) =>
+        isPlan &&
+        overruled &&
+        `The user took #${number} over these findings. Say which of them still hold:\n${quote('findings', overruled.findings.join('\n'))}`,
+    ),
     flags.length > 0 &&
       `The bot flagged:\n${quote('flags', flags.map(({ kind, items }) => `${kind}: ${items.join(', ')}`).join('\n'))}`,
     earlier?.verdict === 'changes' &&

@@ -64,7 +64,9 @@ export const assignAnswer = z.object({ sentences: z.array(z.string()) });
 
 export const takeAnswer = z.object({
   number: z.number(),
+  wasStopped: z.boolean(),
   repository: z.string(),
+  hasUncommitted: z.boolean(),
   /** Unset if the task has changed nothing. */
   branch: z.string().optional(),
   /** The file that holds its conversation. */

@@ -40,7 +40,8 @@ export async function take(
   const number = readTaskNumber(query.task);
   const id = taskId(team.id, number);
   const open = engine.state().tasks[id];
-  if (open && !isFinished(open)) await engine.submit({ type: 'cancel', task: id, by: team.creator });
+  const wasStopped = !!open && !isFinished(open);
+  if (wasStopped) await engine.submit({ type: 'cancel', task: id, by: team.creator });
   await engine.until(({ tasks }) => !tasks[id] || !isFinished(tasks[id]));
 
   const { git, conversation } = (await engine.find('tasks', id)) ?? refuse({ code: 'unknown-task', typed: query.task });
@@ -50,7 +51,9 @@ export async function take(
   const file = join(transcriptFolder(provider, workspace), `${conversation.session}.jsonl`);
   return {
     number,
+    wasStopped,
     repository,
+    hasUncommitted: await projects.hasUncommitted(team),
     // Newer work is on a spare branch if the user had the task's own in use. They are listed newest first.
     branch: branches.find((name) => name.replace(/(-latest)+$/, '') === git.branch),
     conversation: existsSync(file) ? file : undefined,

@@ -23,8 +23,10 @@ export function backOffFromApi(
 ): Receipt {
   const bot = tx.state.bot.main;
   log(tx, task, `model API (${cause}): ${detail}`);
+  const reviewer = task.state.kind === 'reviewing' ? task.state.reviewer : undefined;
   suspend(tx, task);
-  if (family) return limitModel(tx, task, family, retryAt);
+  if (task.state.kind === 'queued' && reviewer) task.state.reviewer = reviewer;
+  if (family) return limitModel(tx, task, reviewer ?? task.member, family, retryAt);
   const failed = [...(bot.apiBackoff?.failed ?? []).filter((id) => id !== task.id && id in tx.state.tasks), task.id];
   if (bot.apiBackoff) bot.apiBackoff.failed = failed;
   if (bot.apiBackoff?.cause === cause && bot.apiBackoff.probe !== task.id) return OK;

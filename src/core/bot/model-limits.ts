@@ -12,9 +12,15 @@ const FAMILIES = ['sonnet', 'opus', 'haiku'];
 type Readable = Pick<Transaction, 'state'>;
 
 /** Holds back the work that uses this kind of model, and no other. */
-export function limitModel(tx: Transaction, task: Task, family: string, retryAt = 0): Receipt {
+export function limitModel(
+  tx: Transaction,
+  task: Task,
+  member: string | undefined,
+  family: string,
+  retryAt = 0,
+): Receipt {
   const { modelLimits } = tx.state.bot.main;
-  const model = modelInUse(tx, modelOf(teamOf(tx, task), task.member)) ?? '';
+  const model = modelInUse(tx, modelOf(teamOf(tx, task), member)) ?? '';
   const until = Math.max(retryAt, tx.now + DELAYS.longestModelRetry);
   const limit = modelLimits.find((known) => known.family === family);
   if (!limit) modelLimits.push({ family, models: [model], until });
@@ -74,8 +80,10 @@ export function decideModelLimit({ state }: Transaction, family: string, fallbac
 }
 
 function isHeldBy(tx: Transaction, task: Task, limit: ModelLimit): boolean {
-  if (task.state.kind !== 'queued' || task.state.next !== 'work') return false;
+  if (task.state.kind !== 'queued') return false;
   const team = teamOf(tx, task);
+  if (task.state.reviewer) return limitOn(tx, team, task.state.reviewer) === limit;
+  if (task.state.next !== 'work') return false;
   const limits = (
     task.member ? [task.member] : team.members.map(({ name }) => name).filter((name) => name !== team.reviewer)
   ).map((name) => limitOn(tx, team, name));

@@ -3,7 +3,7 @@ import { noAccess } from '../decisions/access.ts';
 import { checkAction } from '../decisions/permissions.ts';
 import { refuse } from '../errors.ts';
 import type { Outcome } from '../outcomes/record.ts';
-import { openTasks, takesMember, takesSlot, taskId } from '../tasks/queries.ts';
+import { openTasks, takesMember, takesSlot } from '../tasks/queries.ts';
 import type { Task } from '../tasks/record.ts';
 import type { Result } from '../tasks/result.ts';
 import { moveTo, reportCutOff } from '../tasks/transitions.ts';
@@ -45,13 +45,12 @@ export function mergeUntapped(
 
 /** Approves the commit that the outcome shows, whatever its branch has come to hold since. */
 export function mergeOutcome(tx: Transaction, outcome: Outcome, by: User): void {
-  const { id, team, task, title, work, verdict, recheck, isAccepted } = outcome;
+  const { id, team, task, title, work, verdict, recheck, isAccepted, wip } = outcome;
   if (!work || !task) refuse({ code: 'stale-button' });
   outcome.merge = { status: 'merging', by };
   const isOutdated = recheck || (verdict && !verdictOn(work.commit, teamOf(tx, outcome), verdict));
   const isFailing = verdict?.failure || (isAccepted && !work.project && !verdict);
   const checks = isFailing ? 'never' : isOutdated ? 'always' : 'if-combined';
-  const wip = work.tasks.flatMap((number) => find(tx, 'tasks', taskId(team, number))?.git.wip ?? []);
   queueMerge(tx, { team, task, outcome: id, title, commit: work.commit, verdict, checks, into: work.base, wip });
 }
 

@@ -3,6 +3,7 @@ import { refuse } from '../errors.ts';
 import type { EventOf, Receipt } from '../events.ts';
 import type { Outcome } from '../outcomes/record.ts';
 import { isUndoable } from '../outcomes/record.ts';
+import { taskId } from '../tasks/queries.ts';
 import type { Task } from '../tasks/record.ts';
 import { isFinished } from '../tasks/record.ts';
 import { tell } from '../tasks/transitions.ts';
@@ -24,8 +25,12 @@ export function requestUndo(tx: Transaction, event: EventOf<'undo'>): Receipt {
 
 export function finishUndo(tx: Transaction, { into, candidate }: Merge, outcome: Outcome, task: Task): void {
   const by = outcome.undo?.status === 'undoing' ? outcome.undo.by : outcome.askedBy;
-  outcome.undo = { status: 'undone', by, check: checkStatusOf(candidate?.verdict) };
+  const wasGone = candidate?.changes.files === 0 || undefined;
+  outcome.undo = { status: 'undone', by, check: checkStatusOf(candidate?.verdict), wasGone };
   log(tx, task, `reverted in ${into} by ${by.name}`);
-  // A task that is open again still has the work, and meets the revert when it is next merged.
-  if (isFinished(task)) tell(tx, task, { kind: 'undone', from: into });
+  for (const number of new Set([task.number, ...(outcome.work?.tasks ?? [])])) {
+    const reverted = find(tx, 'tasks', taskId(task.team, number));
+    // A task that is open again still has the work, and meets the revert when it is next merged.
+    if (reverted && isFinished(reverted)) tell(tx, reverted, { kind: 'undone', from: into });
+  }
 }

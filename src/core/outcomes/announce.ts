@@ -13,6 +13,7 @@ import { moveTo } from '../tasks/transitions.ts';
 import type { Team } from '../teams/record.ts';
 import { asStored, find, keepNewest, newId, type Transaction, teamOf } from '../transaction.ts';
 import type { StoredFile } from '../values.ts';
+import { noteDiscarded } from './discarded.ts';
 import type { Flag } from './flags.ts';
 import type { Outcome } from './record.ts';
 
@@ -84,6 +85,7 @@ function factsOf(task: Task): Facts {
     endedJobs,
     fixes: issuesIn(task.files),
     isScheduled: task.isScheduled,
+    wip: task.git.snapshots && [...task.git.snapshots],
     reports: [reportOf(task)],
     artifacts: report?.artifacts ?? [],
   };
@@ -142,6 +144,7 @@ function announce(tx: Transaction, team: Team, facts: Facts): Outcome {
     if (task.shownCommit !== outcome.work.commit) outcome.work.previous = task.shownCommit;
     task.shownCommit = outcome.work.commit;
   }
+  noteDiscarded(team, outcome);
   tx.state.outcomes[id] = outcome;
   return outcome;
 }
@@ -149,7 +152,8 @@ function announce(tx: Transaction, team: Team, facts: Facts): Outcome {
 /** Parts that are each right can still miss the goal together. */
 function reviewPlan(tx: Transaction, team: Team, { goal, files }: Plan, outcome: Outcome): void {
   const { reviewer } = team;
-  if (reviewer && outcome.work && !outcome.verdict?.failure) outcome.reviewDue = asStored({ reviewer, goal, files });
+  if (reviewer && outcome.work && !outcome.verdict?.failure)
+    outcome.reviewDue = asStored({ reviewer, asked: [goal], files });
   else mergeIfOwn(tx, team, outcome);
 }
 

@@ -3,6 +3,7 @@ import { z } from 'zod';
 /** Something in a change that deserves a look. A change has at most one of each kind, in this order. */
 export const flag = z.object({
   kind: z.enum([
+    'drops-uncommitted',
     'needs-own-tests',
     'tests-deleted',
     'tests-skipped',

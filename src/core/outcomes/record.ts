@@ -31,8 +31,8 @@ export const outcome = z.object({
   ...result.omit({ changes: true }).shape,
   /** `due`: the check is to run before the card is posted. `changed`: it changed later, so **Merge** runs it. */
   recheck: z.enum(['due', 'changed']).optional(),
-  /** Set while a plan is to be reviewed as a whole, which comes before its card. */
-  reviewDue: z.object({ reviewer: z.string(), goal: z.string(), files: z.array(storedFile) }).optional(),
+  /** Set while a plan is to be reviewed as a whole, which comes before its card, or a failed review is repeated. */
+  reviewDue: z.object({ reviewer: z.string(), asked: z.array(z.string()), files: z.array(storedFile) }).optional(),
   /** Why it can no longer be merged. `accepted`: though failing, it went on to a branch of the bot's own. `in-base`: it got there with other work, or by hand. */
   withdrawn: z.enum(['replaced', 'cancelled', 'accepted', 'team-deleted', 'discarded', 'in-base']).optional(),
   /** The background jobs that still ran when the member reported. What they were writing may be unfinished. */
@@ -42,6 +42,8 @@ export const outcome = z.object({
   /** It may turn out to need nobody: `isQuiet` then puts it in its task's thread, and nobody is notified. */
   isScheduled: z.literal(true).optional(),
   isQuiet: z.literal(true).optional(),
+  /** Snapshots of the user's uncommitted changes that the work holds. */
+  wip: z.array(z.string()).optional(),
   usd: z.number(),
   artifacts: z.array(artifact),
   /** Unset when nothing changed. */
@@ -56,6 +58,8 @@ export const outcome = z.object({
       /** It is to be pushed to this pull request, and not merged. */
       onto: pullRequestPlace.optional(),
       tasks: z.array(z.number()),
+      /** Those of `tasks` whose own result the user has discarded. */
+      discarded: z.array(z.number()).optional(),
       /** The commit of the result that this one follows up. */
       previous: z.string().optional(),
       /** Some of it may have been merged since it was measured. */
@@ -78,7 +82,7 @@ export const outcome = z.object({
   undo: z
     .discriminatedUnion('status', [
       z.object({ status: z.literal('undoing'), by: user }),
-      z.object({ status: z.literal('undone'), by: user, check: checkStatus }),
+      z.object({ status: z.literal('undone'), by: user, check: checkStatus, wasGone: z.literal(true).optional() }),
       z.object({ status: z.literal('refused'), obstacle: mergeObstacle, notice: z.string().optional() }),
     ])
     .optional(),
@@ -99,7 +103,10 @@ export type Outcome = z.infer<typeof outcome>;
 
 export type OutcomeEvent =
   /** A tap on an outcome's card. */
-  | (FromUser & { type: 'details' | 'merge' | 'merge-anyway' | 'open-pr' | 'discard' | 'undo'; outcome: string })
+  | (FromUser & {
+      type: 'details' | 'merge' | 'merge-anyway' | 'open-pr' | 'discard' | 'restore' | 'undo';
+      outcome: string;
+    })
   /** What the base still lacks of the work. With no `rest`, it has all of it. */
   | { type: 'outcome-measured'; outcome: string; rest?: { changes: Changes; flags: Flag[] } }
   /** With no `verdict`, the check could not be run. */
@@ -144,4 +151,12 @@ export function isPushable(offered: Outcome): boolean {
 export function mayBeNoNews(outcome: Outcome): boolean {
   const { isScheduled, work, artifacts, leftovers } = outcome;
   return !!isScheduled && !work && !isOpposed(outcome) && artifacts.length + leftovers.length === 0;
+}
+
+export function isRestorable({ withdrawn, work }: Outcome): boolean {
+  return withdrawn === 'discarded' && !!work?.project && !work.isOwnBase;
+}
+
+export function isReviewable(outcome: Outcome): boolean {
+  return outcome.review?.verdict === 'failed' && !outcome.reviewDue && !!outcome.work?.project && isWaiting(outcome);
 }

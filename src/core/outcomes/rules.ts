@@ -6,7 +6,6 @@ import { requestUndo } from '../merges/undo.ts';
 import { labelOf, publish } from '../posts/publish.ts';
 import { revise, reviseAtOnce } from '../posts/revise.ts';
 import { follow } from '../pull-requests/pushes.ts';
-import { cancelTask } from '../tasks/endings.ts';
 import { stuckTasks, waitersOf } from '../tasks/queries.ts';
 import {
   asStored,
@@ -22,6 +21,7 @@ import {
   teamOf,
   type Update,
 } from '../transaction.ts';
+import { discard, restore } from './discarding.ts';
 import { noteMerged } from './merged.ts';
 import { heldAt } from './queries.ts';
 import type { Outcome } from './record.ts';
@@ -35,6 +35,7 @@ export const OUTCOME_RULES: Rules<OutcomeEvent> = {
   'outcome-checked': recordVerdict,
   'outcome-measured': recordMeasure,
   discard,
+  restore,
   undo: requestUndo,
   'open-pr': requestPullRequest,
   'pr-ended': recordPullRequest,
@@ -105,16 +106,6 @@ export function requestMerge(tx: Transaction, event: EventOf<'merge' | 'merge-an
   } else {
     mergeOutcome(tx, outcome, event.by);
   }
-  return OK;
-}
-
-/** Puts a result away unmerged. Its branch stays. */
-function discard(tx: Transaction, event: EventOf<'discard'>): Receipt {
-  const outcome = find(tx, 'outcomes', event.outcome);
-  if (!outcome || !isWaiting(outcome)) refuse({ code: 'stale-button' });
-  const task = heldAt(tx.state, outcome);
-  outcome.withdrawn = 'discarded';
-  if (task) cancelTask(tx, task);
   return OK;
 }
 

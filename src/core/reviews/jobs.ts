@@ -29,12 +29,13 @@ export interface ReviewRequest {
   builtOn: string[];
   flags: Flag[];
   isChecked: boolean;
+  isPlan: boolean;
   /** For a second look. */
   earlier?: Review;
   access: Access;
 }
 
-/** Has the reviewer judge the work in a clone of its own. Submits `reviewed` or, for a plan, `plan-reviewed`. */
+/** Has the reviewer judge the work in a clone of its own. Submits `reviewed` or, for a plan, `outcome-reviewed`. */
 export type ReviewJob = JobBase & {
   kind: 'review';
   team: Team;
@@ -49,7 +50,7 @@ export const REVIEW_FAILURES: Failures<ReviewJob> = {
 };
 
 export function reviewEvent({ of }: ReviewJob, found: Omit<ReviewReport, 'type'>): Event {
-  return 'outcome' in of ? { type: 'plan-reviewed', ...of, ...found } : { type: 'reviewed', ...of, ...found };
+  return 'outcome' in of ? { type: 'outcome-reviewed', ...of, ...found } : { type: 'reviewed', ...of, ...found };
 }
 
 export function reviewJobs(state: State): ReviewJob[] {
@@ -75,11 +76,16 @@ export function reviewJobs(state: State): ReviewJob[] {
   const ofPlans = ofEach(state, state.outcomes, (outcome, team): ReviewJob[] => {
     const { id, reviewDue, work, recheck, reports, flags, verdict } = outcome;
     if (!reviewDue || !work || recheck === 'due' || team.paused) return [];
-    const { reviewer, goal, files } = reviewDue;
-    const request = { id: `${id}-review`, reviewer, asked: [goal], files, reports, flags, changes: work, builtOn: [] };
+    const { reviewer, asked, files } = reviewDue;
+    const request = { id: `${id}-review`, reviewer, asked, files, reports, flags, changes: work, builtOn: [] };
     return [
       {
-        ...jobOf(team, { ...request, isChecked: !!verdict, access: team.baseCheck.access }),
+        ...jobOf(team, {
+          ...request,
+          isChecked: !!verdict,
+          isPlan: outcome.kind === 'plan',
+          access: team.baseCheck.access,
+        }),
         id: `review:${id}`,
         of: { outcome: id },
       },
@@ -89,15 +95,11 @@ export function reviewJobs(state: State): ReviewJob[] {
 }
 
 function taskRequest(task: Task, { changes, flags, verdict }: Result, reviewer: string): ReviewRequest {
-  const { id, brief, goal, files, after, review, grants, conversation } = task;
-  const added = conversation.history.flatMap(({ body }) => {
-    if (body.kind === 'answer') return `${body.question}\n${body.text}`;
-    return (body.kind === 'user' && body.text) || [];
-  });
+  const { id, goal, files, after, review, grants } = task;
   return {
     id: `${id}-review`,
     reviewer,
-    asked: [brief, ...added],
+    asked: askedOf(task),
     goal,
     files,
     reports: [reportOf(task)],
@@ -105,7 +107,16 @@ function taskRequest(task: Task, { changes, flags, verdict }: Result, reviewer: 
     builtOn: after.flatMap(({ commit }) => commit ?? []),
     flags,
     isChecked: !!verdict,
+    isPlan: false,
     earlier: review,
     access: grants,
   };
+}
+
+export function askedOf({ brief, conversation }: Task): string[] {
+  const added = conversation.history.flatMap(({ body }) => {
+    if (body.kind === 'answer') return `${body.question}\n${body.text}`;
+    return (body.kind === 'user' && body.text) || [];
+  });
+  return [brief, ...added];
 }

@@ -1,6 +1,7 @@
 import { checkStatusOf } from '../checks/record.ts';
 import { interruptMerge } from '../merges/queue.ts';
 import type { Merge } from '../merges/record.ts';
+import { endDiscarded } from '../outcomes/discarded.ts';
 import { withdrawOutcomes } from '../outcomes/queries.ts';
 import { headline, named, within } from '../parse-input.ts';
 import { isFromUser } from '../runs/mail.ts';
@@ -14,13 +15,15 @@ import { moveTo, requeue, resetLimits } from './transitions.ts';
 const RECENT_TASKS = 15;
 const SHORT_REPORT_LENGTH = 400;
 
-export function reportOf({ number, title, member, report }: Task): TaskReport {
-  return { number, title, member, summary: report?.summary ?? '' };
+export function reportOf({ number, title, member, report, result }: Task): TaskReport {
+  const review = result?.isAccepted && result.review?.verdict === 'changes' ? result.review : undefined;
+  const overruled = review && { by: review.by, findings: [...review.findings] };
+  return { number, title, member, summary: report?.summary ?? '', overruled };
 }
 
 export function shortReportOf(task: Task): TaskReport {
   const report = reportOf(task);
-  return { ...report, summary: headline(report.summary, SHORT_REPORT_LENGTH) };
+  return { ...report, overruled: undefined, summary: headline(report.summary, SHORT_REPORT_LENGTH) };
 }
 
 export function endTask(tx: Transaction, task: Task, state: 'done' | 'cancelled'): void {
@@ -81,6 +84,7 @@ export function reopen(tx: Transaction, task: Task): void {
     'replaced',
     (outcome) => outcome.task === task.id || (!!task.plan && outcome.plan === task.plan),
   );
+  endDiscarded(tx, team, 'replaced', ({ tasks }) => tasks.includes(task.number));
   if (!task.hasRun) {
     task.after = task.after.map((entry) => {
       const predecessor = find(tx, 'tasks', entry.task);

@@ -53,7 +53,9 @@ export function isQueued(task: Task): task is QueuedTask {
 
 function obstacleOf(tx: Pick<Transaction, 'state'>, team: Team, task: QueuedTask): Delay | undefined {
   if (task.after.some(({ status }) => status === 'pending')) return 'predecessors';
-  return pauseOf(team) ?? (task.state.next === 'work' && isBackingOff(tx) ? 'model-trouble' : undefined);
+  const { next, reviewer } = task.state;
+  const isHeld = reviewer ? isBackingOff(tx) || limitOn(tx, team, reviewer) : next === 'work' && isBackingOff(tx);
+  return pauseOf(team) ?? (isHeld ? 'model-trouble' : undefined);
 }
 
 function freeMember(
@@ -72,23 +74,21 @@ function freeMember(
 }
 
 function start(tx: Transaction, task: QueuedTask, member: Member): void {
-  const { next, consent } = task.state;
+  const { next, consent, reviewer } = task.state;
   const isNewToMember = task.startedAt === undefined || task.member !== member.name;
   task.member = member.name;
   if (isNewToMember) log(tx, task, `task #${task.number} received: ${task.brief}`);
   if (!task.hasRun) {
     task.startedAt = task.progress.digestedAt = tx.now;
-    const inherited = task.after.flatMap(
-      (entry) => (entry.commit && find(tx, 'tasks', entry.task)?.git.includes) || [],
-    );
-    task.git.includes = [...new Set([task.number, ...inherited])];
+    const inherited = task.after.flatMap((entry) => (entry.commit && find(tx, 'tasks', entry.task)?.git) || []);
+    const snapshots = [task.git.wip ?? [], ...inherited.map((git) => git.snapshots ?? [])].flat();
+    task.git.includes = [...new Set([task.number, ...inherited.flatMap(({ includes }) => includes)])];
+    task.git.snapshots = snapshots.length > 0 ? [...new Set(snapshots)] : undefined;
   }
 
-  if (next === 'work') {
-    task.conversation.inbox.push(...member.mail.splice(0));
-    const { apiBackoff } = tx.state.bot.main;
-    if (apiBackoff) apiBackoff.probe = task.id;
-  }
+  if (next === 'work') task.conversation.inbox.push(...member.mail.splice(0));
+  const { apiBackoff } = tx.state.bot.main;
+  if (apiBackoff && (next === 'work' || reviewer)) apiBackoff.probe = task.id;
   if (task.git.clone !== 'ready' || !task.hasRun) {
     task.git.clone = 'unready';
     moveTo(tx, task, { kind: 'preparing', next, consent });

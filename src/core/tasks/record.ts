@@ -37,7 +37,14 @@ const held = z.object({ run, until: z.number() }).optional();
 
 const state = z.discriminatedUnion('kind', [
   /** For its member, a slot, its predecessors, or the end of a pause. */
-  z.object({ kind: z.literal('queued'), next, consent, notBefore: z.number().optional() }),
+  z.object({
+    kind: z.literal('queued'),
+    /** Set if the model failed this reviewer, so that the task waits for the model although it is only to be checked. */
+    reviewer: z.string().optional(),
+    next,
+    consent,
+    notBefore: z.number().optional(),
+  }),
   z.object({ kind: z.literal('preparing'), next, consent }),
   z.object({ kind: z.literal('working'), run }),
   z.object({
@@ -93,6 +100,8 @@ const git = z.object({
   asked: z.array(z.string()),
   /** A snapshot of the user's uncommitted changes, which the task starts with. */
   wip: z.string().optional(),
+  /** That snapshot, and those of the tasks that it builds on. */
+  snapshots: z.array(z.string()).optional(),
   /** How many files had uncommitted changes that it started without. */
   leftOut: z.number().optional(),
   /** The numbers of the tasks whose work this one's branch holds. */

@@ -93,7 +93,7 @@ const BY_STATE: Record<TaskStateKind, RulesOfState> = {
     'host-needed': askForHost,
     'job-failed': blockOnFailure,
   },
-  reviewing: { reviewed: takeReview },
+  reviewing: { reviewed: takeReview, 'model-failed': backOffFromApi },
   merging: {},
   blocked: {},
   failing: {},

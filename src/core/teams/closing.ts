@@ -3,6 +3,7 @@ import type { EventOf, Receipt } from '../events.ts';
 import { mergesOf } from '../merges/queue.ts';
 import { refuseMerge } from '../merges/rules.ts';
 import { mergeIfOwn } from '../outcomes/announce.ts';
+import { endDiscarded } from '../outcomes/discarded.ts';
 import { openOutcomes, withdrawOutcomes } from '../outcomes/queries.ts';
 import { dropProposedPlans } from '../plans/rules.ts';
 import { publish } from '../posts/publish.ts';
@@ -10,10 +11,10 @@ import { retireCard, revise } from '../posts/revise.ts';
 import { schedulesOf } from '../schedules/queries.ts';
 import { removeSchedule } from '../schedules/rules.ts';
 import { cancelTask, isLanding } from '../tasks/endings.ts';
-import { openTasks, pollOf } from '../tasks/queries.ts';
+import { openTasks, pollOf, taskId } from '../tasks/queries.ts';
 import type { Task } from '../tasks/record.ts';
 import { tell } from '../tasks/transitions.ts';
-import { IGNORED, OK, type Transaction, teamOf } from '../transaction.ts';
+import { find, IGNORED, OK, type Transaction, teamOf } from '../transaction.ts';
 import type { Team } from './record.ts';
 import { endUpstreamNotice } from './upstream.ts';
 
@@ -74,12 +75,18 @@ export function finishClosing(tx: Transaction, { team: id, branches, repository 
   const unmerged = openOutcomes(tx.state, id).flatMap(({ title, work }) =>
     work ? { title, branch: work.branch } : [],
   );
+  for (const { number, title } of team.recent) {
+    const branch = find(tx, 'tasks', taskId(id, number))?.git.branch;
+    if (branch && branches.includes(branch) && !unmerged.some((named) => named.branch === branch))
+      unmerged.push({ title, branch });
+  }
   const hasFinished = (number: number): boolean =>
     team.recent.some((ended) => ended.number === number && ended.state === 'done');
   const unfinished = team.closing.unfinished?.filter(({ number }) => !hasFinished(number));
   const facts = { doneCount: team.doneCount, usd: team.spend.total, lastWords, inWait, branches, repository };
   publish(tx, team, { kind: 'closed', ...facts, unmerged, unfinished }, { userId: by.id, notify: 'outcome' });
   withdrawOutcomes(tx, id, 'team-deleted');
+  endDiscarded(tx, team, 'team-deleted', () => true);
   retireCard(tx, team.lastCard);
   delete tx.state.teams[id];
   return OK;

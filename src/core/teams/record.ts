@@ -53,6 +53,8 @@ export const taskReport = z.object({
   title: z.string(),
   member: z.string().optional(),
   summary: z.string(),
+  /** The reviewer's objection, if the user took the work all the same. */
+  overruled: z.object({ by: z.string(), findings: z.array(z.string()) }).optional(),
 });
 export type TaskReport = z.infer<typeof taskReport>;
 
@@ -104,6 +106,9 @@ export const team = z.object({
   lastCard: z.string().optional(),
   taskCount: z.number(),
   doneCount: z.number(),
+  /** The results that the user has put away, each with the numbers of its own tasks. */
+  discarded: z.array(z.object({ outcome: z.string(), tasks: z.array(z.number()) })).optional(),
+
   // The lead's memory. Each list keeps only its newest entries, so that a team's age costs nothing.
   recent: z.array(
     taskReport.extend({ state: z.enum(['done', 'cancelled']), check: checkStatus.optional(), unmerged: z.boolean() }),

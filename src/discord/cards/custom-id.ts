@@ -26,6 +26,8 @@ const tap = z.union([
       'diff',
       'files',
       'discard',
+      'restore',
+      'review-again',
       'undo',
       'resume',
       'retry-model',

@@ -79,6 +79,8 @@ export function welcomeCard(t: Wording): Card {
   return { blocks: [line(`👋 ${words.title}`), ...tips] };
 }
 
+const UNFINISHED_SHOWN = 10;
+
 export function closedCard(post: Post, view: ViewOf<'closed'>, t: Wording): Card {
   const { doneCount, usd, lastWords, inWait, branches, repository, unmerged = [], unfinished = [] } = view;
   const words = t.cards.closed;
@@ -93,7 +95,8 @@ export function closedCard(post: Post, view: ViewOf<'closed'>, t: Wording): Card
         return line(...dotted(code(branch), title && short(title, 40)));
       }),
       unfinished.length > 0 && line(words.unfinished),
-      ...unfinished.map((task) => line(taskName(task))),
+      ...unfinished.slice(0, UNFINISHED_SHOWN).map((task) => line(taskName(task))),
+      unfinished.length > UNFINISHED_SHOWN && line(t.inbox.more(unfinished.length - UNFINISHED_SHOWN)),
       ...lastWords.map(({ member, summary }) => quote(summary, { speaker: speakerOf(member, t), room: ROOM.glance })),
     ],
   };

@@ -1,6 +1,14 @@
 import { checkStatusOf } from '../../core/checks/record.ts';
 import type { MergeObstacle } from '../../core/merges/record.ts';
-import { isPushable, isUndoable, isWaiting, mergeOffered, type Outcome } from '../../core/outcomes/record.ts';
+import {
+  isPushable,
+  isRestorable,
+  isReviewable,
+  isUndoable,
+  isWaiting,
+  mergeOffered,
+  type Outcome,
+} from '../../core/outcomes/record.ts';
 import type { Post, ViewOf } from '../../core/posts/record.ts';
 import { isOpposed } from '../../core/reviews/record.ts';
 import { dollars, phrase } from '../../language/phrasing.ts';
@@ -27,7 +35,7 @@ const QUOTED_REPORTS = 3;
 
 export function outcomeCard(post: Post, view: ViewOf<'outcome'>, t: Wording): Card {
   const { outcome, task, waiters } = view;
-  const { kind, title, review, unsigned, endedJobs = [], stuck = [] } = outcome;
+  const { kind, title, work, review, unsigned, endedJobs = [], stuck = [] } = outcome;
   const words = t.outcomes;
   const artifacts = artifactParts(outcome.artifacts);
   const number = task?.number ?? outcome.reports[0]?.number ?? 0;
@@ -37,7 +45,8 @@ export function outcomeCard(post: Post, view: ViewOf<'outcome'>, t: Wording): Ca
       // Ahead of the summary, because a phone's notification shows only the first lines.
       ...failureOf(outcome, t),
       review?.verdict === 'changes' && findingsQuote(review.by, review.findings, FINDINGS_ROOM, t),
-      review?.verdict === 'failed' && line(`⚠️ ${words.reviewFailed} `, short(review.findings.join(' '), 160)),
+      ...reviewWarningsOf(outcome, t),
+      work?.discarded && isWaiting(outcome) && line(`⚠️ ${words.holdsDiscarded(work.discarded)}`),
       ...outcome.flags.map((flag) => line(`⚠️ ${words.flags[flag.kind]}`, ...names(flag.items, flag.count))),
       stuck.length > 0 && line(`⛔ ${words.stuck(stuck)}`),
       ...leftoversOf(outcome, t),
@@ -48,6 +57,7 @@ export function outcomeCard(post: Post, view: ViewOf<'outcome'>, t: Wording): Ca
       waitersLine(waiters, t),
       mergeStatusOf(outcome, t),
       undoStatusOf(outcome, t),
+      uncommittedLine(outcome, t),
       pullRequestLine(outcome, t),
       ...artifacts.blocks,
     ],
@@ -80,6 +90,42 @@ function failureOf({ verdict, baseVerdict }: Outcome, { outcomes: words }: Wordi
   const { cause } = verdict.failure;
   const notes = [cause !== 'failed' && words.causes[cause], onBase].filter(Boolean).join(' ');
   return [outputEnd(verdict.failure), notes && line(notes)];
+}
+
+function reviewWarningsOf({ kind, review, reviewDue, reports }: Outcome, t: Wording): Maybe<Block>[] {
+  const words = t.outcomes;
+  const overruled =
+    kind === 'plan' ? reports.flatMap(({ number, overruled }) => (overruled ? { number, ...overruled } : [])) : [];
+  const [first] = overruled;
+  return [
+    reviewDue && line(`🔍 ${words.reviewing(reviewDue.reviewer)}`),
+    review?.verdict === 'failed' &&
+      !reviewDue &&
+      line(`⚠️ ${words.reviewFailed} `, short(review.findings.join(' '), 160)),
+    first &&
+      line(
+        `⚠️ ${words.overruled(
+          overruled.map(({ number }) => number),
+          first.by,
+        )}`,
+      ),
+    first &&
+      findingsQuote(
+        first.by,
+        overruled.flatMap(({ findings }) => findings),
+        ROOM.glance,
+        t,
+      ),
+  ];
+}
+
+/** A merge replaces those changes on disk, and an undo takes them out, so the card names their copy. */
+function uncommittedLine({ wip, work, undo }: Outcome, { outcomes: words }: Wording): Maybe<Block> {
+  if (!wip || !work) return undefined;
+  const commits = wip.map((snapshot) => snapshot.slice(0, 10)).join(' ');
+  return undo?.status === 'undone'
+    ? line(`${words.uncommittedUndone} `, code(`git cherry-pick -n ${commits}`))
+    : small(`${words.uncommitted} `, code(commits));
 }
 
 function leftoversOf({ leftovers }: Outcome, t: Wording): Block[] {
@@ -164,6 +210,7 @@ function undoStatusOf({ undo, work }: Outcome, t: Wording): Maybe<Block> {
     case 'undoing':
       return line(`⏪ ${words.undoing(undo.by.name)}`);
     case 'undone':
+      if (undo.wasGone) return line(`⏪ ${words.undoneAlready}`);
       return line('⏪ ', ...dotted(bold(words.undone(work?.tasks ?? [], undo.by.name)), words.checks[undo.check]));
     case 'refused':
       return line('⚠️ ', ...dotted(bold(words.notUndone), obstacleText(undo.obstacle, true, t)));
@@ -185,6 +232,8 @@ function buttonsOf({ outcome, task, waiters }: ViewOf<'outcome'>, t: Wording): M
     'details',
     'reply',
     isWaiting(outcome) && !waiters && 'discard',
+    isRestorable(outcome) && 'restore',
+    isReviewable(outcome) && 'review-again',
     isUndoable(outcome) && 'undo',
   ] as const;
   const ofTask =

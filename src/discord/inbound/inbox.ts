@@ -34,6 +34,7 @@ export async function moveOn(
   place: number,
   id: string,
   act: () => Promise<Card | undefined>,
+  isOnlyBegun = false,
 ): Promise<Card> {
   const entry = inboxOf(context.services.engine.state()).find((candidate) => candidate.id === id);
   const answer = await orErrorCard(context, act);
@@ -41,7 +42,7 @@ export async function moveOn(
   const { t } = context;
   const said = answer
     ? present(answer.blocks)
-    : [line(...dotted(t.replies.taken, entry?.subject && short(entry.subject, 40)))];
+    : [line(...dotted(isOnlyBegun ? t.replies.begun : t.replies.taken, entry?.subject && short(entry.subject, 40)))];
   return { ...next, blocks: [...said.map((block) => ({ ...block, small: true })), ...next.blocks] };
 }
 

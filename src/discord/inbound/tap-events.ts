@@ -13,6 +13,8 @@ export function eventOfTap(tap: Tap, by: User): UserEvent | undefined {
     case 'merge-anyway':
     case 'open-pr':
     case 'discard':
+    case 'restore':
+    case 'review-again':
     case 'undo':
     case 'details':
       return { type: tap[0], outcome: tap[1], by };

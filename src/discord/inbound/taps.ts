@@ -13,6 +13,9 @@ import { formFor, needsForm } from './form.ts';
 import { inboxItem, inboxPage, moveOn } from './inbox.ts';
 import { eventOfTap } from './tap-events.ts';
 
+/** These may yet be refused when the tap is answered. */
+const TAKE_TIME = ['merge', 'merge-anyway', 'merge-pr', 'open-pr', 'review-again'];
+
 /** Responses are returned and not awaited: if Discord rejects one, the `catch` must not try to send a second. */
 export async function handleTap(context: TapContext): Promise<unknown> {
   const { interaction } = context;
@@ -41,7 +44,8 @@ function submitTap(context: TapContext, id: string, event: UserEvent): Promise<v
   }
   const place = readPlace(context.interaction.customId);
   if (place === undefined || event.type === 'details') return acknowledge(context, submit);
-  return update(context, () => moveOn(context, place, id, submit));
+  const isOnlyBegun = TAKE_TIME.includes(event.type === 'decide' ? event.choice : event.type);
+  return update(context, () => moveOn(context, place, id, submit, isOnlyBegun));
 }
 
 /** For the taps that change nothing that others see. */

@@ -36,6 +36,7 @@ export const diff = {
   binary: (bytes: number[]) => `binary, ${sizes(bytes)}`,
   large: (bytes: number[]) => `too large to show here, ${sizes(bytes)}`,
   flags: {
+    'drops-uncommitted': 'Lines that you had not committed are gone',
     'needs-own-tests': 'The check fails with its old version',
     'tests-deleted': 'Tests were deleted',
     'tests-skipped': 'Tests are skipped',

@@ -10,7 +10,7 @@ export const inbox = {
     blocked: 'blocked',
     budget: 'paused at its budget',
     'spend-unknown': 'paused: spend unknown',
-    'base-check': 'setup or check fails on',
+    'base-check': 'setup or check fails',
     force: 'still wrapping up',
     plan: 'plan to start',
     'plan-failed': 'planning failed',

@@ -18,6 +18,13 @@ export const outcomes = {
     `accepted by ${by}${notes > 0 ? `, with ${counted(notes, 'note')} in Details` : ''}`,
   ownWork: (by: string) => `not reviewed, since ${by} wrote it`,
   reviewFailed: 'Not reviewed:',
+  reviewing: (by: string) => `${by} is reviewing it…`,
+  overruled: (numbers: number[], by: string) => `You took ${taskNumbers(numbers)} over ${by}'s objection:`,
+  holdsDiscarded: (numbers: number[]) =>
+    `Builds on ${taskNumbers(numbers)}, which you discarded. Merge takes that too.`,
+  uncommitted: 'Includes your uncommitted changes. As you left them, they are commit',
+  uncommittedUndone: 'Your uncommitted changes went with it. To get them back:',
+  undoneAlready: 'It had been taken out already, so nothing was reverted.',
   planFails: 'The plan fails its check',
   checks: { passed: 'check passed', unchecked: 'not checked', failed: 'check fails' } satisfies Record<
     CheckStatus,
@@ -32,6 +39,7 @@ export const outcomes = {
   basePasses: 'It passes on the base.',
   checkChanged: 'not checked: the check has changed, and Merge runs it',
   flags: {
+    'drops-uncommitted': 'Drops or rewrites lines that you had not committed, in',
     'needs-own-tests': 'Passes only with its own version of',
     'tests-deleted': 'Deletes tests in',
     'tests-skipped': 'Skips tests in',
@@ -55,7 +63,7 @@ export const outcomes = {
   withdrawn: {
     replaced: 'The task went back to work, so this result is replaced.',
     cancelled: 'The task was cancelled. Its work stays on its branch.',
-    accepted: 'You took it although it did not pass.',
+    accepted: 'You took it as it was.',
     discarded: 'Discarded. The work stays on its branch.',
     'in-base': 'Already merged, with other work or by hand.',
     'team-deleted': 'The team was deleted. The work stays on its branch.',

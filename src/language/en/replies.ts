@@ -25,6 +25,7 @@ export const replies = {
     'model-trouble': 'It is queued until the model answers again.',
   } satisfies Record<Delay, string>,
   taken: 'Done.',
+  begun: 'Under way.',
   planLater: 'The lead will work out a plan.',
   lapsed: 'An approval that had not been used no longer holds.',
   planning: 'The lead is working out a plan. It will ask you before anything starts.',

@@ -36,8 +36,10 @@ export const terminal = {
     waiting: 'Waiting for you in Discord:',
   },
   take: {
-    saved: (number: number, branch: string) => `#${number} has stopped. Its work is on ${branch}.`,
-    nothingSaved: (number: number) => `#${number} has stopped. It has no unmerged work on a branch.`,
+    stopped: (number: number) => `#${number} has stopped.`,
+    saved: (number: number, branch: string) => `The work of #${number} is on ${branch}.`,
+    nothingSaved: (number: number) => `#${number} has no unmerged work on a branch.`,
+    stashAndCarryOn: 'To stash your uncommitted changes, and carry it on:',
     carryOn: 'To carry it on:',
   },
   service: {

@@ -28,6 +28,7 @@ export const diff: typeof english = {
   binary: (bytes) => `二进制，${sizes(bytes)}`,
   large: (bytes) => `文件太大，无法在此显示，${sizes(bytes)}`,
   flags: {
+    'drops-uncommitted': '你未提交的一些行已不在其中',
     'needs-own-tests': '换回它的旧版本后检查不通过',
     'tests-deleted': '删除了测试',
     'tests-skipped': '跳过了测试',

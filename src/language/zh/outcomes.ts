@@ -14,6 +14,12 @@ export const outcomes: typeof english = {
   acceptedBy: (by, notes) => `${by} 审查通过${notes > 0 ? `，“详情”中有 ${notes} 条意见` : ''}`,
   ownWork: (by) => `未经审查（由审查员 ${by} 本人完成）`,
   reviewFailed: '未经审查：',
+  reviewing: (by) => `${by} 正在审查…`,
+  overruled: (numbers, by) => `${taskNumbers(numbers)} 是你在 ${by} 有异议的情况下采用的：`,
+  holdsDiscarded: (numbers) => `它基于你已弃用的 ${taskNumbers(numbers)}，“合并”会一并带入。`,
+  uncommitted: '包含你未提交的改动。其原样保存在提交',
+  uncommittedUndone: '你未提交的改动也被一并撤销。要找回，请运行：',
+  undoneAlready: '它此前已被移除，因此没有再撤销。',
   planFails: '计划的检查未通过',
   checks: { passed: '检查通过', unchecked: '未检查', failed: '检查未通过' },
   causes: {
@@ -25,6 +31,7 @@ export const outcomes: typeof english = {
   basePasses: '基础分支可以通过。',
   checkChanged: '未检查：检查命令已更改，点“合并”时会运行',
   flags: {
+    'drops-uncommitted': '删去或改写了你未提交的行：',
     'needs-own-tests': '只有用它改过的测试才能通过：',
     'tests-deleted': '删除了测试：',
     'tests-skipped': '跳过了测试：',
@@ -48,7 +55,7 @@ export const outcomes: typeof english = {
   withdrawn: {
     replaced: '任务已重新开始，此结果已被取代。',
     cancelled: '任务已取消，工作仍保留在其分支上。',
-    accepted: '虽然未通过，你仍采用了它。',
+    accepted: '你已按原样采用。',
     discarded: '已弃用，工作仍保留在其分支上。',
     'in-base': '已随其他工作或手动合并。',
     'team-deleted': '团队已删除，工作仍保留在其分支上。',

@@ -42,6 +42,7 @@ export const replies: typeof english = {
     'model-trouble': '正在排队，等模型恢复后开始。',
   },
   taken: '已处理。',
+  begun: '正在处理。',
   planLater: '组长稍后会制定计划。',
   lapsed: '尚未使用的批准已失效。',
   planning: '组长正在制定计划，开始前会先征求你的同意。',

@@ -36,8 +36,10 @@ export const terminal: typeof english = {
     waiting: 'Discord 里等你处理的事项：',
   },
   take: {
-    saved: (number, branch) => `#${number} 已停止，其工作在分支 ${branch} 上。`,
-    nothingSaved: (number) => `#${number} 已停止，没有留在分支上的未合并工作。`,
+    stopped: (number) => `#${number} 已停止。`,
+    saved: (number, branch) => `#${number} 的工作在分支 ${branch} 上。`,
+    nothingSaved: (number) => `#${number} 没有留在分支上的未合并工作。`,
+    stashAndCarryOn: '要 stash 未提交的改动并继续，请运行：',
     carryOn: '要继续，请运行：',
   },
   service: {

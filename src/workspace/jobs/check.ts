@@ -19,6 +19,7 @@ import { listLeftovers } from '../saving/leftovers.ts';
 import { saveWork } from '../saving/save-work.ts';
 import { provide, unsavedFiles } from '../saving/unsaved-files.ts';
 import { runCheck, type Terms } from '../team-commands.ts';
+import { flagDropped } from '../uncommitted.ts';
 import { judgeCommit } from '../verdict.ts';
 
 type Finding = Extract<WorkspaceReport, { type: 'checked' | 'unfinished' | 'host-needed' }>;
@@ -44,8 +45,9 @@ async function examine(
   const { git } = clone.repository;
   const changes = (await saveWork(clone, task, 'finished')) ?? baseIsGone(team.base);
   const commands = [team.check, team.setup].filter((command) => command !== undefined);
-  const [marked, flags, unsaved] = await Promise.all([
+  const [marked, dropped, flags, unsaved] = await Promise.all([
     filesWithMarkers(git, changes),
+    changes.files > 0 ? flagDropped(git, task.git.snapshots ?? [], changes.commit) : [],
     changes.files > 0 ? findFlags(git, changes, commands) : [],
     unsavedFiles(clone),
   ]);
@@ -59,7 +61,10 @@ async function examine(
   if (host) return { type: 'host-needed', host };
   const leftovers = await listLeftovers(clone, task, unsaved.length > 0 ? await unsavedFiles(clone) : []);
   const { unsigned } = clone.record;
-  return { type: 'checked', result: { ...judged, changes, flags: [...judged.flags, ...flags], leftovers, unsigned } };
+  return {
+    type: 'checked',
+    result: { ...judged, changes, flags: [...dropped, ...judged.flags, ...flags], leftovers, unsigned },
+  };
 }
 
 /** Work that has not changed keeps its pass. A failure is tried again, in case it was chance, unless the base has it too. */

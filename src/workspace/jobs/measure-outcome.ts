@@ -20,8 +20,8 @@ export async function measureOutcome(
     return;
   }
   const commands = [team.check, team.setup].filter((command) => command !== undefined);
-  // This one comes from running the check, which a comparison cannot repeat.
-  const fromCheck = outcome.flags.filter(({ kind }) => kind === 'needs-own-tests');
+  // These do not come from comparing the work with its base.
+  const fromCheck = outcome.flags.filter(({ kind }) => kind === 'needs-own-tests' || kind === 'drops-uncommitted');
   const flags = [...fromCheck, ...(await findFlags(origin.repository.git, changes, commands))];
   await submit({ type: 'outcome-measured', outcome: id, rest: { changes, flags } });
 }
