@@ -160,8 +160,10 @@ function stopFollowing(tx: Transaction, followed: PullRequest, status: 'merged' 
   delete tx.state.pullRequests[followed.id];
   if (outcome && status === 'merged') noteMerged(tx, outcome);
   if (task && followed.fixing && !isFinished(task) && !isLanding(tx, task)) cancelTask(tx, task);
-  if (task)
-    Object.assign(task.git, { onto: undefined, copies: undefined, base: team.implicit ? team.base : undefined });
+  if (task) {
+    const pull = task.git.pull.filter((name) => !task.git.copies?.some(({ branch }) => branch === name));
+    Object.assign(task.git, { pull, onto: undefined, copies: undefined, base: team.implicit ? team.base : undefined });
+  }
   // What was to be pushed to it is an ordinary result again.
   for (const { work, pullRequest } of openOutcomes(tx.state, team.id)) {
     if (work?.onto?.url !== followed.place.url || pullRequest?.status === 'opening') continue;

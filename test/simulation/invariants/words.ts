@@ -16,7 +16,13 @@ export function words(world: World): Invariant {
   function inspectTask(before: Task | undefined, after: Task | undefined, isByUser: boolean): void {
     ensure(after, 'no task is lost', () => before);
     const isJustCancelled = after.state.kind === 'cancelled' && before?.state.kind !== 'cancelled';
-    ensure(!isJustCancelled || isByUser || isClosing(after.team), 'only the user cancels a task', () => after);
+    // A fix is of no use to a pull request that has been merged or closed.
+    const isNeedless = before?.git.onto && !after.git.onto;
+    ensure(
+      !isJustCancelled || isByUser || isNeedless || isClosing(after.team),
+      'only the user cancels a task',
+      () => after,
+    );
     const isUnread = ({ body }: Message): boolean => body.kind === 'user';
     ensure(
       after.state.kind !== 'done' || !after.conversation.inbox.some(isUnread),
