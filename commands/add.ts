@@ -12,6 +12,7 @@ export const add: Subcommand = {
     option.text('member', 'newMember', { required: true }),
     option.text('role', 'role'),
     option.model,
+    option.machine,
     option.team,
   ],
   async run(call) {
@@ -23,6 +24,7 @@ export const add: Subcommand = {
       member,
       role: optional(call, 'role'),
       model: clearable(call, 'model'),
+      machine: optional(call, 'machine'),
       by: call.by,
     });
     return notice(call.t.replies.added(listOf(readRoster(member).map(({ name }) => readName(name))), team.name));

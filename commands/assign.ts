@@ -13,6 +13,7 @@ export const assign: Subcommand = {
     option.text('after', 'after', { suggest: suggestPredecessors }),
     option.file,
     option.flag('plan-first', 'planFirst'),
+    option.machine,
     option.team,
   ],
   async run(call) {
@@ -24,6 +25,7 @@ export const assign: Subcommand = {
       member: optional(call, 'member'),
       after: readTaskNumbers(optional(call, 'after') ?? ''),
       planFirst: call.interaction.options.getBoolean('plan-first') ?? false,
+      machine: optional(call, 'machine'),
       files,
       by: call.by,
     }));

@@ -1,7 +1,14 @@
 import { permissionMode } from '../src/core/values.ts';
 import type { Wording } from '../src/language/wording.ts';
 import { described, type Option, type Suggester } from './subcommand.ts';
-import { suggestChecks, suggestModels, suggestProjects, suggestReviewers, suggestTeams } from './suggestions.ts';
+import {
+  suggestChecks,
+  suggestMachines,
+  suggestModels,
+  suggestProjects,
+  suggestReviewers,
+  suggestTeams,
+} from './suggestions.ts';
 
 type Description = keyof Wording['commands']['options'];
 
@@ -52,6 +59,7 @@ export const team = text('team', 'team', { suggest: suggestTeams });
 export const project = text('project', 'project', { suggest: suggestProjects });
 export const check = text('check', 'check', { suggest: suggestChecks });
 export const model = text('model', 'model', { suggest: suggestModels });
+export const machine = text('machine', 'machine', { suggest: suggestMachines });
 export const reviewer = text('reviewer', 'reviewer', { suggest: suggestReviewers });
 export const permissions = text('permissions', 'permissions', { choices: permissionMode.enum });
 

@@ -1,11 +1,11 @@
 import { receiptCard } from '../src/discord/cards/receipt.ts';
 import * as option from './options.ts';
-import { claimChannel, projectOf, required, submitWithFile } from './reading.ts';
+import { claimChannel, optional, projectOf, required, submitWithFile } from './reading.ts';
 import type { Subcommand } from './subcommand.ts';
 
 export const run: Subcommand = {
   name: 'run',
-  options: [option.text('task', 'work', { required: true }), option.project, option.file],
+  options: [option.text('task', 'work', { required: true }), option.project, option.file, option.machine],
   async run(call) {
     const project = await projectOf(call);
     const destination = await claimChannel(call);
@@ -15,6 +15,7 @@ export const run: Subcommand = {
       destination,
       project,
       text,
+      machine: optional(call, 'machine'),
       files,
       by: call.by,
     }));

@@ -8,8 +8,8 @@ export const status: Subcommand = {
   name: 'status',
   options: [option.team],
   async run(call) {
-    const { engine, projects, clock } = call.services;
+    const { engine, projects, clock, lastHeard } = call.services;
     await noteMergesByHand(engine, projects);
-    return statusCard(engine.state(), await teamsOf(call), clock.now(), call.t);
+    return statusCard(engine.state(), await teamsOf(call), { now: clock.now(), lastHeard }, call.t);
   },
 };

@@ -1,3 +1,4 @@
+import { loadsOf } from '../src/core/machines/queries.ts';
 import { headline, tidy, withoutTaskLabels } from '../src/core/parse-input.ts';
 import { openTasks } from '../src/core/tasks/queries.ts';
 import type { TaskStateKind } from '../src/core/tasks/record.ts';
@@ -32,6 +33,14 @@ export async function suggestReviewers(request: Autocomplete): Promise<Suggestio
       ? readRoster(options.getString('members') ?? '')
       : (await teamOf(request)).members;
   return offer(request, [...members.map(({ name }) => name), 'none']);
+}
+
+export async function suggestMachines(request: Autocomplete): Promise<Suggestion[]> {
+  const { engine, lastHeard } = request.services;
+  return offer(
+    request,
+    loadsOf(engine.state(), lastHeard).map(({ name }) => name),
+  );
 }
 
 export function suggestTasks(isRelevant: (state: TaskStateKind) => boolean): Suggester {

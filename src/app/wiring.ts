@@ -52,6 +52,7 @@ export async function runBot(deps: AppDeps): Promise<never> {
     engine,
     projects,
     logs,
+    lastHeard: () => undefined,
     commands,
     clock,
     logger,

@@ -30,6 +30,7 @@ export type Refusal =
   | { code: 'team-closing' }
   | { code: 'unknown-member'; name: string; known: string[] }
   | { code: 'unclear-role'; name: string; role: string; next: string }
+  | { code: 'unknown-machine'; name: string; known: string[] }
   | { code: 'last-member' }
   | { code: 'only-reviewer'; name: string }
   | { code: 'no-uncommitted' }

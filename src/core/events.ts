@@ -3,6 +3,7 @@ import type { BudgetEvent } from './budget/record.ts';
 import type { CheckEvent } from './checks/record.ts';
 import type { DecisionEvent } from './decisions/record.ts';
 import type { InboxEvent } from './inbox/record.ts';
+import type { MachineEvent } from './machines/record.ts';
 import type { MergeEvent } from './merges/record.ts';
 import type { OutcomeEvent } from './outcomes/record.ts';
 import type { PlanEvent } from './plans/record.ts';
@@ -17,6 +18,7 @@ import type { FromUser } from './values.ts';
 /** Everything that can happen. In an event, `team`, `task`, `decision` and the like are the ids of records. */
 export type Event =
   | BotEvent
+  | MachineEvent
   | TeamEvent
   | BudgetEvent
   | CheckEvent
@@ -36,7 +38,8 @@ export type UserEvent = Extract<Event, FromUser>;
 export type EventOf<Type extends Event['type']> = Event & { type: Type };
 
 /** Why accepted work has not started yet. */
-export type Delay = 'predecessors' | 'member-busy' | 'no-slot' | 'paused' | 'over-budget' | 'model-trouble';
+export type Delay =
+  'predecessors' | 'member-busy' | 'no-slot' | 'machine-away' | 'paused' | 'over-budget' | 'model-trouble';
 
 /** The answer to an event that was stored. A refusal is thrown instead, as `UserError`. */
 export type Receipt =

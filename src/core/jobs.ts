@@ -10,6 +10,8 @@ export interface JobBase {
   at?: number;
   /** Jobs with the same queue never overlap: the next starts when the last one's handler has returned. */
   queue?: string;
+  /** The worker that is to run it. Otherwise the bot does. */
+  machine?: string;
 }
 
 /** Submits its event when the time comes. */

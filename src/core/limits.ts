@@ -12,6 +12,7 @@ export const LIMITS = {
   actionLength: 200_000,
   teams: 100,
   members: 20,
+  machines: 200,
   openTasks: 200,
   predecessors: 20,
   planTasks: 12,
@@ -41,6 +42,8 @@ export const DELAYS = {
   heldRun: MINUTE,
   reminder: HOUR,
   force: MINUTE,
+  /** How long a task waits for a worker that has fallen silent. */
+  machineLost: 3 * MINUTE,
   digest: 10 * MINUTE,
   /** A user hears of at most one outcome in this time. */
   outcomeQuiet: MINUTE,

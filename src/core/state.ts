@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import { type Bot, bot } from './bot/record.ts';
 import { decision } from './decisions/record.ts';
+import { machine } from './machines/record.ts';
 import { merge } from './merges/record.ts';
 import { isWaiting, outcome } from './outcomes/record.ts';
 import { plan } from './plans/record.ts';
@@ -11,6 +12,7 @@ import { projectSettings, team } from './teams/record.ts';
 
 export const SCHEMAS = {
   bot,
+  machines: machine,
   teams: team,
   tasks: task,
   decisions: decision,

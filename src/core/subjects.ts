@@ -16,6 +16,8 @@ import { inboxJobs } from './inbox/jobs.ts';
 import { noteActivity } from './inbox/notify.ts';
 import { INBOX_RULES, refreshSummaries } from './inbox/rules.ts';
 import type { Failures, Timer } from './jobs.ts';
+import { canRun, machineJobs } from './machines/jobs.ts';
+import { MACHINE_RULES, reviewMachines } from './machines/rules.ts';
 import { MERGE_FAILURES, type MergeJob, mergeJobs } from './merges/jobs.ts';
 import { startMerges } from './merges/queue.ts';
 import { MERGE_RULES } from './merges/rules.ts';
@@ -61,6 +63,7 @@ export type Job =
 
 const RULES: Rules<Exclude<Event, SignedEvent>> = {
   ...BOT_RULES,
+  ...MACHINE_RULES,
   ...TEAM_RULES,
   ...BUDGET_RULES,
   ...CHECK_RULES,
@@ -78,6 +81,7 @@ const RULES: Rules<Exclude<Event, SignedEvent>> = {
 
 const JOBS: ((state: State) => Job[])[] = [
   backoffJobs,
+  machineJobs,
   checkJobs,
   taskJobs,
   runJobs,
@@ -124,6 +128,7 @@ export function schedule(tx: Transaction): void {
     if (team.closing) stopAllButWrapUps(tx, team);
     startDay(tx, team);
   }
+  reviewMachines(tx);
   reviewDecisions(tx);
   for (const team of Object.values(state.teams)) enforceBudget(tx, team);
   reviewBackoff(tx);
@@ -143,7 +148,7 @@ export function refreshCards(tx: Transaction, update: Update): void {
  * ones, and a job that drops out of this list is stopped.
  */
 export function desiredJobs(state: State): Job[] {
-  return JOBS.flatMap((jobsOf) => jobsOf(state));
+  return JOBS.flatMap((jobsOf) => jobsOf(state)).filter((job) => canRun(state, job));
 }
 
 export function failureOf(job: Job, detail: string): Event | undefined {

@@ -10,9 +10,9 @@ test('the commands keep their public names and options', () => {
   );
   expect(usage).toEqual([
     'create name [members] [description] [project] [check] [permissions] [model] [budget] [reviewer]',
-    'assign task [member] [after] [file] [plan-first] [team]',
+    'assign task [member] [after] [file] [plan-first] [machine] [team]',
     'plan goal [file] [team]',
-    'run task [project] [file]',
+    'run task [project] [file] [machine]',
     'say text [member] [team]',
     'inbox',
     'status [team]',
@@ -21,7 +21,7 @@ test('the commands keep their public names and options', () => {
     'retry task [team]',
     'pause [team]',
     'resume [team]',
-    'add member [role] [model] [team]',
+    'add member [role] [model] [machine] [team]',
     'remove member [team]',
     'settings [check] [setup] [copy] [ports] [read] [env] [base] [budget] [permissions] [model] [effort] [reviewer] [language] [team]',
     'delete [force] [team]',

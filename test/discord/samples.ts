@@ -4,12 +4,12 @@ import { entry } from '../../src/core/inbox/record.ts';
 import { flag } from '../../src/core/outcomes/flags.ts';
 import type { Outcome } from '../../src/core/outcomes/record.ts';
 import type { Milestone, Post, View } from '../../src/core/posts/record.ts';
+import { review } from '../../src/core/reviews/record.ts';
 import { leftover } from '../../src/core/tasks/result.ts';
 import type { Action, Scope } from '../../src/core/values.ts';
 import { cardOf } from '../../src/discord/cards/post.ts';
 import { type ComposeOptions, compose, type Message } from '../../src/discord/outbound/compose.ts';
 import { createSecrets } from '../../src/system/secrets.ts';
-import { review } from '../../src/core/reviews/record.ts';
 
 export const ASKER = '100000000000000001';
 export const SECRET = 'hunter2_*is*_a-secret';

@@ -3,6 +3,7 @@ import type { Decision } from '../decisions/record.ts';
 import type { EventOf, Receipt } from '../events.ts';
 import { type Timer, timer } from '../jobs.ts';
 import { backOff, DELAYS } from '../limits.ts';
+import { noteModelTrouble } from '../machines/rules.ts';
 import { publish } from '../posts/publish.ts';
 import type { ViewOf } from '../posts/record.ts';
 import { revise } from '../posts/revise.ts';
@@ -25,6 +26,7 @@ export function backOffFromApi(
   log(tx, task, `model API (${cause}): ${detail}`);
   suspend(tx, task);
   if (family) return limitModel(tx, task, family, retryAt);
+  if (task.machine && cause !== 'limit' && cause !== 'outage') return noteModelTrouble(tx, task, detail);
   const failed = [...(bot.apiBackoff?.failed ?? []).filter((id) => id !== task.id && id in tx.state.tasks), task.id];
   if (bot.apiBackoff) bot.apiBackoff.failed = failed;
   if (bot.apiBackoff?.cause === cause && bot.apiBackoff.probe !== task.id) return OK;

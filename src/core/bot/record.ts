@@ -10,6 +10,8 @@ const runtime = z.object({
   loosestMode: permissionMode,
   sandbox: z.boolean(),
   credentials: z.boolean(),
+  /** What users call the bot's own machine. Set only where it takes workers. */
+  machineName: z.string().optional(),
   quietHours: timeRange.optional(),
 });
 export type Runtime = z.infer<typeof runtime>;

@@ -1,6 +1,7 @@
 import { addToDay } from '../budget/rules.ts';
 import type { EventOf, Receipt } from '../events.ts';
 import { reviewQuietHours } from '../inbox/rules.ts';
+import { awaitMachines } from '../machines/rules.ts';
 import { interruptMerge } from '../merges/queue.ts';
 import { readText } from '../parse-input.ts';
 import { advancePlan } from '../plans/rules.ts';
@@ -48,6 +49,7 @@ export function recoverAfterStart(tx: Transaction, { runtime }: EventOf<'started
   // If the model's API was failing, the restart probably brought new credentials.
   retryModelNow(tx);
   reviewQuietHours(tx);
+  awaitMachines(tx);
   refreshAllBoards(tx);
   if (state.bot.main.isUpgraded) finishUpgrade(tx);
   return OK;

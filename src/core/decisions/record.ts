@@ -63,6 +63,13 @@ export const topic = z.discriminatedUnion('kind', [
   }),
   /** **Raise budget** allows `raiseUsd` more today. `day` is set once the day of `spentUsd` is over. */
   z.object({ kind: z.literal('budget'), spentUsd: z.number(), raiseUsd: z.number(), day: z.string().optional() }),
+  /** Tasks are tied to a worker that is gone, or whose model credentials do not work. */
+  z.object({
+    kind: z.literal('machine'),
+    machine: z.string(),
+    cause: z.enum(['lost', 'model']),
+    detail: z.string().optional(),
+  }),
   z.object({ kind: z.literal('spend-unknown'), detail: z.string() }),
   /** The team's setup or check fails on its base. */
   z.object({
@@ -104,6 +111,7 @@ export const choice = z.enum([
   'deny-with-note',
   'resume',
   'switch',
+  'move',
 ]);
 export type Choice = z.infer<typeof choice>;
 
@@ -116,6 +124,7 @@ const CHOICES = {
   budget: ['raise', 'resume', 'stop'],
   'spend-unknown': ['resume', 'stop'],
   'base-check': ['retry', 'outside', 'dismiss', 'cancel'],
+  machine: ['retry', 'move', 'cancel'],
   force: ['force'],
   plan: ['start', 'revise', 'cancel'],
   'plan-failed': ['retry', 'reply', 'cancel'],
@@ -138,6 +147,8 @@ function omittedFor(asked: Topic): (Choice | false)[] {
       return [asked.purpose === 'base' && 'deny-with-note'];
     case 'budget':
       return [asked.day ? 'raise' : 'resume'];
+    case 'machine':
+      return [asked.cause === 'lost' && 'retry'];
     case 'model-limit':
       return [!asked.fallback && 'switch'];
     default:

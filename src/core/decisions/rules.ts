@@ -5,6 +5,7 @@ import { pause, raiseBudget, resume } from '../budget/rules.ts';
 import { checkBase, decideBaseHost } from '../checks/rules.ts';
 import { refuse } from '../errors.ts';
 import type { EventOf, Receipt } from '../events.ts';
+import { moveOff } from '../machines/rules.ts';
 import { readWords } from '../parse-input.ts';
 import { dropProposedPlans, replan, requestPlan, startPlan } from '../plans/rules.ts';
 import { takeLeadAnswer, takeUserAnswer } from '../runs/questions.ts';
@@ -69,6 +70,13 @@ function decideForTask(tx: Transaction, task: Task, tap: Tap): Receipt | undefin
   if (topic.kind === 'blocked' || topic.kind === 'base-check')
     return choice === 'reply' ? relay(tx, task, by, text, files) : retry(tx, task, by);
 
+  if (topic.kind === 'machine') {
+    const machine = tx.state.machines[topic.machine];
+    if (choice === 'move') moveOff(tx, task);
+    else if (machine) machine.hasModelTrouble = undefined;
+    requeue(tx, task);
+    return undefined;
+  }
   if (topic.kind === 'permission') {
     decidePermission(tx, task, topic, tap);
     return undefined;

@@ -12,8 +12,14 @@ const COMMON_CAUSES: readonly BlockCause[] = ['error', 'setup', 'setup-denied', 
 /** The decision that a task is to wait for: the one that is open for the same cause, or else a new one. */
 export function joinOrOpen(tx: Transaction, task: Task, topic: Topic): Decision {
   const cause = commonCause(topic, task.id);
+  // A port or a folder is one machine's.
+  const isHere = (open: Decision): boolean =>
+    topic.kind !== 'permission' || tx.state.tasks[open.task ?? '']?.machine === task.machine;
   const isAlike = (open: Decision): boolean =>
-    open.user.id === task.askedBy.id && open.task !== task.id && commonCause(open.topic, open.task) === cause;
+    isHere(open) &&
+    open.user.id === task.askedBy.id &&
+    open.task !== task.id &&
+    commonCause(open.topic, open.task) === cause;
   const shared = cause === undefined ? undefined : openDecisions(tx.state, task.team).find(isAlike);
   return shared ?? openDecision(tx, teamOf(tx, task), topic, task.askedBy, task);
 }
@@ -33,6 +39,7 @@ function commonCause(topic: Topic, taskId = ''): string | undefined {
     const { action, purpose, endsJobs } = topic;
     return isOpening(action) && purpose !== 'merge' ? `${purpose} ${endsJobs} ${describeAction(action)}` : undefined;
   }
+  if (topic.kind === 'machine') return `${topic.cause} ${topic.machine}`;
   if (topic.kind !== 'blocked' || !COMMON_CAUSES.includes(topic.cause)) return undefined;
   // The lines after the first are a program's output, and paths hold the task's id. Both differ from task to task.
   return `${topic.cause} ${topic.detail.split('\n', 1)[0]?.replaceAll(taskId, '')}`;

@@ -18,7 +18,7 @@ const SUBJECT_LENGTH = 300;
 /** Most urgent first: what stops a whole team, then what stops a task, then what stops nothing. */
 const URGENCY: Entry['kind'][][] = [
   ['model', 'model-limit', 'budget', 'spend-unknown', 'force'],
-  ['permission', 'question', 'plan-first', 'blocked', 'base-check', 'failing', 'disputed'],
+  ['permission', 'question', 'plan-first', 'blocked', 'base-check', 'machine', 'failing', 'disputed'],
   ['plan', 'plan-failed', 'proposal', 'refused'],
   ['result'],
   ['paused', 'held'],
@@ -65,6 +65,8 @@ function subjectOf(topic: Topic): string | undefined {
       return topic.text;
     case 'base-check':
       return topic.base;
+    case 'machine':
+      return topic.machine;
     case 'model-limit':
       return topic.family;
     default:

@@ -58,8 +58,8 @@ export function markMilestone(tx: Transaction, task: Task, milestone: Milestone)
   publish(tx, teamOf(tx, task), { kind: 'milestone', task: labelOf(task), milestone }, { task, inThread: true });
 }
 
-export function labelOf({ id, number, title, member, threadId }: Task): TaskLabel {
-  return { id, number, title, member, threadId };
+export function labelOf({ id, number, title, member, machine, threadId }: Task): TaskLabel {
+  return { id, number, title, member, machine, threadId };
 }
 
 export function openerId(task: string | undefined): string {

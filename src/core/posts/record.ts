@@ -15,6 +15,7 @@ const taskLabel = z.object({
   number: z.number(),
   title: z.string(),
   member: z.string().optional(),
+  machine: z.string().optional(),
   threadId: z.string().optional(),
 });
 export type TaskLabel = z.infer<typeof taskLabel>;
@@ -61,6 +62,7 @@ const milestone = z.discriminatedUnion('kind', [
   }),
   z.object({ kind: z.literal('lead-answered'), question: z.string(), answer: z.string() }),
   z.object({ kind: z.literal('findings'), from: z.string(), findings: z.array(z.string()) }),
+  z.object({ kind: z.literal('moved'), from: z.string() }),
   z.object({ kind: z.literal('digest'), text: z.string() }),
   z.object({ kind: z.literal('work-saved'), branch: z.string() }),
 ]);

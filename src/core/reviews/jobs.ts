@@ -3,6 +3,7 @@ import type { Confinement } from '../decisions/permissions.ts';
 import { confinementOf } from '../decisions/permissions.ts';
 import type { Event } from '../events.ts';
 import type { Failures, JobBase } from '../jobs.ts';
+import { runtimeOf } from '../machines/queries.ts';
 import type { Flag } from '../outcomes/flags.ts';
 import type { State } from '../state.ts';
 import { reportOf } from '../tasks/endings.ts';
@@ -53,12 +54,13 @@ export function reviewEvent({ of }: ReviewJob, found: Omit<ReviewReport, 'type'>
 }
 
 export function reviewJobs(state: State): ReviewJob[] {
-  const jobOf = (team: Team, request: ReviewRequest): Omit<ReviewJob, 'id' | 'of'> => ({
+  const jobOf = (team: Team, request: ReviewRequest, machine?: string): Omit<ReviewJob, 'id' | 'of'> => ({
     kind: 'review',
     queue: request.id,
+    machine,
     team,
     model: modelInUse({ state }, modelOf(team, request.reviewer)),
-    confinement: confinementOf(state.bot.main.runtime, team, false),
+    confinement: confinementOf(runtimeOf(state, { machine }), team, false),
     request,
   });
   const ofTasks = ofEach(state, state.tasks, (task, team): ReviewJob[] => {
@@ -66,7 +68,7 @@ export function reviewJobs(state: State): ReviewJob[] {
     if (now.kind !== 'reviewing' || !result) return [];
     return [
       {
-        ...jobOf(teamFor(team, task), taskRequest(task, result, now.reviewer)),
+        ...jobOf(teamFor(team, task), taskRequest(task, result, now.reviewer), task.machine),
         id: `${id}:${attempt}`,
         of: { task: id, attempt },
       },

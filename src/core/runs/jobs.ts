@@ -44,7 +44,7 @@ export const RUN_FAILURES: Failures<RunJob> = {
 export function runJobs(state: State): (RunJob | Timer)[] {
   const tx = { state };
   return ofEach(state, state.tasks, (task, team) => {
-    const { id, attempt, state, progress, sandbox } = task;
+    const { id, attempt, state, progress, sandbox, machine } = task;
     const jobs: (RunJob | Timer)[] = [];
     const run = runOf(task);
     if (run)
@@ -52,7 +52,7 @@ export function runJobs(state: State): (RunJob | Timer)[] {
     if ('held' in state && state.held)
       jobs.push(timer(id, state.held.until, { type: 'run-expired', task: id, attempt }));
     if (sandbox.jobs.length > 0)
-      jobs.push({ kind: 'keep-sandbox', id: `sandbox:${id}:${sandbox.generation}`, team, task });
+      jobs.push({ kind: 'keep-sandbox', id: `sandbox:${id}:${sandbox.generation}`, machine, team, task });
     if (team.paused) return jobs;
 
     if (state.kind === 'polling') {
@@ -61,6 +61,7 @@ export function runJobs(state: State): (RunJob | Timer)[] {
       jobs.push({
         kind: 'execute',
         id: `execute:${state.id}:${sandbox.generation}`,
+        machine,
         team,
         task,
         execution: state.id,

@@ -1,6 +1,7 @@
 import { noAccess } from '../decisions/access.ts';
 import { refuse } from '../errors.ts';
 import type { EventOf, Receipt } from '../events.ts';
+import { resolveMachine } from '../machines/queries.ts';
 import { headline, readText, within } from '../parse-input.ts';
 import { resolveMember } from '../teams/queries.ts';
 import type { Team } from '../teams/record.ts';
@@ -15,11 +16,13 @@ export const TITLE_LENGTH = 80;
 
 type Order = Pick<Task, 'brief' | 'files' | 'askedBy'> &
   Partial<Pick<Task, 'title' | 'member' | 'planFirst' | 'plan' | 'goal'>> &
-  Pick<Task['git'], 'base' | 'mergeInto' | 'wip'> & { after?: number[] };
+  Pick<Task['git'], 'base' | 'mergeInto' | 'wip'> & { after?: number[]; machine?: string };
 
 export function assignTask(tx: Transaction, event: EventOf<'assign'>): Receipt {
-  const { text: brief, files, by: askedBy, member, after, planFirst, wip } = event;
-  return receiptOf(addTask(tx, openTeamOf(tx, event), { brief, files, askedBy, member, after, planFirst, wip }));
+  const { text: brief, files, by: askedBy, member, after, planFirst, wip, machine } = event;
+  return receiptOf(
+    addTask(tx, openTeamOf(tx, event), { brief, files, askedBy, member, after, planFirst, wip, machine }),
+  );
 }
 
 export function addTask(tx: Transaction, team: Team, { after = [], ...order }: Order): Task {
@@ -41,6 +44,7 @@ export function addTask(tx: Transaction, team: Team, { after = [], ...order }: O
     hasRun: false,
     member: order.member?.trim() ? resolveMember(team, order.member).name : undefined,
     isForAnyone: order.member?.trim() ? undefined : true,
+    tiedTo: resolveMachine(tx.state, order.machine),
     after: predecessors.map(asPredecessor),
     plan: order.plan,
     goal: order.goal,

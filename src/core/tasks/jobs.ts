@@ -1,6 +1,7 @@
 import { type Confinement, confinementOf, confinementOfCheck } from '../decisions/permissions.ts';
 import type { Event } from '../events.ts';
 import { type Failures, type JobBase, type Timer, timer } from '../jobs.ts';
+import { runtimeOf } from '../machines/queries.ts';
 import type { State } from '../state.ts';
 import { ofEach } from '../teams/queries.ts';
 import type { Team } from '../teams/record.ts';
@@ -33,9 +34,10 @@ export const TASK_FAILURES: Failures<TaskJob> = {
 };
 
 export function taskJobs(state: State): (TaskJob | Timer)[] {
-  const { runtime } = state.bot.main;
+  const runtimeFor = runtimeOf.bind(undefined, state);
   return ofEach(state, state.tasks, (task, team): (TaskJob | Timer)[] => {
     const { state } = task;
+    const runtime = runtimeFor(task);
     switch (state.kind) {
       case 'queued':
         return state.notBefore === undefined ? [] : [timer(task.id, state.notBefore, { type: 'tick' })];
@@ -56,7 +58,7 @@ export function taskJobs(state: State): (TaskJob | Timer)[] {
 
 /** The job of the task's current attempt. All of these share a queue, since they share a clone. */
 export function attemptJob(team: Team, task: Task): OnTask {
-  return { id: `${task.id}:${task.attempt}`, queue: task.id, team: teamFor(team, task), task };
+  return { id: `${task.id}:${task.attempt}`, queue: task.id, machine: task.machine, team: teamFor(team, task), task };
 }
 
 export function reportTaskFailure({ task }: OnTask, detail: string): Event {

@@ -1,6 +1,7 @@
 import { isBackingOff } from '../bot/api-backoff.ts';
 import { limitOn } from '../bot/model-limits.ts';
 import type { Delay } from '../events.ts';
+import { freeSlots, machineFor } from '../machines/queries.ts';
 import type { Member, Team } from '../teams/record.ts';
 import { find, log, type Transaction, teamOf } from '../transaction.ts';
 import { stoppedPredecessors } from './predecessors.ts';
@@ -14,11 +15,12 @@ type QueuedTask = Task & { state: { kind: 'queued' } };
 /** Why a task that is still queued after scheduling has not started. */
 export function delayOf(tx: Pick<Transaction, 'state'>, team: Team, task: QueuedTask): Delay {
   const busy = new Set(openTasks(tx.state, team.id).filter(takesMember).map(memberKey));
-  const isLimited = limitOn(tx, team, task.member) !== undefined;
-  return (
-    obstacleOf(tx, team, task) ??
-    (freeMember(tx, team, task, busy) ? 'no-slot' : isLimited ? 'model-trouble' : 'member-busy')
-  );
+  const obstacle = obstacleOf(tx, team, task);
+  if (obstacle) return obstacle;
+  const members = freeMembers(tx, team, task, busy);
+  if (members.length === 0) return limitOn(tx, team, task.member) ? 'model-trouble' : 'member-busy';
+  const ifAllWereIdle = freeSlots({ ...tx.state, tasks: {} });
+  return members.some((member) => machineFor(task, member, ifAllWereIdle) !== undefined) ? 'no-slot' : 'machine-away';
 }
 
 export function pauseOf({ paused }: Team): Delay | undefined {
@@ -28,7 +30,8 @@ export function pauseOf({ paused }: Team): Delay | undefined {
 export function startQueuedTasks(tx: Transaction): void {
   const tasks = Object.values(tx.state.tasks);
   const busy = new Set(tasks.filter(takesMember).map(memberKey));
-  let slots = tx.state.bot.main.runtime.maxRunning - tasks.filter(takesSlot).length;
+  const free = freeSlots(tx.state);
+  let slots = free.values().reduce((sum, each) => sum + Math.max(0, each), 0);
   for (const task of tasks.filter(isQueued).sort(byPriority(tx))) {
     const { state } = task;
     const team = teamOf(tx, task);
@@ -39,11 +42,17 @@ export function startQueuedTasks(tx: Transaction): void {
     }
     if (state.notBefore !== undefined && state.notBefore <= tx.now) state.notBefore = undefined;
     if (slots <= 0 || state.notBefore !== undefined || obstacleOf(tx, team, task)) continue;
-    const member = freeMember(tx, team, task, busy);
-    if (!member) continue;
+    const [member, machine] =
+      freeMembers(tx, team, task, busy)
+        .map((candidate) => [candidate, machineFor(task, candidate, free)] as const)
+        .find(([, name]) => name !== undefined) ?? [];
+    if (!member || machine === undefined) continue;
+    place(task, member, machine);
     start(tx, task, member);
     busy.add(memberKey(task));
-    if (takesSlot(task)) slots--;
+    if (!takesSlot(task)) continue;
+    free.set(machine, (free.get(machine) ?? 0) - 1);
+    slots--;
   }
 }
 
@@ -56,19 +65,25 @@ function obstacleOf(tx: Pick<Transaction, 'state'>, team: Team, task: QueuedTask
   return pauseOf(team) ?? (task.state.next === 'work' && isBackingOff(tx) ? 'model-trouble' : undefined);
 }
 
-function freeMember(
+function freeMembers(
   tx: Pick<Transaction, 'state'>,
   team: Team,
   task: QueuedTask,
   busy: ReadonlySet<string>,
-): Member | undefined {
+): Member[] {
   const wanted = task.isForAnyone && !task.hasRun ? undefined : task.member;
-  return team.members.find(
+  return team.members.filter(
     ({ name }) =>
       (wanted ? name === wanted : name !== team.reviewer) &&
       !busy.has(memberKey({ team: team.id, member: name })) &&
       !(task.state.next === 'work' && limitOn(tx, team, name)),
   );
+}
+
+function place(task: Task, member: Member, machine: string): void {
+  if (!task.hasRun && !task.isUnplaced && member.machine === machine) task.tiedTo ??= machine;
+  task.machine = machine || undefined;
+  task.isUnplaced = undefined;
 }
 
 function start(tx: Transaction, task: QueuedTask, member: Member): void {

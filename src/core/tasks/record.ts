@@ -100,6 +100,12 @@ export const task = z.object({
   member: z.string().optional(),
   /** The bot chose the member, so another may take the task for as long as none has run. */
   isForAnyone: z.literal(true).optional(),
+  /** The worker that has, or last had, its clone and conversation. Unset for the bot's own machine. */
+  machine: z.string().optional(),
+  /** The machine that the user wants it on. */
+  tiedTo: z.string().optional(),
+  /** It has left its machine, and takes the first that is free. */
+  isUnplaced: z.literal(true).optional(),
   after: z.array(predecessor),
   plan: z.string().optional(),
   /** Its plan's goal, in the user's words. */
@@ -146,7 +152,15 @@ export function isFinished({ state }: Task): boolean {
 }
 
 type Command =
-  | ({ type: 'assign'; team: string; member?: string; after: number[]; planFirst: boolean; wip?: string } & Words)
+  | ({
+      type: 'assign';
+      team: string;
+      member?: string;
+      after: number[];
+      planFirst: boolean;
+      wip?: string;
+      machine?: string;
+    } & Words)
   /** To a member's current task or, with no member, to the lead. `about` is the outcome that it replies to. */
   | ({ type: 'say'; team: string; member?: string; about?: string } & Words)
   | ({ type: 'message'; task: string } & Words)

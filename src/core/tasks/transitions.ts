@@ -3,11 +3,13 @@ import { isOpening } from '../decisions/scopes.ts';
 import { joinOrOpen, leaveDecision } from '../decisions/sharing.ts';
 import type { Receipt } from '../events.ts';
 import { DELAYS } from '../limits.ts';
+import { freeSlots } from '../machines/queries.ts';
+import { OWN_MACHINE } from '../machines/record.ts';
 import { labelOf, publish } from '../posts/publish.ts';
 import type { MessageBody, Poll } from '../runs/record.ts';
 import { IGNORED, log, newId, type Transaction, teamOf } from '../transaction.ts';
 import type { Action, Artifact } from '../values.ts';
-import { pollOf, runOf, takesSlot } from './queries.ts';
+import { pollOf, runOf } from './queries.ts';
 import type { Consent, Next, Task, TaskState, TaskStateKind } from './record.ts';
 
 /** In these the bot runs git in the clone, which is safe only while nothing of the member's is running. */
@@ -128,7 +130,7 @@ export function holdAndAsk(tx: Transaction, task: Task, topic: Topic): Receipt {
 
 /** After a decision, the held run goes on if there is a slot for it. Otherwise the task queues for a new one. */
 export function continueRun(tx: Transaction, task: Task): void {
-  const hasSlot = Object.values(tx.state.tasks).filter(takesSlot).length < tx.state.bot.main.runtime.maxRunning;
+  const hasSlot = (freeSlots(tx.state).get(task.machine ?? OWN_MACHINE) ?? 0) > 0;
   const run = runOf(task);
   if (run && hasSlot) task.state = { kind: 'working', run };
   else requeue(tx, task);

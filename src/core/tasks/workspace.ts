@@ -3,6 +3,7 @@ import { holdForBase } from '../checks/rules.ts';
 import { checkAction, confinementOfCheck, permissionFor } from '../decisions/permissions.ts';
 import type { EventOf, Receipt } from '../events.ts';
 import { LIMITS } from '../limits.ts';
+import { runtimeOf } from '../machines/queries.ts';
 import { mergeUntapped } from '../merges/queue.ts';
 import { announceFailure, finishTask } from '../outcomes/announce.ts';
 import { labelOf, markMilestone, publish } from '../posts/publish.ts';
@@ -18,7 +19,7 @@ const TRIES = { checks: LIMITS.checkRetries, conflicts: 4, leftovers: 2, reviews
 export function startCheck(tx: Transaction, task: Task, consent: Consent): void {
   const team = teamOf(tx, task);
   const action = checkAction(team);
-  const needsConsent = team.check && confinementOfCheck(tx.state.bot.main.runtime, team, false) === 'forbidden';
+  const needsConsent = team.check && confinementOfCheck(runtimeOf(tx.state, task), team, false) === 'forbidden';
   if (needsConsent && !consent) stopAndAsk(tx, task, permissionFor(action, 'check'));
   else moveTo(tx, task, { kind: 'checking', consent, inFlight: needsConsent && consent === 'given' ? [action] : [] });
 }

@@ -22,6 +22,8 @@ const member = z.object({
   name: z.string(),
   role: z.string().optional(),
   model: z.string().optional(),
+  /** Where its tasks run, unless they name a machine themselves. */
+  machine: z.string().optional(),
   /** What teammates sent while this member had no task. */
   mail: z.array(message),
 });
@@ -148,8 +150,8 @@ type Command =
       settings: SettingsChange;
     }
   /** `/team run`: a task for the channel's implicit team, which is made on first use. */
-  | ({ type: 'one-off'; destination: Destination; project?: Project } & Words)
-  | { type: 'add'; team: string; member: string; role?: string; model?: string }
+  | ({ type: 'one-off'; destination: Destination; project?: Project; machine?: string } & Words)
+  | { type: 'add'; team: string; member: string; role?: string; model?: string; machine?: string }
   | { type: 'remove'; team: string; member: string }
   | { type: 'configure'; team: string; settings: SettingsChange }
   /** Removes a standing approval or a note, by its id. */

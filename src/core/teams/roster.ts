@@ -1,5 +1,6 @@
 import { refuse } from '../errors.ts';
 import type { EventOf, Receipt } from '../events.ts';
+import { resolveMachine } from '../machines/queries.ts';
 import { named, readModel, readName, readText, within } from '../parse-input.ts';
 import { requireAuthor } from '../reviews/reviewer.ts';
 import { handOver } from '../tasks/endings.ts';
@@ -17,7 +18,8 @@ export function addMembers(tx: Transaction, event: EventOf<'add'>): Receipt {
   // `member` may be typed as it is in `/team create`.
   const roster = readRoster(event.member);
   if (roster.length === 0) refuse({ code: 'unsafe-name', name: event.member });
-  for (const { name, role } of roster) addMember(tx, team, { name, role: event.role ?? role, model: event.model });
+  for (const { name, role } of roster)
+    addMember(tx, team, { name, role: event.role ?? role, model: event.model, machine: event.machine });
   return { kind: 'team', team: team.id };
 }
 
@@ -48,7 +50,7 @@ export function addGeneralist(tx: Transaction, team: Team): void {
   addMember(tx, team, { name });
 }
 
-export function addMember(tx: Transaction, team: Team, { role, model, ...typed }: Omit<Member, 'mail'>): void {
+export function addMember(tx: Transaction, team: Team, { role, model, machine, ...typed }: Omit<Member, 'mail'>): void {
   const name = readName(typed.name);
   if (named(team.members, name)) refuse({ code: 'duplicate-member', name });
   within('members', team.members.length + 1);
@@ -56,6 +58,7 @@ export function addMember(tx: Transaction, team: Team, { role, model, ...typed }
     name,
     role: role?.trim() ? readText(role, 'roleLength') : undefined,
     model: readModel(model),
+    machine: resolveMachine(tx.state, machine),
     mail: [],
   });
   log(tx, { team: team.id, member: name }, 'standing by');

@@ -122,5 +122,7 @@ export function assignOneOff(tx: Transaction, event: EventOf<'one-off'>): Receip
   const isFull = openTasks(tx.state, team.id).length >= team.members.length;
   if (isFull && team.members.length < LIMITS.members) addGeneralist(tx, team);
   const base = event.project && settingsFor(tx, event.project).base;
-  return receiptOf(addTask(tx, team, { brief: event.text, files: event.files, askedBy: event.by, base }));
+  return receiptOf(
+    addTask(tx, team, { brief: event.text, files: event.files, askedBy: event.by, base, machine: event.machine }),
+  );
 }

@@ -34,6 +34,7 @@ export const TOPIC_ICONS: Record<Topic['kind'], string> = {
   'plan-failed': '⛔',
   proposal: '💡',
   model: '⚠️',
+  machine: '🖥️',
   'model-limit': '⏸️',
   'spend-unknown': '💰',
 };
@@ -77,7 +78,8 @@ function headlineOf({ team }: Post, { topic, task, shared }: Asked, t: Wording):
     case 'permission': {
       const { purpose, action } = topic;
       const who = purpose === 'member' || purpose === 'wait' ? member : words.askers[purpose];
-      return words.asks(onTask(who), phrase(words.actions, 'kind', action));
+      const asker = task?.machine && purpose !== 'merge' ? words.onMachine(onTask(who), task.machine) : onTask(who);
+      return words.asks(asker, phrase(words.actions, 'kind', action));
     }
     case 'question':
       return words.question(onTask(member));
@@ -89,6 +91,8 @@ function headlineOf({ team }: Post, { topic, task, shared }: Asked, t: Wording):
       return topic.day
         ? words.oldBudget(team?.name ?? '', topic.spentUsd, topic.day)
         : words.budget(team?.name ?? '', topic.spentUsd);
+    case 'machine':
+      return words.machine[topic.cause](topic.machine);
     case 'spend-unknown':
       return words.spendUnknown(team?.name ?? '');
     case 'model-limit':
@@ -153,6 +157,7 @@ function bodyOf({ topic, task }: Asked, t: Wording): Card {
     case 'model':
       // For bad credentials Claude Code says to run /login. That is left out, as it would look like a Discord command.
       return { blocks: [topic.cause !== 'credentials' && topic.detail && output(topic.detail)] };
+    case 'machine':
     case 'spend-unknown':
       return { blocks: [topic.detail && output(topic.detail)] };
     case 'model-limit':
@@ -172,6 +177,8 @@ function consequenceOf(topic: Topic, t: Wording): Maybe<Block> | Maybe<Block>[] 
       return topic.cause === 'predecessor' && line(words.startAnyway);
     case 'budget':
       return line(topic.day ? words.newDayChoices : words.budgetChoices(topic.raiseUsd));
+    case 'machine':
+      return line(words.machineChoices[topic.cause]);
     case 'spend-unknown':
       return line(words.spendUnknownChoices);
     case 'model-limit':

@@ -1,5 +1,8 @@
 import { messageLink } from 'discord.js';
 import { inboxOf } from '../../core/inbox/entries.ts';
+import { loadsOf } from '../../core/machines/queries.ts';
+import type { LastHeard } from '../../core/machines/record.ts';
+import type {} from '../../core/ports.ts';
 import type { Post, ViewOf } from '../../core/posts/record.ts';
 import type { State } from '../../core/state.ts';
 import { openTasks } from '../../core/tasks/queries.ts';
@@ -16,10 +19,16 @@ import { STATE_ICONS, taskName } from './parts.ts';
 
 /** So many teams fit one message with their boards. Beyond that each gets a line. */
 const BOARDS_SHOWN = 3;
+const MACHINES_SHOWN = 8;
 const ENTRIES_SHOWN = 6;
 
 /** What waits for the user in these teams, then each one's board, with the tasks that no member is working on. */
-export function statusCard(state: State, teams: Team[], now: number, t: Wording): Card {
+export function statusCard(
+  state: State,
+  teams: Team[],
+  { now, lastHeard }: { now: number; lastHeard: LastHeard },
+  t: Wording,
+): Card {
   const entries = inboxOf(state).filter((entry) => teams.some(({ id }) => id === entry.team.id));
   const waiting = [
     entries.length > 0 && line(bold(t.inbox.title(entries.length))),
@@ -33,7 +42,30 @@ export function statusCard(state: State, teams: Team[], now: number, t: Wording)
   const boards = teams.flatMap((team) =>
     teams.length > BOARDS_SHOWN ? teamLine(team, boardOf(state, team, now), t) : boardBlocks(state, team, now, t),
   );
-  return { blocks: [...waiting, ...boards], buttons: [entries.length > 0 && inboxButton(t)] };
+  return {
+    blocks: [...waiting, ...machineLines(state, lastHeard, t), ...boards],
+    buttons: [entries.length > 0 && inboxButton(t)],
+  };
+}
+
+function machineLines(state: State, lastHeard: LastHeard, t: Wording): Card['blocks'] {
+  const loads = loadsOf(state, lastHeard);
+  const words = t.cards.machines;
+  return [
+    ...loads
+      .slice(0, MACHINES_SHOWN)
+      .map(({ name, running, slots, status, heardAt }) =>
+        small(
+          `${status === 'up' ? '🖥️' : '⚠️'} `,
+          ...dotted(
+            name,
+            status === 'up' ? words.load(running, slots) : words[status],
+            heardAt !== undefined && [`${words.heard} `, { time: heardAt }],
+          ),
+        ),
+      ),
+    loads.length > MACHINES_SHOWN && small(words.more(loads.length - MACHINES_SHOWN)),
+  ];
 }
 
 function boardBlocks(state: State, team: Team, now: number, t: Wording): Card['blocks'] {

@@ -28,6 +28,7 @@ export function taskCard(view: ViewOf<'task'>, t: Wording): Card {
   const status = dotted(
     bold(`#${task.number} ${t.cards.taskStates[state]}`),
     task.member,
+    task.machine,
     isOpen && after.length > 0 && t.cards.after(after),
     isAccepted && t.cards.accepted,
   );
@@ -104,6 +105,8 @@ function milestoneBlocks(milestone: Milestone, task: TaskLabel, t: Wording): Car
       ];
     case 'findings':
       return [line(`🔍 ${words.findings}`), findingsQuote(milestone.from, milestone.findings, ROOM.paragraph, t)];
+    case 'moved':
+      return [line(`🖥️ ${words.moved(milestone.from)}`)];
     case 'digest':
       return [line(`📝 ${words.digest}`), quote(milestone.text, { ...byLead, fileName: 'digest.md' })];
     case 'work-saved':

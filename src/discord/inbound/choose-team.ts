@@ -21,9 +21,9 @@ export function chooseTeam(teams: Team[], text: string, lastActive: (team: Team)
 }
 
 /** When the team last posted a card that is still live, or its lead was last written to. */
-export function lastActiveAt(state: State, team: Team, lastHeard = '0'): number {
+export function lastActiveAt(state: State, team: Team, lastTalk = '0'): number {
   const ids = Object.values(state.posts).flatMap((post) => (post.team?.id === team.id && post.message?.id) || []);
-  return Math.max(...[...ids, lastHeard].map((id) => SnowflakeUtil.timestampFrom(id)));
+  return Math.max(...[...ids, lastTalk].map((id) => SnowflakeUtil.timestampFrom(id)));
 }
 
 /** Of names that start at the same place, the longest counts: `web-api` is not `web`. */

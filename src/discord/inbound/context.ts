@@ -7,6 +7,7 @@ import type {
   RESTPostAPIChatInputApplicationCommandsJSONBody,
 } from 'discord.js';
 import { refuse } from '../../core/errors.ts';
+import type { LastHeard } from '../../core/machines/record.ts';
 import type { EngineClient, MemberLogs, Projects } from '../../core/ports.ts';
 import type { Post } from '../../core/posts/record.ts';
 import { resolveTeam } from '../../core/teams/queries.ts';
@@ -24,6 +25,7 @@ export interface Services {
   engine: EngineClient;
   projects: Projects;
   logs: MemberLogs;
+  lastHeard: LastHeard;
   clock: Clock;
   logger: Logger;
   mask: Mask;

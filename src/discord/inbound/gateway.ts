@@ -61,7 +61,7 @@ export function listen(
       access,
       directory: new Directory(client),
       canReadMessages: application.messageContent,
-      lastHeard: new Map(),
+      lastTalk: new Map(),
     },
     retry,
     closed,

@@ -21,7 +21,7 @@ export interface InboundDeps extends Services, HearingDeps {
   access: Access;
   canReadMessages: boolean;
   /** By team: the last message that went to its lead. */
-  lastHeard: Map<string, string>;
+  lastTalk: Map<string, string>;
 }
 
 /** A message for the bot, from an allowed user. */
@@ -70,22 +70,22 @@ async function submitMessage(addressed: Addressed, hearing: Hearing, t: Wording,
     const receipt = await withUploads(incoming, deps, (files) =>
       engine.submit({ ...replyEvent(engine.state(), post, { by, text, files }), source }),
     );
-    if (receipt.kind === 'to-lead' && post.team) deps.lastHeard.set(post.team.id, message.id);
+    if (receipt.kind === 'to-lead' && post.team) deps.lastTalk.set(post.team.id, message.id);
     // Only a message relayed to a member gets a reply. For the rest, the lead answers or a card changes soon after.
     if (receipt.kind !== 'relayed') return [];
     return present(receiptCard(receipt, t).blocks).map((block) => ({ ...block, small: true }));
   }
   const { team = refuse({ code: 'no-team', known: [] }), others } = teamFor(message, ownWords, deps);
   await withUploads(incoming, deps, (files) => engine.submit({ type: 'say', team: team.id, by, text, files, source }));
-  deps.lastHeard.set(team.id, message.id);
+  deps.lastTalk.set(team.id, message.id);
   return whoHeard(message, team, others, t);
 }
 
 function teamFor(message: UserMessage, text: string, deps: InboundDeps): { team?: Team; others: Team[] } {
-  const { engine, directory, lastHeard } = deps;
+  const { engine, directory, lastTalk } = deps;
   const state = engine.state();
   const teams = teamsInReach(state, directory.parentOf(message.channel_id), message.guild_id);
-  const team = chooseTeam(teams, text, (candidate) => lastActiveAt(state, candidate, lastHeard.get(candidate.id)));
+  const team = chooseTeam(teams, text, (candidate) => lastActiveAt(state, candidate, lastTalk.get(candidate.id)));
   return { team, others: teams.filter((other) => other !== team) };
 }
 

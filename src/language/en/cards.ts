@@ -28,6 +28,7 @@ export const cards = {
     resume: 'Resume',
     switch: 'Switch model',
     undo: 'Undo',
+    move: 'Run elsewhere',
     discard: 'Discard',
     inbox: 'Inbox',
     begin: 'Go through them',
@@ -114,6 +115,15 @@ export const cards = {
     spend: (spent: number, budget: number) => `${dollars(spent)} of ${dollars(budget)} today`,
   },
 
+  machines: {
+    load: (running: number, slots: number) => `${running} of ${slots} slots`,
+    silent: 'not answering',
+    lost: 'gone',
+    'model-trouble': 'its model credentials fail',
+    heard: 'heard',
+    more: (count: number) => `and ${count} more, in teamlead status`,
+  },
+
   milestones: {
     checkFailed: 'The check failed, so the work went back for a fix:',
     resumed: { crash: 'Resumed after a crash.', restart: 'Resumed after a restart.' },
@@ -122,6 +132,7 @@ export const cards = {
       check: (into: string) => `The check fails together with ${into}, so the work went back for a fix.`,
     },
     findings: 'The review asked for changes, so the work went back.',
+    moved: (from: string) => `It leaves ${from}, and goes on elsewhere from its last saved work.`,
     leadAnswered: 'The lead answered a question.',
     digest: 'So far',
     workSaved: 'The work so far is saved on',

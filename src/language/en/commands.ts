@@ -51,6 +51,7 @@ export const commands = {
     model: 'The model to use; "none" for the default',
     effort: 'How hard members think; "default" leaves it to the model',
     reviewer: 'The member who reviews all work before you see it; "none" for no review',
+    machine: 'The machine to work on; any free one if left out',
     language: 'The language that the bot speaks',
   },
 };

@@ -61,6 +61,15 @@ export const decisions = {
   modelLimit: (family: string) => `${family} is at its usage limit, so the work that uses it waits`,
   limitEnds: 'Other models go on. This work resumes by itself',
   switchTo: (model: string) => `Switch model uses ${model} until then.`,
+  onMachine: (who: string, machine: string) => `${who} on ${machine}`,
+  machine: {
+    lost: (name: string) => `${name} does not answer, and work waits for it`,
+    model: (name: string) => `The model refuses ${name}'s credentials, and work waits for it`,
+  },
+  machineChoices: {
+    lost: 'The work goes on by itself when it is back. Run elsewhere starts from what was last saved, with a new conversation.',
+    model: 'Mend them there and restart its worker, or tap Retry. Run elsewhere starts from what was last saved.',
+  },
   baseCheck: {
     failed: (base: string) => `The check fails on ${base}, before any work`,
     'not-found': (base: string) => `The check cannot run on ${base}: command not found`,
@@ -115,6 +124,7 @@ export const decisions = {
     'deny-with-note': (by) => `Denied by ${by}`,
     resume: (by) => `Resumed by ${by}`,
     switch: (by) => `Switched by ${by}`,
+    move: (by) => `Sent elsewhere by ${by}`,
     dismiss: (by) => `Dismissed by ${by}`,
   } as Record<Choice, (by: string) => string>,
   withdrawn: 'No longer needed',

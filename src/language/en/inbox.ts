@@ -19,6 +19,7 @@ export const inbox = {
     'model-limit': 'usage limit of',
     failing: 'fails its check',
     disputed: 'disputed in review',
+    machine: 'waits for',
     refused: 'merge refused',
     result: 'ready to merge',
     paused: 'paused',

@@ -12,6 +12,7 @@ const limits: Record<LimitName, (most: number) => string> = {
   actionLength: (most) => `An action can have ${most} characters at most. Split it up.`,
   teams: (most) => `There are ${most} teams already. Delete one with /team delete.`,
   members: (most) => `A team can have ${most} members at most. Name fewer, or use /team remove.`,
+  machines: (most) => `The bot knows ${most} workers already.`,
   openTasks: (most) => `A team can have ${most} open tasks at most. Wait for some to finish, or use /team cancel.`,
   predecessors: (most) => `A task can come after ${most} others at most. Name fewer.`,
   planTasks: (most) => `A plan can have ${most} tasks at most. Split the goal.`,
@@ -78,6 +79,8 @@ export const refusals: Phrases<Refusal, 'code'> = {
   'no-uncommitted': () => 'The project has no uncommitted changes. Leave --wip out.',
   'checkout-elsewhere': ({ base }) =>
     `The checkout has commits that ${base} lacks, and the team works from ${base}. Switch to it, or set base in /team settings.`,
+  'unknown-machine': ({ name, known }) =>
+    `There is no machine "${name}". ${choose(known, 'Set TEAMLEAD_QUEUE_URL, and run teamlead worker on it.')}`,
   'last-member': () => 'That is the last member. Add another with /team add first, or use /team delete.',
   'member-idle': ({ name }) =>
     `${name} has no task. Give it one with /team assign, or write in a finished task's thread.`,

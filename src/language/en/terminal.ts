@@ -1,6 +1,9 @@
 import { counted, listOf } from '../phrasing.ts';
 
+import { workers } from './workers.ts';
+
 export const terminal = {
+  workers,
   help: {
     about: 'A Discord bot that leads teams of Claude Code agents.',
     settings: 'Settings come from the environment, or from .env in the working folder.',

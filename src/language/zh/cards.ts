@@ -27,6 +27,7 @@ export const cards: typeof english = {
     resume: '继续',
     switch: '换用其他模型',
     undo: '撤销',
+    move: '换一台机器',
     discard: '弃用',
     inbox: '收件箱',
     begin: '逐项处理',
@@ -112,6 +113,15 @@ export const cards: typeof english = {
     spend: (spent, budget) => `今日 ${dollars(spent)} / ${dollars(budget)}`,
   },
 
+  machines: {
+    load: (running, slots) => `已用 ${running} / ${slots}`,
+    silent: '没有响应',
+    lost: '已失联',
+    'model-trouble': '其模型凭据不可用',
+    heard: '最近联系：',
+    more: (count) => `另有 ${count} 台，见 teamlead status`,
+  },
+
   milestones: {
     checkFailed: '检查未通过，已退回修改：',
     resumed: { crash: '崩溃后已恢复。', restart: '重启后已恢复。' },
@@ -120,6 +130,7 @@ export const cards: typeof english = {
       check: (into) => `与 ${into} 合并后检查未通过，已退回修改。`,
     },
     findings: '审查提出了修改意见，已退回修改。',
+    moved: (from) => `已离开 ${from}，将在其他机器上从最近保存的工作继续。`,
     leadAnswered: '组长回答了一个问题。',
     digest: '目前进展',
     workSaved: '已有的工作保存在',

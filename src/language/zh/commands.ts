@@ -52,6 +52,7 @@ export const commands: typeof english = {
     model: '使用的模型；填“无”则用默认模型',
     effort: '成员思考的力度；“default”表示由模型决定',
     reviewer: '在你看到之前审查所有工作的成员；“none”表示不审查',
+    machine: '在哪台机器上工作；不填则使用任何空闲的机器',
     language: '机器人使用的语言',
   },
 };

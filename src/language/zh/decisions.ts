@@ -58,6 +58,15 @@ export const decisions: typeof english = {
   modelLimit: (family) => `${family} 的用量已达上限，使用它的工作正在等待`,
   limitEnds: '其他模型不受影响。自动恢复时间：',
   switchTo: (model) => `“换用其他模型”会在此之前改用 ${model}。`,
+  onMachine: (who, machine) => `${machine} 上的 ${who}`,
+  machine: {
+    lost: (name) => `${name} 没有响应，有工作在等它`,
+    model: (name) => `模型拒绝了 ${name} 的凭据，有工作在等它`,
+  },
+  machineChoices: {
+    lost: '它恢复后工作会自动继续。“换一台机器”会从最近保存的工作开始，并使用新的对话。',
+    model: '请在那台机器上修复并重启工作进程，或点“重试”。“换一台机器”会从最近保存的工作开始。',
+  },
   baseCheck: {
     failed: (base) => `尚未开始任何工作，${base} 上的检查就未通过`,
     'not-found': (base) => `检查无法在 ${base} 上运行：找不到命令`,
@@ -111,6 +120,7 @@ export const decisions: typeof english = {
     'deny-with-note': (by) => `${by} 已拒绝`,
     resume: (by) => `${by} 已恢复工作`,
     switch: (by) => `${by} 已换用其他模型`,
+    move: (by) => `${by} 已改用其他机器`,
     dismiss: (by) => `${by} 已知悉`,
   },
   withdrawn: '已无需处理',

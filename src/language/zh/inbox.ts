@@ -20,6 +20,7 @@ export const inbox: typeof english = {
     'model-limit': '用量已达上限',
     failing: '检查未通过',
     disputed: '审查有异议',
+    machine: '正在等待机器',
     refused: '合并被拒',
     result: '可以合并',
     paused: '已暂停',

@@ -12,6 +12,7 @@ const limits: Record<LimitName, (most: number) => string> = {
   actionLength: (most) => `单个操作最多 ${most} 个字符，请拆分。`,
   teams: (most) => `已有 ${most} 个团队。请先用 /team delete 删除一个。`,
   members: (most) => `一个团队最多 ${most} 名成员。请减少人数，或使用 /team remove。`,
+  machines: (most) => `机器人已有 ${most} 台工作机。`,
   openTasks: (most) => `一个团队最多 ${most} 个未完成任务。请等部分任务完成，或使用 /team cancel。`,
   predecessors: (most) => `一个任务最多 ${most} 个前置任务，请减少。`,
   planTasks: (most) => `一个计划最多 ${most} 个任务，请拆分目标。`,
@@ -76,6 +77,8 @@ export const refusals: typeof english = {
   'no-uncommitted': () => '项目中没有未提交的改动。请去掉 --wip。',
   'checkout-elsewhere': ({ base }) =>
     `当前检出含有 ${base} 没有的提交，而团队基于 ${base} 工作。请切换到该分支，或在 /team settings 中设置 base。`,
+  'unknown-machine': ({ name, known }) =>
+    `没有机器“${name}”。${choose(known, '请设置 TEAMLEAD_QUEUE_URL，并在那台机器上运行 teamlead worker。')}`,
   'last-member': () => '这是最后一名成员。请先用 /team add 添加成员，或使用 /team delete。',
   'member-idle': ({ name }) => `${name} 目前没有任务。请用 /team assign 分配，或在已完成任务的子区里留言。`,
   'unknown-task': ({ typed }) => `没有任务“${typed}”。请填写任务编号，例如 3；可用 /team status 查看。`,

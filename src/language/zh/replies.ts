@@ -39,6 +39,7 @@ export const replies: typeof english = {
     'no-slot': '正在排队，等有任务结束后开始。',
     paused: '团队已暂停，恢复后才会继续。用 /team resume 恢复。',
     'over-budget': '团队因预算用完而暂停，恢复后才会继续。可在 /team inbox 中处理。',
+    'machine-away': '正在排队，等可运行它的机器上线后开始。',
     'model-trouble': '正在排队，等模型恢复后开始。',
   },
   taken: '已处理。',

@@ -1,7 +1,10 @@
 import type { terminal as english } from '../en/terminal.ts';
 import { listOf } from '../phrasing.ts';
 
+import { workers } from './workers.ts';
+
 export const terminal: typeof english = {
+  workers,
   help: {
     about: '带领 Claude Code 智能体团队的 Discord 机器人。',
     settings: '设置来自环境变量，或当前目录下的 .env。',

@@ -1,0 +1,115 @@
+import { closeDecision } from '../decisions/lifecycle.ts';
+import type { Topic } from '../decisions/record.ts';
+import { joinOrOpen } from '../decisions/sharing.ts';
+import type { Receipt } from '../events.ts';
+import { DELAYS } from '../limits.ts';
+import { within } from '../parse-input.ts';
+import { markMilestone } from '../posts/publish.ts';
+import { decisionOf, isStuck } from '../tasks/queries.ts';
+import type { Task } from '../tasks/record.ts';
+import { isFinished } from '../tasks/record.ts';
+import { moveTo, requeue, stopProcesses } from '../tasks/transitions.ts';
+import type { Rules, Transaction } from '../transaction.ts';
+import { IGNORED, OK } from '../transaction.ts';
+import type { MachineEvent } from './record.ts';
+export const MACHINE_RULES: Rules<MachineEvent> = {
+  'machine-joined'(tx, { name, slots, boot }) {
+    const known = tx.state.machines[name];
+    const isSameProcess = known?.boot === boot;
+    if (known?.status === 'up' && isSameProcess) return IGNORED;
+    if (!known) within('machines', Object.keys(tx.state.machines).length + 1);
+    if (known?.status === 'up') stopJobsOn(tx, name);
+    const hasModelTrouble = isSameProcess ? known.hasModelTrouble : undefined;
+    tx.state.machines[name] = { name, slots, boot, status: 'up', since: tx.now, lastHeard: tx.now, hasModelTrouble };
+    return OK;
+  },
+  'machine-silent'(tx, { name, lastHeard }) {
+    const machine = tx.state.machines[name];
+    if (machine?.status !== 'up') return IGNORED;
+    Object.assign(machine, { status: 'silent', since: tx.now, lastHeard });
+    stopJobsOn(tx, name);
+    return OK;
+  },
+  'machine-lost'(tx, { name }) {
+    const machine = tx.state.machines[name];
+    if (machine?.status !== 'silent' || tx.now < machine.since + DELAYS.machineLost) return IGNORED;
+    Object.assign(machine, { status: 'lost', since: tx.now });
+    return OK;
+  },
+};
+
+/** The time that the bot was down is not held against a worker. */
+export function awaitMachines({ state, now }: Transaction): void {
+  for (const machine of Object.values(state.machines)) {
+    if (machine.status !== 'lost') Object.assign(machine, { status: 'silent', since: now });
+  }
+}
+
+/** Moves tasks off the machines that cannot run them. Those that are tied to one share a decision, for as long as that lasts. */
+export function reviewMachines(tx: Transaction): void {
+  const { machines, tasks, decisions } = tx.state;
+  const troubleOf = (name: string | undefined): 'lost' | 'model' | undefined => {
+    if (!name) return undefined;
+    const { status = 'lost', hasModelTrouble } = machines[name] ?? {};
+    return status === 'lost' ? 'lost' : hasModelTrouble && 'model';
+  };
+  for (const decision of Object.values(decisions)) {
+    const { topic } = decision;
+    if (topic.kind === 'machine' && troubleOf(topic.machine) !== topic.cause) closeDecision(tx, decision);
+  }
+  for (const task of Object.values(tasks)) {
+    const machine = task.isUnplaced ? undefined : (task.machine ?? task.tiedTo);
+    const cause = troubleOf(machine);
+    if (!machine || !cause) continue;
+    if (isFinished(task)) {
+      if (cause === 'lost') task.git.clone = 'none';
+    } else if (task.tiedTo === undefined && cause === 'lost') {
+      moveOff(tx, task);
+    } else if (
+      task.state.kind === 'queued' ||
+      (cause === 'lost' && (task.state.kind === 'polling' || task.state.kind === 'executing'))
+    ) {
+      holdForMachine(tx, task, { kind: 'machine', machine, cause });
+    }
+  }
+  for (const { name, status, since } of Object.values(machines)) {
+    const isNamed = Object.values(tx.state.teams).some(({ members }) =>
+      members.some((member) => member.machine === name),
+    );
+    if (status === 'lost' && tx.now - since > DELAYS.expiry && !isNamed) delete machines[name];
+  }
+}
+
+function holdForMachine(tx: Transaction, task: Task, topic: Topic): void {
+  requeue(tx, task);
+  moveTo(tx, task, { kind: 'blocked', decision: joinOrOpen(tx, task, topic).id });
+}
+
+/** The task goes on elsewhere from its last saved work. Its conversation, and what was opened to it, stay behind. */
+export function moveOff(tx: Transaction, task: Task): void {
+  const { machine, state } = task;
+  if (machine && task.hasRun) markMilestone(tx, task, { kind: 'moved', from: machine });
+  // What the user has to decide about the work itself still stands, as does a merge that is under way.
+  const isAboutWork =
+    isStuck(task) || state.kind === 'merging' || decisionOf(tx.state, task)?.topic.kind === 'question';
+  if (state.kind === 'queued') requeue(tx, task, state.next);
+  else if (!isAboutWork) requeue(tx, task);
+  Object.assign(task, { machine: undefined, tiedTo: undefined, isUnplaced: true });
+  Object.assign(task.grants, { actions: [], ports: [], read: [] });
+  task.conversation.session = undefined;
+  task.git.clone = 'none';
+}
+
+/** A worker has credentials of its own, so their failure says nothing of the other machines'. */
+export function noteModelTrouble(tx: Transaction, task: Task, detail: string): Receipt {
+  const machine = tx.state.machines[task.machine ?? ''];
+  if (!machine) return IGNORED;
+  machine.hasModelTrouble = true;
+  holdForMachine(tx, task, { kind: 'machine', machine: machine.name, cause: 'model', detail });
+  return OK;
+}
+
+function stopJobsOn(tx: Transaction, name: string): void {
+  for (const task of Object.values(tx.state.tasks))
+    if (task.machine === name && !isFinished(task)) stopProcesses(tx, task);
+}

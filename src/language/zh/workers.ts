@@ -1,0 +1,3 @@
+import type { workers as english } from '../en/workers.ts';
+
+export const workers: typeof english = {};
