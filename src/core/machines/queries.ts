@@ -1,7 +1,6 @@
 import type { Runtime } from '../bot/record.ts';
 import { refuse } from '../errors.ts';
 import { named } from '../parse-input.ts';
-import type {} from '../ports.ts';
 import type { State } from '../state.ts';
 import { takesSlot } from '../tasks/queries.ts';
 import type { Task } from '../tasks/record.ts';

@@ -2,7 +2,6 @@ import { messageLink } from 'discord.js';
 import { inboxOf } from '../../core/inbox/entries.ts';
 import { loadsOf } from '../../core/machines/queries.ts';
 import type { LastHeard } from '../../core/machines/record.ts';
-import type {} from '../../core/ports.ts';
 import type { Post, ViewOf } from '../../core/posts/record.ts';
 import type { State } from '../../core/state.ts';
 import { openTasks } from '../../core/tasks/queries.ts';
