@@ -7,6 +7,8 @@ import type { JobFolders } from '../system/paths.ts';
 /** What the bot knows of a clone. It lies beside the workspace, out of the member's reach, once the clone is whole. */
 const cloneRecord = z.object({
   branch: z.string(),
+  /** The attempt of the task that it was made for. */
+  attempt: z.number().default(0),
   /** The last commit that the bot made or vetted. */
   commit: z.string(),
   /** The commit that the bot made of the member's files for the last check. */
@@ -35,8 +37,8 @@ export function readRecord(folders: JobFolders): CloneRecord | undefined {
   return existsSync(fileOf(folders)) ? cloneRecord.parse(JSON.parse(readFileSync(fileOf(folders), 'utf8'))) : undefined;
 }
 
-export function newRecord(branch: string, commit: string): CloneRecord {
-  return cloneRecord.parse({ branch, commit });
+export function newRecord(branch: string, commit: string, attempt?: number): CloneRecord {
+  return cloneRecord.parse({ branch, commit, attempt });
 }
 
 export function writeRecord(folders: JobFolders, record: CloneRecord): void {

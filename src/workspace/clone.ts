@@ -9,6 +9,7 @@ import { canHoldFile, entryAt, filesIn, freeName, moveFile, removeFolder } from 
 import { createGit, type Git, listRefs } from './git.ts';
 import { type Blueprint, sanitizeGitFolder, writeGitFolder } from './git-folder.ts';
 import { type GitSettings, readGitSettings } from './git-settings.ts';
+import { type Owner, owners } from './owner.ts';
 import { forgetMoves } from './reflogs.ts';
 import { type Repository, refsOf, repositoryOf, type WorkspaceContext } from './repository.ts';
 
@@ -17,6 +18,8 @@ export interface Origin extends WorkspaceContext {
   team: Team;
   repository: Repository;
   settings: GitSettings;
+  /** Set if the repository is a mirror on a worker. */
+  owner?: Owner | undefined;
 }
 
 export interface Clone extends Origin {
@@ -32,16 +35,20 @@ export interface StartingPoint {
   commit: string;
   /** Other refs for the clone to have. */
   refs?: Map<string, string>;
+  /** Of the task that the clone is for. */
+  attempt?: number;
 }
 
 export async function originOf(context: WorkspaceContext, team: Team): Promise<Origin> {
   const repository = await repositoryOf(context, team);
-  return { ...context, team, repository, settings: await readGitSettings(repository, context.paths.home) };
+  const owner = owners.get(repository.path);
+  const settings = owner?.settings ?? (await readGitSettings(repository, context.paths.home));
+  return { ...context, team, repository, settings, owner };
 }
 
 /** Replaces whatever clone, or part of one, has this id. */
 export async function createClone(origin: Origin, id: string, start: StartingPoint): Promise<Clone> {
-  const clone = assemble(origin, id, newRecord(start.branch, start.commit));
+  const clone = assemble(origin, id, newRecord(start.branch, start.commit, start.attempt));
   const { folders } = clone;
   removeRecord(folders);
   await removeFolder(folders.workspace);
@@ -173,7 +180,7 @@ async function giveBack(clone: Clone): Promise<void> {
   remember(clone, { borrowed: false });
 }
 
-function assemble(origin: Origin, id: string, record: CloneRecord): Clone {
+export function assemble(origin: Origin, id: string, record: CloneRecord): Clone {
   const folders = origin.paths.job(id);
   return {
     ...origin,

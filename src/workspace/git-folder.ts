@@ -1,6 +1,7 @@
 import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { linesOf, sharedGitFolder } from '../system/git-layout.ts';
+import { realPath } from '../system/real-path.ts';
 import { entryAt } from './files.ts';
 import { cloneConfig, type GitSettings } from './git-settings.ts';
 
@@ -62,7 +63,7 @@ function writeSteering(folder: string, { lender, settings, commit, copied }: Blu
   const shallow = linesOf(join(source, 'shallow'));
   for (const name of ['hooks', 'refs/heads']) mkdirSync(join(folder, name), { recursive: true });
   write(folder, 'config', [cloneConfig(settings, commit)]);
-  write(folder, 'objects/info/alternates', [join(source, 'objects')]);
+  write(folder, 'objects/info/alternates', [realPath('objects', source)]);
   write(folder, 'info/exclude', [...settings.ignored, ...patternsFor(copied)]);
   if (shallow.length > 0) write(folder, 'shallow', shallow);
 }

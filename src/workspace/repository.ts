@@ -87,6 +87,8 @@ export interface TeamRefs {
   copies: string;
   /** Under its own id: each tip that the user has given a branch of the bot's. */
   pinned: string;
+  /** Under a task's id, an attempt and a branch's name: the base's tip when that attempt made a clone. */
+  clones: string;
 }
 
 export const BOT_REFS = 'refs/teamlead';
@@ -100,6 +102,7 @@ export function refsOf(team: { id: string }): TeamRefs {
     candidates: `${all}/candidates`,
     copies: `${all}/copies`,
     pinned: `${all}/pinned`,
+    clones: `${all}/clones`,
   };
 }
 

@@ -16,6 +16,7 @@ export async function fillSubmodules(clone: Clone, parent = '', parentGit = clon
   for (const [name, commit] of await submodulesIn(parentGit, 'HEAD')) {
     const path = join(parent, name);
     const lender = join(repository.path, path);
+    await clone.owner?.fetchSubmodule(path, commit);
     const isReachable = isDirect(folders.workspace, path) && isDirect(repository.path, path);
     if (clone.record.submodules[path] === commit || !isReachable || !existsSync(join(lender, '.git'))) continue;
     mkdirSync(join(folders.workspace, path), { recursive: true });

@@ -22,7 +22,7 @@ export function reserveBranch(origin: Origin, task: Task): Promise<StartingPoint
     repository: { git },
     team,
   } = origin;
-  const { work, bases } = refsOf(team);
+  const { work, bases, clones } = refsOf(team);
   const base = `refs/heads/${team.base}`;
   return reserving.add(async () => {
     const refs = await listRefs(git, base, 'refs/tags', ...NAMES_IN_USE);
@@ -36,12 +36,26 @@ export function reserveBranch(origin: Origin, task: Task): Promise<StartingPoint
     await updateRefs(git, [
       ['update', `${bases}/${tip}`, tip],
       ['update', `${work}/${branch}`, saved || tip],
+      ['update', `${clones}/${refWord(task.id)}/${task.attempt}/${branch}`, tip],
     ]);
     return {
       branch,
       commit,
+      attempt: task.attempt,
       refs: new Map([...refs].filter(([name]) => name === base || name.startsWith('refs/tags/'))),
     };
+  });
+}
+
+/** The clones that have been made for a task, on any machine. */
+export async function clonesOf(
+  { repository, team }: Origin,
+  task: Task,
+): Promise<{ attempt: number; branch: string }[]> {
+  const folder = `${refsOf(team).clones}/${refWord(task.id)}`;
+  return Array.from((await listRefs(repository.git, folder)).keys(), (ref) => {
+    const [attempt, ...branch] = ref.slice(folder.length + 1).split('/');
+    return { attempt: Number(attempt), branch: branch.join('/') };
   });
 }
 
@@ -51,7 +65,8 @@ export async function planBranch({ repository, team }: Origin, planId: string): 
 }
 
 /** Puts `commit`, which is in the repository, on `branch`, or on a spare one if that would disturb the user. */
-export async function saveBranch({ repository, team }: Origin, branch: string, commit: string): Promise<void> {
+export async function saveBranch({ repository, team, owner }: Origin, branch: string, commit: string): Promise<void> {
+  if (owner) return owner.saveBranch(branch, commit);
   const record = `${refsOf(team).work}/${branch}`;
   const lastSaved = await commitAt(repository.git, record);
   for (let name = branch; ; name += SPARE_SUFFIX) {

@@ -151,7 +151,11 @@ export class Workbench {
     Object.assign(task.git, { branch: event.branch, pull: [] });
     task.attempt++;
     task.hasRun = true;
-    return Object.assign(this.folder(this.paths.job(task.id).workspace), event);
+    return Object.assign(this.folder(this.workspaceOf(task.id)), event);
+  }
+
+  workspaceOf(id: string): string {
+    return this.paths.job(id).workspace;
   }
 
   check(number: number): Promise<Event> {

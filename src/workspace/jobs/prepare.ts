@@ -2,16 +2,7 @@ import { join } from 'node:path';
 import type { JobContext, JobOf } from '../../core/ports.ts';
 import type { Task } from '../../core/tasks/record.ts';
 import { droppedStart } from '../changes.ts';
-import {
-  borrow,
-  type Clone,
-  checkOut,
-  createClone,
-  fetchMissingFiles,
-  openClone,
-  originOf,
-  remember,
-} from '../clone.ts';
+import { borrow, type Clone, checkOut, createClone, fetchMissingFiles, originOf, remember } from '../clone.ts';
 import { cloneBase } from '../clones.ts';
 import { entryAt } from '../files.ts';
 import { commitAt, updateRefs } from '../git.ts';
@@ -20,9 +11,10 @@ import { replay, stack } from '../history/replay.ts';
 import { refsOf, tipOf, type WorkspaceContext } from '../repository.ts';
 import { commitWork, isRebasing } from '../saving/commit-work.ts';
 import { rescueLeftCommits } from '../saving/left-commits.ts';
-import { transferWork } from '../saving/save-work.ts';
+import { signWork, transferWork } from '../saving/save-work.ts';
 import { noteProvided, uncommittedFiles } from '../saving/unsaved-files.ts';
 import { planBranch, reserveBranch } from '../task-branch.ts';
+import { openTaskClone } from '../task-clone.ts';
 import { completeClone, type Failure, runSetup, setupOf, type Terms } from '../team-commands.ts';
 import { applySnapshot, countUncommitted } from '../uncommitted.ts';
 
@@ -36,7 +28,7 @@ export async function prepare(
   const origin = await originOf(context, team);
   // Until a member has run, a new clone loses nothing, and has the newest work of the base and the predecessors.
   const leftOut = task.hasRun || task.git.wip ? undefined : countUncommitted(origin);
-  const existing = task.hasRun ? await openClone(origin, task.id) : undefined;
+  const existing = task.hasRun ? await openTaskClone(origin, task) : undefined;
   const clone = existing ?? (await createClone(origin, task.id, await reserveBranch(origin, task)));
   // Only the member can finish a rebase, so it has to be let in. The merge is tried again when the work is done.
   if (!isRebasing(clone)) await takeIn(clone, task);
@@ -92,6 +84,10 @@ async function takeIn(clone: Clone, task: Task): Promise<void> {
     const commit = await git(['rev-parse', 'HEAD']);
     remember(clone, { commit, conflicts: [...new Set([...clone.record.conflicts, ...conflicts])] });
   });
+  if (!clone.owner) return;
+  // Checkpoints will rest on this commit, and what has once been saved is not signed later.
+  await transferWork(clone);
+  await signWork(clone);
 }
 
 async function advanceBase(clone: Clone, tip: string): Promise<void> {

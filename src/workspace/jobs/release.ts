@@ -1,10 +1,11 @@
 import type { JobContext, JobOf } from '../../core/ports.ts';
-import { openClone, originOf, removeJobFolders } from '../clone.ts';
+import { originOf, removeJobFolders } from '../clone.ts';
 import { readRecord } from '../clone-record.ts';
 import { commitAt } from '../git.ts';
 import type { WorkspaceContext } from '../repository.ts';
 import { keepLeftovers, markAnnounced, unannounced } from '../saving/keep-leftovers.ts';
 import { saveWork } from '../saving/save-work.ts';
+import { openTaskClone } from '../task-clone.ts';
 
 export async function release(context: WorkspaceContext, job: JobOf<'release'>, { submit }: JobContext): Promise<void> {
   const { task } = job;
@@ -26,7 +27,7 @@ async function save(
 ): Promise<{ saved: boolean; failure?: string }> {
   if (!task.hasRun) return { saved: false };
   const origin = await originOf(context, team);
-  const clone = await openClone(origin, task.id);
+  const clone = await openTaskClone(origin, task);
   // The check has saved a done task's work, and no member has run since.
   if (clone && task.state.kind !== 'done') await saveWork(clone, task, 'unfinished');
   if (clone) await keepLeftovers(clone, task);

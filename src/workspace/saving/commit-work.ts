@@ -34,7 +34,7 @@ export async function commitWork(clone: Clone, { number, git: wishes }: Task): P
 }
 
 /** Takes out of the index what does not belong there. `filtered` has the fingerprint of each file that a filter took. */
-async function vetIndex(
+export async function vetIndex(
   clone: Clone,
   wishes: Wishes,
 ): Promise<{ withheld: Map<string, Leftover['kind']>; filtered: Map<string, string> }> {
@@ -47,7 +47,7 @@ async function vetIndex(
   const filtered = new Map<string, string>();
   for (const { path, mode } of staged) {
     const objection = objections.get(path);
-    const stored = objection === 'filter' && (await storeFiltered(clone, path));
+    const stored = objection === 'filter' && (await storeFiltered(clone, path, join(folders.workspace, path)));
     if (stored) {
       await git(['update-index', '--add', '-z', '--index-info'], `${mode} ${stored}\t${path}\0`);
       filtered.set(path, await fingerprintOf(join(folders.workspace, path)));

@@ -1,5 +1,4 @@
-import { join } from 'node:path';
-import type { Clone } from '../clone.ts';
+import type { Clone, Origin } from '../clone.ts';
 import { entryAt } from '../files.ts';
 import { listFiles, type Version } from '../flags/changed-files.ts';
 import { type Git, nulSeparated } from '../git.ts';
@@ -23,7 +22,10 @@ export async function filtersOf(git: Git, paths: string[]): Promise<Map<string, 
 export async function needingFilters(clone: Clone, files: Version[]): Promise<Version[]> {
   const { git, repository, settings, record } = clone;
   const paths = files.map(({ path }) => path);
-  const [owners, clones] = await Promise.all([filtersOf(repository.git, paths), filtersOf(git, paths)]);
+  const [owners, clones] = await Promise.all([
+    clone.owner?.filtersOf(paths) ?? filtersOf(repository.git, paths),
+    filtersOf(git, paths),
+  ]);
   const matters = (filter = 'lfs'): boolean =>
     filter !== 'lfs' && (settings.filters.has(filter) || ENCRYPTS.test(filter));
   const filtered = files.filter(({ path }) => matters(owners.get(path)) || matters(clones.get(path)));
@@ -42,13 +44,15 @@ export async function needingFilters(clone: Clone, files: Version[]): Promise<Ve
 
 /** Stores a file through the owner's own filter, and gives its object. If that cannot be done, it gives nothing. */
 export async function storeFiltered(
-  { repository, settings, folders }: Clone,
+  { repository, settings, owner }: Origin,
   path: string,
+  file: string,
 ): Promise<string | undefined> {
   const { git } = repository;
+  if (!entryAt(file)?.isFile()) return undefined;
+  if (owner) return owner.storeFiltered(path, file);
   const filter = (await filtersOf(git, [path])).get(path);
-  const file = join(folders.workspace, path);
-  if (!filter || !settings.filters.has(filter) || !entryAt(file)?.isFile()) return undefined;
+  if (!filter || !settings.filters.has(filter)) return undefined;
   // Otherwise git stores the plain content when the filter fails.
   const required = ['-c', `filter.${filter}.required=true`];
   return git([...required, 'hash-object', '-w', '--stdin', `--path=${path}`], { file }).catch(() => undefined);

@@ -27,13 +27,13 @@ const NAMES_LISTED = 10;
 const NOTHING: KeptWork = { branches: [], names: [], count: 0, files: [] };
 
 /** Puts what only the clone has where it outlasts the clone. Safe to repeat. Its work must have been committed. */
-export async function keepLeftovers(clone: Clone, task: Task): Promise<void> {
+export async function keepLeftovers(clone: Clone, task: Task, more: LeftCommit[] = []): Promise<void> {
   const folder = clone.paths.kept(task.id);
   const unsaved = await unsavedFiles(clone);
   const files = task.state.kind === 'done' ? await withoutArtifacts(clone, task, unsaved) : unsaved;
   const branches: string[] = [];
   const kept: Leftover[] = [];
-  for (const left of await leftCommits(clone)) {
+  for (const left of [...more, ...(await leftCommits(clone))]) {
     const { commit } = left;
     const branch = await keepAsBranch(clone, task, left);
     if (branch) branches.push(branch);

@@ -28,7 +28,8 @@ export async function listLeftovers(clone: Clone, task: Task, files: Leftover[])
 async function maybeWork({ git, record, team }: Clone, { kind, name }: Leftover): Promise<boolean> {
   if (kind !== 'artifact') return false;
   const search = ['grep', '--quiet', '--fixed-strings', '-e', basename(name), record.commit, '--'];
-  return (team.project && !PICTURE.test(name)) || (await git.ask(search)) !== undefined;
+  // A worker's mirror of the bot's own repository is a project without a name.
+  return (team.project?.name && !PICTURE.test(name)) || (await git.ask(search)) !== undefined;
 }
 
 export function byFolder(files: Leftover[]): Leftover[] {

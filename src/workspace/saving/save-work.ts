@@ -56,7 +56,8 @@ export async function saveWork(
   const commit = await signWork(clone);
   const tip = await commitAt(clone.repository.git, `refs/heads/${clone.team.base}`);
   const changes = tip === undefined ? undefined : await measure(clone, commit, tip);
-  if (changes?.start !== commit) await saveBranch(clone, clone.record.branch, commit);
+  // The owner hears even of no change, since it may have a checkpoint to drop.
+  if (changes?.start !== commit || clone.owner) await saveBranch(clone, clone.record.branch, commit);
   return changes;
 }
 
@@ -65,7 +66,8 @@ export async function signWork(clone: Clone): Promise<string> {
   if (!clone.settings.signsCommits) return clone.record.commit;
   try {
     const { commit: unsigned, amendable } = clone.record;
-    const signed = await signNewCommits(clone.repository.git, unsigned);
+    const { repository, owner } = clone;
+    const signed = await (owner?.signNewCommits(unsigned) ?? signNewCommits(repository.git, unsigned));
     const commit = signed.get(unsigned) ?? unsigned;
     await noteCopies(clone, new Map(signed.entries().map(([original, copy]) => [copy, [original]])));
     await pointAt(clone, commit);
