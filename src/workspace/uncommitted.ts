@@ -87,5 +87,5 @@ async function treeOfFiles({ git, path }: Repository): Promise<string> {
   await cp(resolve(path, await git(['rev-parse', '--git-path', 'index'])), index, { preserveTimestamps: true });
   const aside = git.with({ GIT_INDEX_FILE: index });
   await aside(['add', '--all']);
-  return aside(['write-tree']);
+  return await aside(['write-tree']);
 }

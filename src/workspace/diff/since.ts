@@ -39,7 +39,7 @@ export async function earlierTree(place: Place, previous: string, start: string)
     settled += base ? `${base.mode} ${merged ?? base.id}\t${path}\0` : `0 ${versions[0]?.id}\t${path}\0`;
   }
   await git(['-c', 'core.splitIndex=false', 'update-index', '-z', '--index-info'], settled);
-  return git(['write-tree']);
+  return await git(['write-tree']);
 }
 
 async function mergeFile(git: Git, folder: string, ids: [string, string, string]): Promise<string> {
