@@ -1,10 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { copyFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { expect } from 'vitest';
 import type { Event } from '../../src/core/events.ts';
 import type { AskBot, Parcel } from '../../src/core/machines/ports.ts';
 import type { Handlers, JobContext, JobOf } from '../../src/core/ports.ts';
 import type { Job } from '../../src/core/subjects.ts';
+import type { Task } from '../../src/core/tasks/record.ts';
 import { describeError } from '../../src/language/wording.ts';
 import type { Clock } from '../../src/system/clock.ts';
 import { createSecrets } from '../../src/system/secrets.ts';
@@ -31,6 +33,7 @@ export class RemoteBench extends Workbench {
   readonly requests: { type: string; bytes: number }[] = [];
   /** Called before the bot hears of a request. */
   onRequest: (type: string) => void = () => {};
+  onAnswer: (type: string) => void = () => {};
 
   override async run<K extends keyof WorkspaceHandlers>(kind: K, fields: Partial<JobOf<K>>): Promise<Event> {
     if (!this.worker || !['prepare', 'check', 'release'].includes(kind)) return super.run(kind, fields);
@@ -49,6 +52,19 @@ export class RemoteBench extends Workbench {
     return job as never;
   }
 
+  runJob(number: number, more: Partial<Task> = {}): JobOf<'run'> {
+    return this.job('run', {
+      task: { ...this.task(number), files: [], conversation: { history: [], inbox: [] }, ...more },
+    });
+  }
+
+  /** Has a member's run save a checkpoint, as it does before a `wait`. */
+  async checkpoint(number: number): Promise<void> {
+    const job = this.runJob(number);
+    const event = { type: 'wait-started', task: job.task.id } as Event;
+    await this.start(job, { run: async (_, { submit }) => void (await submit(event)) }).ended;
+  }
+
   /** Starts a job on the worker. `events` are as the bot would store them. */
   start(first: Job, handlers: Partial<Handlers>): { events: Event[]; ended: Promise<void>; change(job: Job): void } {
     const events: Event[] = [];
@@ -64,7 +80,11 @@ export class RemoteBench extends Workbench {
       },
     };
     const ask: AskBot = (request) => this.ask(job, request);
-    const worker = { ...(this.worker as WorkspaceContext), clock: this.clock };
+    const worker = {
+      ...(this.worker as WorkspaceContext),
+      clock: this.clock,
+      logger: { warn: ({ err }: { err: unknown }) => expect.soft(err).toBeUndefined() } as never,
+    };
     return {
       events,
       ended: createRemoteRunner(worker, handlers)(context, ask),
@@ -90,6 +110,7 @@ export class RemoteBench extends Workbench {
     const answer = await this.server.answer(job, { data: overTheWire(data), file: sent });
     const received = answer.file && carry(answer.file);
     for (const used of [sent, answer.isTemporary && answer.file]) if (used) rmSync(used);
+    this.onAnswer(type);
     return { data: overTheWire(answer.data), file: received };
   }
 }

@@ -52,8 +52,12 @@ export async function stageWork(clone: Clone, insisted: string[] = []): Promise<
   return large;
 }
 
-async function tooLargeAmong({ git, folders, settings }: Clone, paths: string[]): Promise<string[]> {
-  const large = paths.filter((path) => (entryAt(join(folders.workspace, path))?.size ?? 0) > LARGEST_FILE);
+export async function tooLargeAmong(
+  { git, folders, settings }: Clone,
+  paths: string[],
+  folder = folders.workspace,
+): Promise<string[]> {
+  const large = paths.filter((path) => (entryAt(join(folder, path))?.size ?? 0) > LARGEST_FILE);
   const filters = settings.usesLfs ? await filtersOf(git, large) : undefined;
   return large.filter((path) => filters?.get(path) !== 'lfs');
 }

@@ -24,14 +24,19 @@ export async function writeParcel(
   }
 }
 
-/** A pack of what is reachable from `tips`, and not from those of `others` that the repository has. */
+/**
+ * A pack of what is reachable from `tips`, and not from those of `others` that the repository has. The files of
+ * `sibling`, a commit that need not be in their history, are left out too.
+ */
 export async function packHistory(
   context: WorkspaceContext,
   git: Git,
   tips: string[],
   others: Iterable<string>,
+  sibling?: string,
 ): Promise<string> {
-  return pack(context, git, ['--revs'], revisions(tips, await commitsAmong(git, others)));
+  const known = [...(await commitsAmong(git, others)), ...(sibling ? [`${sibling}^{tree}`] : [])];
+  return pack(context, git, ['--revs'], revisions(tips, known));
 }
 
 /** A pack of one commit with its files, and none of its history. */

@@ -10,7 +10,8 @@ import { receiveArtifact, receiveKept, receiveLarge } from './bot/receive-files.
 import { filter, save, sign } from './bot/receive-work.ts';
 import { archiveCopy, packPartial, packSubmodule } from './bot/supply.ts';
 import { packHistory } from './packs.ts';
-import { asRemoteJob, attachmentsOf, type RemoteJob, type Request, request } from './protocol.ts';
+import { asRemoteJob, attachmentsOf, type RemoteJob, type Request, request, taskIdOf } from './protocol.ts';
+import { inTurn } from './turns.ts';
 
 type Answer = Awaited<ReturnType<TransferServer['answer']>>;
 
@@ -54,7 +55,10 @@ async function answer(context: WorkspaceContext, job: RemoteJob, asked: Request,
     case 'sign':
       return { ...(await sign(await originOf(context, team), job, asked.commit, fileOf(parcel))), isTemporary: true };
     case 'save':
-      return { data: await save(await originOf(context, team), job, asked, fileOf(parcel)) };
+      // A checkpoint that its run has stopped waiting for must not land on top of the next job's save.
+      return {
+        data: await inTurn(taskIdOf(job), async () => save(await originOf(context, team), job, asked, fileOf(parcel))),
+      };
     case 'put-large':
       return { data: await receiveLarge(await originOf(context, team), fileOf(parcel)) };
     case 'put-artifact':

@@ -10,11 +10,11 @@ import { copyPath } from '../../copy.ts';
 import { entryAt } from '../../files.ts';
 import { listRefs, updateRefs } from '../../git.ts';
 import { pinAdditions } from '../../history/copies.ts';
-import { refsOf, tipOf } from '../../repository.ts';
+import { refsOf, refWord, tipOf } from '../../repository.ts';
 import { reserveBranch } from '../../task-branch.ts';
 import { currentClones } from '../../task-clone.ts';
 import { commitsAmong } from '../packs.ts';
-import type { Description, RemoteJob, RequestOf } from '../protocol.ts';
+import { type Description, type RemoteJob, type RequestOf, taskIdOf } from '../protocol.ts';
 
 const SHARED = /^refs\/(tags|remotes)\//;
 
@@ -29,7 +29,11 @@ export async function describe(origin: Origin, job: RemoteJob, asked: RequestOf<
     Promise.all(team.copy.map((typed) => describeCopy(repository.path, typed))),
   ]);
   if (tip) all.set(`refs/heads/${team.base}`, tip);
-  const { shared = [], own = [] } = Object.groupBy(all, ([name]) => (SHARED.test(name) ? 'shared' : 'own'));
+  const { clones } = refsOf(team);
+  const { shared = [], own = [] } = Object.groupBy(all, ([name]) => {
+    if (name.startsWith(`${clones}/`) && !name.startsWith(`${clones}/${refWord(taskIdOf(job))}/`)) return 'unneeded';
+    return SHARED.test(name) ? 'shared' : 'own';
+  });
   const digest = hash('sha256', shared.join());
   return {
     refs: own,

@@ -7,27 +7,24 @@ import { type Owner, owners } from '../../owner.ts';
 import { refsOf, repositoryAt } from '../../repository.ts';
 import { packHistory } from '../packs.ts';
 import type { RequestOf } from '../protocol.ts';
+import { inTurn } from '../turns.ts';
 import { type FullDescription, settingsOf, tipsOf, writeRepository } from './mirror.ts';
-import { inTurn } from './turns.ts';
 import { fetchPack, storePack, type Visit } from './update-mirror.ts';
 
-/** While `use` runs, the mirror passes on to the bot what only the owner's repository can do. */
-export async function withOwner<T>(visit: Visit, description: FullDescription, use: () => Promise<T>): Promise<T> {
+/** Until this is disposed of, the mirror passes on to the bot what only the owner's repository can do. */
+export function connectOwner(visit: Visit, description: FullDescription): Disposable {
   owners.set(visit.mirror.path, remoteOwner(visit, description));
-  try {
-    return await use();
-  } finally {
-    owners.delete(visit.mirror.path);
-  }
+  return { [Symbol.dispose]: () => void owners.delete(visit.mirror.path) };
 }
 
 function remoteOwner(visit: Visit, description: FullDescription): Owner {
   const { bot, mirror } = visit;
   const { git } = repositoryAt(visit, mirror.path);
   const onBot = new Set(tipsOf(description));
+  let lastSaved: string | undefined;
 
   async function pack(tips: string[]): Promise<{ file: string } & AsyncDisposable> {
-    const file = await packHistory(visit, git, tips, onBot);
+    const file = await packHistory(visit, git, tips, onBot, lastSaved);
     return { file, [Symbol.asyncDispose]: () => rm(file, { force: true }) };
   }
 
@@ -52,6 +49,7 @@ function remoteOwner(visit: Visit, description: FullDescription): Owner {
       await using sent = await pack([commit, ...copies.map(({ original }) => original)]);
       await bot({ type: 'save', branch, commit, copies }, sent.file);
       onBot.add(commit);
+      lastSaved = commit;
     },
     fetchSubmodule: (path, commit) => inTurn(mirror.store, () => fetchSubmodule(visit, description, path, commit)),
   };

@@ -1,11 +1,12 @@
 import { mkdir, readlink, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join, relative } from 'node:path';
 import type { Verdict } from '../../../core/checks/record.ts';
-import type { Event } from '../../../core/events.ts';
+import type { Event, Receipt } from '../../../core/events.ts';
+import type { Submit } from '../../../core/ports.ts';
 import type { KeptWork } from '../../../core/tasks/result.ts';
 import type { Artifact, StoredFile } from '../../../core/values.ts';
 import { isWithin } from '../../../system/real-path.ts';
-import { entryAt, filesIn } from '../../files.ts';
+import { entryAt, filesIn, removeFolder } from '../../files.ts';
 import { writeParcel } from '../packs.ts';
 import { localPath } from './local-job.ts';
 import type { Visit } from './update-mirror.ts';
@@ -13,8 +14,16 @@ import type { Visit } from './update-mirror.ts';
 /** More than this, such as a training run's output, is not for the small machine that a bot may be on. */
 const MOST_KEPT = { bytes: 1024 ** 3, files: 2000 };
 
-/** Sends the files that an event names, and gives the event with their places on the bot. */
-export async function sendFiles(visit: Visit, event: Event): Promise<Event> {
+/** Submits an event once the files that it names are on the bot, with their places there. */
+export async function submitWithFiles(visit: Visit, submit: Submit, event: Event): Promise<Receipt> {
+  const sent = await sendFiles(visit, event);
+  const receipt = await submit(sent);
+  const areAllSent = sent.type === 'released' && sent.kept && !sent.kept.folder;
+  if (areAllSent && receipt.kind !== 'ignored') await removeFolder(visit.paths.kept(sent.task));
+  return receipt;
+}
+
+async function sendFiles(visit: Visit, event: Event): Promise<Event> {
   switch (event.type) {
     case 'reported': {
       const artifacts: Artifact[] = [];

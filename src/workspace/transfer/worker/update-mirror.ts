@@ -7,6 +7,7 @@ import type { Git } from '../../git.ts';
 import { refsOf, repositoryAt, type WorkspaceContext } from '../../repository.ts';
 import { type RemoteJob, type Request, taskIdOf } from '../protocol.ts';
 import { tar } from '../tar.ts';
+import { inTurn } from '../turns.ts';
 import type { BotClient } from './bot-client.ts';
 import {
   type FullDescription,
@@ -17,7 +18,6 @@ import {
   writeRefs,
   writeRepository,
 } from './mirror.ts';
-import { inTurn } from './turns.ts';
 
 /** A job on a worker, with the means to ask about it. */
 export interface Visit extends WorkspaceContext {
@@ -93,9 +93,13 @@ async function fetchPartial(visit: Visit, { refs, commits, branch }: FullDescrip
 async function fetchCopies(visit: Visit, { copy }: FullDescription): Promise<void> {
   const { mirror, bot } = visit;
   const placed = readDescription(mirror.root)?.copy ?? [];
+  for (const old of placed) {
+    if (old.version && !copy.some(({ version }) => version === old.version))
+      await removeFolder(join(mirror.path, old.path));
+  }
   for (const { path, version } of copy) {
     const target = join(mirror.path, path);
-    if (!version || (entryAt(target) && placed.some((old) => old.version === version))) continue;
+    if (!version || entryAt(target)) continue;
     const archive = join(mirror.store, 'copies', version);
     if (!existsSync(archive)) {
       await using reply = await bot({ type: 'get-copy', path });
@@ -105,7 +109,7 @@ async function fetchCopies(visit: Visit, { copy }: FullDescription): Promise<voi
     }
     await utimes(archive, new Date(), new Date());
     const draft = join(mirror.root, 'unpacking');
-    await Promise.all([draft, target].map(removeFolder));
+    await removeFolder(draft);
     for (const folder of [draft, dirname(target)]) await mkdir(folder, { recursive: true });
     await tar(visit, draft, ['--no-same-owner', '-xf', archive]);
     for (const name of await readdir(draft)) await rename(join(draft, name), target);
