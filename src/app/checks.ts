@@ -38,9 +38,11 @@ export async function checkGit(env: NodeJS.ProcessEnv): Promise<Finding> {
     : failed(wording.doctor.noGit(OLDEST_GIT));
 }
 
-export async function checkSandbox(machine: Machine): Promise<Finding> {
+export async function checkSandbox(machine: Machine, role: 'bot' | 'worker' = 'bot'): Promise<Finding> {
   const probe = await probeSandbox(machine);
-  return probe.works ? passed(wording.doctor.sandboxWorks) : warned(wording.doctor.noSandbox(probe));
+  if (probe.works) return passed(wording.doctor.sandboxWorks);
+  if (role === 'bot') return warned(wording.doctor.noSandbox(probe));
+  return failed(wording.doctor.noSandbox(probe, wording.workers.needsSandbox));
 }
 
 function rank(version: string): number {

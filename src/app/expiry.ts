@@ -3,11 +3,16 @@ import { basename, dirname, join } from 'node:path';
 import { transcriptFolder } from '../agents/claude/provider.ts';
 import type { AgentDeps } from '../agents/deps.ts';
 import { DAY, DELAYS, MINUTE } from '../core/limits.ts';
-import { endOf, isTaskId } from '../core/tasks/queries.ts';
+import { isTaskId } from '../core/tasks/queries.ts';
 import { entryAt, filesIn, MOVED_SUFFIX, removeFolder } from '../workspace/files.ts';
 import { BUNDLES } from '../workspace/saving/keep-leftovers.ts';
 
-type Dependencies = Pick<AgentDeps, 'paths' | 'provider' | 'engine' | 'clock' | 'logger'>;
+interface Dependencies extends Pick<AgentDeps, 'paths' | 'provider' | 'clock' | 'logger'> {
+  /** When a task ended, if it is known to have. */
+  endOfTask(id: string): Promise<number | undefined>;
+  /** The records whose files must stay. */
+  liveRecords(): object;
+}
 
 /** Once a day, removes what finished work left behind long ago. Returns a function that stops this. */
 export function keepExpiring(dependencies: Dependencies): () => void {
@@ -40,8 +45,8 @@ async function expireTranscripts(dependencies: Dependencies): Promise<void> {
 
 /** Whatever an open task, an unmerged outcome or any other live record names stays, however old it is. */
 async function expireFiles(dependencies: Dependencies): Promise<void> {
-  const { paths, engine, clock } = dependencies;
-  const live = JSON.stringify(engine.state());
+  const { paths, liveRecords, clock } = dependencies;
+  const live = JSON.stringify(liveRecords());
   for (const parent of [paths.uploads, dirname(paths.artifacts('task')), dirname(paths.kept('task'))]) {
     for (const name of await namesIn(parent)) {
       const folder = join(parent, name);
@@ -55,9 +60,8 @@ async function expireFiles(dependencies: Dependencies): Promise<void> {
   }
 }
 
-async function endedLongAgo({ engine, clock }: Dependencies, taskId: string): Promise<boolean> {
-  const task = await engine.find('tasks', taskId);
-  const endedAt = task && endOf(task);
+async function endedLongAgo({ endOfTask, clock }: Dependencies, taskId: string): Promise<boolean> {
+  const endedAt = await endOfTask(taskId);
   return endedAt !== undefined && clock.now() - endedAt > DELAYS.expiry;
 }
 

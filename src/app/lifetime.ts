@@ -1,6 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { problemOf } from '../core/errors.ts';
 import type { Logger } from '../system/logger.ts';
+import { Rejected } from '../workers/rejection.ts';
 
 /** A service manager restarts the bot after `failed`, but not after `misconfigured`, which only a person can fix. */
 export const EXIT = { failed: 1, misconfigured: 2 } as const;
@@ -12,7 +13,8 @@ const STOP_DEADLINE_MS = 4500;
 export class Misconfigured extends Error {}
 
 export function exitCodeOf(error: unknown): number {
-  return error instanceof Misconfigured || problemOf(error, 'discord-token') ? EXIT.misconfigured : EXIT.failed;
+  const needsPerson = error instanceof Misconfigured || error instanceof Rejected || problemOf(error, 'discord-token');
+  return needsPerson ? EXIT.misconfigured : EXIT.failed;
 }
 
 export interface Lifetime {

@@ -2,7 +2,9 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { phrase } from '../language/phrasing.ts';
 import { describeError, languageOfLocale, TERMINAL } from '../language/wording.ts';
+import { Rejected, type Rejection } from '../workers/rejection.ts';
 
 const { LC_ALL, LC_MESSAGES, LANG } = process.env;
 
@@ -12,6 +14,7 @@ export const language = languageOfLocale(LC_ALL || LC_MESSAGES || LANG || '');
 export const wording = TERMINAL[language];
 
 export function explainError(error: unknown): string {
+  if (error instanceof Rejected) return phrase<Rejection, 'code'>(wording.workers.rejections, 'code', error.rejection);
   return describeError(error, language);
 }
 

@@ -5,6 +5,7 @@ import { askBot } from '../app/control/client.ts';
 import {
   assignAnswer,
   logsAnswer,
+  type MachineStatus,
   type Status,
   statusAnswer,
   type TeamStatus,
@@ -29,7 +30,7 @@ const PUBLIC_STATES: Record<string, string> = {
   failing: 'blocked',
 };
 
-const { board, taskStates } = WORDING[language].cards;
+const { board, taskStates, machines: machineWords } = WORDING[language].cards;
 const { kinds } = WORDING[language].inbox;
 
 export async function status({ json }: { json?: boolean }): Promise<void> {
@@ -37,16 +38,28 @@ export async function status({ json }: { json?: boolean }): Promise<void> {
   console.log(json ? JSON.stringify(answer, withPublicStates, 2) : describe(answer));
 }
 
-function describe({ teams, sandbox, credentials, modelTrouble }: Status): string {
+function describe({ teams, machines, sandbox, credentials, modelTrouble }: Status): string {
   const warnings = [
     !sandbox && board.warnings['no-sandbox'],
     !credentials && board.warnings['no-credentials'],
     modelTrouble && board.trouble[modelTrouble],
   ];
   return joinPresent(
-    [...(teams.length > 0 ? teams.map(describeTeam) : [wording.control.noTeams]), ...warnings],
+    [
+      ...(teams.length > 0 ? teams.map(describeTeam) : [wording.control.noTeams]),
+      machines?.map(describeMachine).join('\n'),
+      ...warnings,
+    ],
     '\n\n',
   );
+}
+
+function describeMachine({ name, status, running, slots, heardAt }: MachineStatus): string {
+  return joinPresent([
+    name,
+    status === 'up' ? machineWords.load(running, slots) : machineWords[status],
+    heardAt !== undefined && `${machineWords.heard} ${new Date(heardAt).toLocaleString(language)}`,
+  ]);
 }
 
 function describeTeam(team: TeamStatus): string {

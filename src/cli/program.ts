@@ -13,7 +13,7 @@ export async function runProgram(): Promise<void> {
 
 /** Each subcommand is loaded when it is run, so that a quick one does not pay for discord.js. */
 export function createProgram(): Command {
-  const { help } = wording;
+  const { help, workers } = wording;
   const program = new Command('teamlead')
     .description(help.about)
     .helpOption('-h, --help', help.help)
@@ -29,13 +29,19 @@ export function createProgram(): Command {
 
   program.command('start').description(help.start).action(startOrSetUp);
   program
+    .command('worker')
+    .description(workers.help.worker)
+    .option('--name <name>', workers.help.name)
+    .action(async ({ name }) => (await import('../app/start.ts')).startWorker(name));
+  program
     .command('setup')
     .description(help.setup)
     .action(async () => (await import('./setup/setup.ts')).setup());
   program
     .command('doctor')
     .description(help.doctor)
-    .action(async () => (await import('./doctor/doctor.ts')).doctor());
+    .option('--worker', workers.help.doctor)
+    .action(async (options) => (await import('./doctor/doctor.ts')).doctor(options));
   program
     .command('status')
     .description(help.status)
@@ -66,7 +72,9 @@ export function createProgram(): Command {
   program
     .command('service')
     .description(help.service)
-    .action(async () => (await import('./service/service.ts')).service());
+    .option('--worker', workers.help.service)
+    .option('--name <name>', workers.help.name)
+    .action(async (options) => (await import('./service/service.ts')).service(options));
   return program;
 }
 

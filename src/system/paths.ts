@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { realPath } from './real-path.ts';
 
 /** The folders of one task, plan or merge. */
@@ -25,6 +25,8 @@ export interface Paths extends Roots {
   socket: string;
   /** Files that users attach. */
   uploads: string;
+  /** Files on their way to or from another machine. */
+  parcels: string;
   /** The parent of all jobs' folders. */
   work: string;
   artifacts(taskId: string): string;
@@ -50,6 +52,7 @@ export function createPaths(roots: Roots): Paths {
     database: join(data, 'teamlead.db'),
     socket: join(data, 'control.sock'),
     uploads: join(data, 'uploads'),
+    parcels: join(data, 'parcels'),
     artifacts: (taskId) => join(data, 'artifacts', fileName(taskId)),
     kept: (taskId) => join(data, 'kept', fileName(taskId)),
     ownRepository: (teamId) => join(data, 'repositories', fileName(teamId)),
@@ -60,6 +63,13 @@ export function createPaths(roots: Roots): Paths {
     memberLog: (teamName, memberName) =>
       join(home, '.claude', 'teams', fileName(teamName), 'logs', `${fileName(memberName)}.log`),
   };
+}
+
+/** A worker's data folder lies in that of a bot with the same settings, whose files are hidden from its members too. */
+export function createWorkerPaths(bot: Paths): Paths {
+  const parents = [bot.artifacts('task'), bot.kept('task'), bot.ownRepository('team')].map((path) => dirname(path));
+  const hidden = [bot.database, `${bot.database}-wal`, bot.socket, bot.uploads, bot.parcels, bot.work, ...parents];
+  return createPaths({ ...bot, data: join(bot.data, 'worker'), secrets: [...(bot.secrets ?? []), ...hidden] });
 }
 
 /** Keeps names in any script readable and distinct, and lets none climb out of its folder. */

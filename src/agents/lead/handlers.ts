@@ -2,7 +2,7 @@ import PQueue from 'p-queue';
 import { DELAYS } from '../../core/limits.ts';
 import type { Handlers, JobContext, JobOf } from '../../core/ports.ts';
 import { QUICK } from '../claude/conversation.ts';
-import type { AgentDeps } from '../deps.ts';
+import type { LeadDeps } from '../deps.ts';
 import { type Judgement, runJudgement } from '../judgement.ts';
 import { answer, plan, talk } from './judgements.ts';
 import { digestSituation, summarySituation } from './prompts/situations.ts';
@@ -12,7 +12,7 @@ export type LeadHandlers = Handlers<'answer' | 'summarise' | 'digest' | 'plan' |
 
 const BACKGROUND_CALLS = 8;
 
-export function createLeadHandlers(deps: AgentDeps): LeadHandlers {
+export function createLeadHandlers(deps: LeadDeps): LeadHandlers {
   // Calls that members cause share a few processes. A call that the user asked for never waits behind them.
   const background = new PQueue({ concurrency: BACKGROUND_CALLS });
   return {
@@ -24,7 +24,7 @@ export function createLeadHandlers(deps: AgentDeps): LeadHandlers {
   };
 }
 
-function summarise(deps: AgentDeps, job: JobOf<'summarise'>, context: JobContext): Promise<void> {
+function summarise(deps: LeadDeps, job: JobOf<'summarise'>, context: JobContext): Promise<void> {
   const { team, outcome } = job;
   return runJudgement(
     deps,
@@ -41,7 +41,7 @@ function summarise(deps: AgentDeps, job: JobOf<'summarise'>, context: JobContext
   );
 }
 
-function digest(deps: AgentDeps, job: JobOf<'digest'>, context: JobContext): Promise<void> {
+function digest(deps: LeadDeps, job: JobOf<'digest'>, context: JobContext): Promise<void> {
   const { team, task } = job;
   return runJudgement(
     deps,
@@ -64,6 +64,6 @@ function digest(deps: AgentDeps, job: JobOf<'digest'>, context: JobContext): Pro
   );
 }
 
-function quickCall({ leadModel = 'haiku' }: AgentDeps): Pick<Judgement, 'model' | 'thinking' | 'effort' | 'timeoutMs'> {
+function quickCall({ leadModel = 'haiku' }: LeadDeps): Pick<Judgement, 'model' | 'thinking' | 'effort' | 'timeoutMs'> {
   return { model: leadModel, ...QUICK, timeoutMs: DELAYS.leadCall };
 }

@@ -8,7 +8,7 @@ import type { JobContext, JobOf } from '../../core/ports.ts';
 import { type Proposal, proposal } from '../../core/talks/record.ts';
 import type { Team } from '../../core/teams/record.ts';
 import { defineTool, type ToolReply } from '../claude/conversation.ts';
-import type { AgentDeps } from '../deps.ts';
+import type { LeadDeps } from '../deps.ts';
 import { runJudgement } from '../judgement.ts';
 import { planSituation, questionSituation, talkSituation } from './prompts/situations.ts';
 import { ANSWER_PROMPT, PLAN_PROMPT, TALK_PROMPT } from './prompts/system.ts';
@@ -20,7 +20,7 @@ const MOST_PROPOSALS = 5;
 const words = z.string().max(LIMITS.textLength);
 
 /** Only a call to `answer` answers. Any other reply passes the question to the user. */
-export function answer(deps: AgentDeps, job: JobOf<'answer'>, context: JobContext): Promise<void> {
+export function answer(deps: LeadDeps, job: JobOf<'answer'>, context: JobContext): Promise<void> {
   const { team, task, decision } = job;
   let text: string | undefined;
   const tool = defineTool({
@@ -49,7 +49,7 @@ export function answer(deps: AgentDeps, job: JobOf<'answer'>, context: JobContex
   );
 }
 
-export async function plan(deps: AgentDeps, job: JobOf<'plan'>, context: JobContext): Promise<void> {
+export async function plan(deps: LeadDeps, job: JobOf<'plan'>, context: JobContext): Promise<void> {
   const {
     team,
     plan: { id, attempt, files },
@@ -92,7 +92,7 @@ export async function plan(deps: AgentDeps, job: JobOf<'plan'>, context: JobCont
   );
 }
 
-export function talk(deps: AgentDeps, job: JobOf<'talk'>, context: JobContext): Promise<void> {
+export function talk(deps: LeadDeps, job: JobOf<'talk'>, context: JobContext): Promise<void> {
   const {
     team,
     talk: { id, files },
@@ -143,6 +143,6 @@ export function talk(deps: AgentDeps, job: JobOf<'talk'>, context: JobContext): 
   );
 }
 
-function leadModelOf({ leadModel, model, engine }: AgentDeps, team: Team): string | undefined {
+function leadModelOf({ leadModel, model, engine }: LeadDeps, team: Team): string | undefined {
   return modelInUse({ state: engine.state() }, leadModel ?? team.model) ?? model;
 }

@@ -23,6 +23,7 @@ export class TaskSandbox implements AsyncDisposable {
   readonly #ready: Promise<unknown>;
   readonly #opened = new Map<'inside' | 'outside', Promise<Sandbox>>();
   #isClosed = false;
+  #hasRecordedJobs = false;
 
   /** Nothing opens until `ready`, which is when the task's previous sandbox is gone. */
   constructor(deps: AgentDeps, { team, task }: { team: Team; task: Task }, ready: Promise<unknown>) {
@@ -65,8 +66,7 @@ export class TaskSandbox implements AsyncDisposable {
   }
 
   get hasRecordedJobs(): boolean {
-    const recorded = this.#deps.engine.state().tasks[this.#taskId]?.sandbox;
-    return recorded?.generation === this.generation && recorded.jobs.length > 0;
+    return this.#hasRecordedJobs;
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
@@ -94,10 +94,18 @@ export class TaskSandbox implements AsyncDisposable {
   async #submit(change: { jobs: string[]; isLost?: true }): Promise<void> {
     // Jobs that end because the sandbox does were cut off, which the rules already know.
     if (this.#isClosed) return;
-    const { engine, logger } = this.#deps;
-    await engine
-      .submit({ type: 'jobs-changed', task: this.#taskId, generation: this.generation, ...change })
-      .catch((err) => logger.warn({ err }, 'could not record background jobs'));
+    const { record, logger } = this.#deps;
+    const task = this.#taskId;
+    const hadJobs = this.#hasRecordedJobs;
+    this.#hasRecordedJobs = change.jobs.length > 0;
+    try {
+      const receipt = await record(task, { type: 'jobs-changed', task, generation: this.generation, ...change });
+      // The rules have ended this generation.
+      if (receipt.kind === 'ignored') this.#hasRecordedJobs = false;
+    } catch (err) {
+      this.#hasRecordedJobs = hadJobs;
+      logger.warn({ err }, 'could not record background jobs');
+    }
   }
 }
 

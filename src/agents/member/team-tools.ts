@@ -3,7 +3,6 @@ import { isAbsolute, relative, resolve } from 'node:path';
 import { z } from 'zod';
 import { describeAction } from '../../core/decisions/scopes.ts';
 import { LIMITS, MINUTE, SECOND } from '../../core/limits.ts';
-import { boardText } from '../../core/teams/board-text.ts';
 import type { Opening } from '../../core/values.ts';
 import { whyClosed } from '../../sandbox/closed-paths.ts';
 import { accessTo } from '../../sandbox/file-system.ts';
@@ -197,12 +196,12 @@ function folderToOpen(deps: AgentDeps, typed: string): string {
   return path;
 }
 
-function board({ deps: { engine }, context }: Toolbox): Tool {
+function board({ deps, context }: Toolbox): Tool {
   return defineTool({
     name: 'board',
     description: "The team's members and tasks.",
     input: {},
-    run: async () => ({ text: boardText(engine.state(), context.current().team) }),
+    run: async () => ({ text: await deps.board(context.current().team) }),
   });
 }
 

@@ -17,7 +17,7 @@ export async function answer(context: ControlContext, query: Query, language: La
     switch (query.ask) {
       case 'status':
         await noteMergesByHand(context.engine, context.projects);
-        return statusOf(context.engine.state(), context.clock.now());
+        return statusOf(context.engine.state(), context.clock.now(), context.lastHeard);
       case 'logs':
         return logFiles(context, query);
       case 'notify':

@@ -49,11 +49,22 @@ const teamStatus = z.object({
 });
 export type TeamStatus = z.infer<typeof teamStatus>;
 
+const machineStatus = z.object({
+  name: z.string(),
+  status: z.enum(['up', 'silent', 'lost', 'model-trouble']),
+  running: z.number(),
+  slots: z.number(),
+  heardAt: z.number().optional(),
+});
+export type MachineStatus = z.infer<typeof machineStatus>;
+
 /** Scripts read this, through `teamlead status --json`. */
 export const statusAnswer = z.object({
   sandbox: z.boolean(),
   credentials: z.boolean(),
   modelTrouble: modelTrouble.optional(),
+  /** Unset for a bot that takes no workers. */
+  machines: z.array(machineStatus).optional(),
   teams: z.array(teamStatus),
 });
 export type Status = z.infer<typeof statusAnswer>;

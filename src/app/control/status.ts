@@ -1,18 +1,21 @@
 import { spendToday } from '../../core/budget/record.ts';
 import { openDecisions } from '../../core/decisions/lifecycle.ts';
 import { inboxOf } from '../../core/inbox/entries.ts';
+import { loadsOf } from '../../core/machines/queries.ts';
+import type { LastHeard } from '../../core/machines/record.ts';
 import type { State } from '../../core/state.ts';
 import { openTasks, stepOf, takesMember } from '../../core/tasks/queries.ts';
 import type { Team } from '../../core/teams/record.ts';
 import type { Status, TeamStatus } from './protocol.ts';
 
-export function statusOf(state: State, now: number): Status {
+export function statusOf(state: State, now: number, lastHeard: LastHeard): Status {
   const { runtime, apiBackoff } = state.bot.main;
   const inbox = Map.groupBy(inboxOf(state), ({ team }) => team.id);
   return {
     sandbox: runtime.sandbox,
     credentials: runtime.credentials,
     modelTrouble: apiBackoff?.cause,
+    machines: runtime.machineName ? loadsOf(state, lastHeard) : undefined,
     teams: Object.values(state.teams).map((team) => ({
       ...teamStatus(state, team, now),
       waiting: inbox.get(team.id) ?? [],

@@ -46,7 +46,11 @@ export const settingsSchema = z.object({
   TEAMLEAD_USERS: list.pipe(z.array(id)).default([]),
   TEAMLEAD_ROLES: list.pipe(z.array(id)).default([]),
   TEAMLEAD_DATA: folder.prefault('~/.teamlead'),
-  TEAMLEAD_MAX_RUNNING: text.transform(Number).pipe(z.int().positive()).default(8),
+  TEAMLEAD_MAX_RUNNING: text.transform(Number).pipe(z.int().nonnegative()).default(8),
+  TEAMLEAD_QUEUE_URL: text
+    .pipe(z.url({ protocol: /^rediss?$/ }))
+    .refine((url) => URL.parse(url)?.password && attempt(() => decodeURIComponent(url)))
+    .optional(),
   TEAMLEAD_MODEL: model.optional(),
   TEAMLEAD_LEAD_MODEL: model.optional(),
   TEAMLEAD_BUDGET_USD: dollars.default(25),
@@ -63,6 +67,12 @@ export const settingsSchema = z.object({
   NO_PROXY: list.transform((hosts) => hosts.join(',')).optional(),
   LOG_LEVEL: word.pipe(z.enum(['trace', 'debug', 'info', 'warn', 'error', 'fatal', 'silent'])).default('info'),
 });
+
+/** A bot with no slots of its own needs workers. */
+export const usableSettings = settingsSchema.refine(
+  (settings) => settings.TEAMLEAD_MAX_RUNNING > 0 || settings.TEAMLEAD_QUEUE_URL,
+  { path: ['TEAMLEAD_MAX_RUNNING'] },
+);
 
 export type Settings = z.infer<typeof settingsSchema>;
 export type SettingName = keyof Settings;

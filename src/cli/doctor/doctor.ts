@@ -3,7 +3,13 @@ import { verifyCredentials } from '../../agents/claude/single-turn.ts';
 import { checkGit, checkSandbox, type Finding, failed, isFailure, passed, warned } from '../../app/checks.ts';
 import { prepareDataFolder } from '../../app/data-folder.ts';
 import { EXIT } from '../../app/lifetime.ts';
-import { type Configuration, knownSecrets, loadConfiguration } from '../../app/settings/load.ts';
+import {
+  type Configuration,
+  isWorkerOnly,
+  knownSecrets,
+  loadConfiguration,
+  loadWorkerConfiguration,
+} from '../../app/settings/load.ts';
 import { invocation, wording } from '../../app/terminal.ts';
 import { problemOf } from '../../core/errors.ts';
 import { repositoriesIn } from '../../workspace/projects.ts';
@@ -11,10 +17,11 @@ import { checkDiscord } from './discord.ts';
 
 const MARKS = { success: '✓', warn: '!', error: '✗' };
 
-export async function doctor(): Promise<void> {
-  const configuration = loadConfiguration();
-  console.log(wording.doctor.checking);
-  const findings = await runChecks(configuration);
+export async function doctor({ worker }: { worker?: boolean }): Promise<void> {
+  const isWorker = worker || isWorkerOnly();
+  const configuration = isWorker ? loadWorkerConfiguration() : loadConfiguration();
+  console.log(isWorker ? wording.workers.checking : wording.doctor.checking);
+  const findings = await (isWorker ? runWorkerChecks : runChecks)(configuration);
   for (const { level, text } of findings) console.log(`${MARKS[level]} ${text.replaceAll('\n', '\n  ')}`);
   console.log(`\n${summarize(findings)}`);
   if (findings.some(isFailure)) process.exitCode = EXIT.failed;
@@ -30,8 +37,25 @@ export async function runChecks(configuration: Configuration): Promise<Finding[]
     checkGit(env),
     checkSandbox(configuration),
     checkProjects(configuration),
+    checkQueue(configuration, 'bot'),
   ]);
   return [...findings.flat(), ...warnings.map(warned)];
+}
+
+async function runWorkerChecks(configuration: Configuration): Promise<Finding[]> {
+  prepareDataFolder(configuration.paths);
+  const findings = await Promise.all([
+    checkQueue(configuration, 'worker'),
+    checkModel(configuration),
+    checkGit(configuration.env),
+    checkSandbox(configuration, 'worker'),
+  ]);
+  return [...findings.flat(), ...configuration.warnings.map(warned)];
+}
+
+async function checkQueue({ settings, paths }: Configuration, role: 'bot' | 'worker'): Promise<Finding[]> {
+  const url = settings.TEAMLEAD_QUEUE_URL;
+  return url ? [await (await import('./queue.ts')).inspectQueue(url, paths, role)] : [];
 }
 
 export function summarize(findings: Finding[]): string {

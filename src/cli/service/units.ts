@@ -3,6 +3,8 @@ import { EXIT } from '../../app/lifetime.ts';
 
 /** How this install is started. */
 export interface Launch {
+  /** The service's name. A bot and a worker may share a machine. */
+  name?: string;
   command: string[];
   workingFolder: string;
   /** A service manager's own PATH is too short for members to find the owner's tools. */
@@ -19,9 +21,9 @@ export interface Unit {
 /** Discord resets the token of a bot that logs in 1000 times in a day. At this pace a crash loop reaches 720. */
 export const RESTART_SECONDS = 120;
 
-export function systemdUnit({ command, workingFolder, searchPath }: Launch): Unit {
+export function systemdUnit({ name = 'teamlead', command, workingFolder, searchPath }: Launch): Unit {
   const text = `[Unit]
-Description=teamlead
+Description=${name}
 
 [Service]
 WorkingDirectory=${escapePercent(workingFolder)}
@@ -42,10 +44,10 @@ WantedBy=default.target`;
     text,
     enable: (print) => [
       'mkdir -p ~/.config/systemd/user',
-      `${print} > ~/.config/systemd/user/teamlead.service`,
-      'systemctl --user enable --now teamlead',
+      `${print} > ~/.config/systemd/user/${name}.service`,
+      `systemctl --user enable --now ${name}`,
       'loginctl enable-linger',
-      'journalctl --user -u teamlead -f',
+      `journalctl --user -u ${name} -f`,
     ],
   };
 }
@@ -59,20 +61,18 @@ function escapePercent(text: string): string {
   return text.replaceAll('%', '%%');
 }
 
-const PLIST = '~/Library/LaunchAgents/teamlead.plist';
-
-const LAUNCHD_LOG = 'Library/Logs/teamlead.log';
-
 /** launchd restarts after any exit but 0, so this reports a wrong setting as 0. It also passes a stop on to the bot. */
 export const SUPERVISOR = `"$@" & trap 'kill $!; wait $!; exit 0' TERM; wait $!; code=$?; [ $code = ${EXIT.misconfigured} ] || exit $code`;
 
-export function launchdUnit({ command, workingFolder, searchPath, home }: Launch): Unit {
-  const logFile = join(home, LAUNCHD_LOG);
+export function launchdUnit({ name = 'teamlead', command, workingFolder, searchPath, home }: Launch): Unit {
+  const plist = `~/Library/LaunchAgents/${name}.plist`;
+  const log = `Library/Logs/${name}.log`;
+  const logFile = join(home, log);
   const text = `<?xml version="1.0" encoding="UTF-8"?>
 <!DOCTYPE plist PUBLIC "-//Apple//DTD PLIST 1.0//EN" "http://www.apple.com/DTDs/PropertyList-1.0.dtd">
 <plist version="1.0">
 <dict>
-  <key>Label</key><string>teamlead</string>
+  <key>Label</key><string>${name}</string>
   <key>ProgramArguments</key>
   <array>
     ${['/bin/sh', '-c', SUPERVISOR, 'teamlead', ...command].map(plistString).join('\n    ')}
@@ -90,9 +90,9 @@ export function launchdUnit({ command, workingFolder, searchPath, home }: Launch
     text,
     enable: (print) => [
       'mkdir -p ~/Library/LaunchAgents',
-      `${print} > ${PLIST}`,
-      `launchctl bootstrap gui/$(id -u) ${PLIST}`,
-      `tail -f ~/${LAUNCHD_LOG}`,
+      `${print} > ${plist}`,
+      `launchctl bootstrap gui/$(id -u) ${plist}`,
+      `tail -f ~/${log}`,
     ],
   };
 }

@@ -77,8 +77,11 @@ export const terminal = {
     noGit: (oldest: string) =>
       `git ${oldest} or later was not found. Install it (apt install git; on macOS, xcode-select --install).`,
     sandboxWorks: 'The sandbox works.',
-    noSandbox: ({ missing, detail }: { missing?: string; detail: string }) =>
-      `The sandbox cannot run, so members will ask before their commands. ${
+    noSandbox: (
+      { missing, detail }: { missing?: string; detail: string },
+      effect = 'members will ask before their commands',
+    ) =>
+      `The sandbox cannot run, so ${effect}. ${
         missing
           ? `${missing} is not installed. Install ${missing === 'bwrap' ? 'bubblewrap' : 'it'} with your package manager.`
           : `On Linux, allow user namespaces (Ubuntu 24.04: sysctl kernel.apparmor_restrict_unprivileged_userns=0). (${detail})`
@@ -107,7 +110,8 @@ export const terminal = {
       TEAMLEAD_USERS: 'Discord user ids, separated by commas (Developer Mode, right-click a user, Copy User ID)',
       TEAMLEAD_ROLES: 'Discord role ids, separated by commas (Developer Mode, right-click a role, Copy Role ID)',
       TEAMLEAD_DATA: 'a folder, such as ~/.teamlead (under WSL, a Linux path)',
-      TEAMLEAD_MAX_RUNNING: 'a whole number, 1 or more',
+      TEAMLEAD_MAX_RUNNING: 'a whole number, 1 or more (0 for a bot that has TEAMLEAD_QUEUE_URL)',
+      TEAMLEAD_QUEUE_URL: 'a redis or rediss URL with a password, such as redis://:PASSWORD@host:6379',
       TEAMLEAD_MODEL: 'a model alias or id, such as sonnet',
       TEAMLEAD_LEAD_MODEL: 'a model alias or id, such as haiku',
       TEAMLEAD_BUDGET_USD: 'an amount of dollars above 0, such as 25 or 7.50',

@@ -73,8 +73,8 @@ export const terminal: typeof english = {
     noGit: (oldest) =>
       `未找到 git ${oldest} 或更高版本。请安装（apt install git；macOS 上用 xcode-select --install）。`,
     sandboxWorks: '沙箱可以正常运行。',
-    noSandbox: ({ missing, detail }) =>
-      `沙箱无法运行，成员执行命令前会先询问。${
+    noSandbox: ({ missing, detail }, effect = '成员执行命令前会先询问') =>
+      `沙箱无法运行，${effect}。${
         missing
           ? `未安装 ${missing}。请用包管理器安装 ${missing === 'bwrap' ? 'bubblewrap' : missing}。`
           : `在 Linux 上请允许用户命名空间（Ubuntu 24.04：sysctl kernel.apparmor_restrict_unprivileged_userns=0）。（${detail}）`
@@ -101,7 +101,8 @@ export const terminal: typeof english = {
       TEAMLEAD_USERS: '用逗号分隔的 Discord 用户 ID（开启开发者模式，右键点击用户，复制用户 ID）',
       TEAMLEAD_ROLES: '用逗号分隔的 Discord 身份组 ID（开启开发者模式，右键点击身份组，复制身份组 ID）',
       TEAMLEAD_DATA: '一个目录，例如 ~/.teamlead（在 WSL 中请用 Linux 路径）',
-      TEAMLEAD_MAX_RUNNING: '不小于 1 的整数',
+      TEAMLEAD_MAX_RUNNING: '不小于 1 的整数（设置了 TEAMLEAD_QUEUE_URL 的机器人可以为 0）',
+      TEAMLEAD_QUEUE_URL: '带密码的 redis 或 rediss 地址，例如 redis://:PASSWORD@host:6379',
       TEAMLEAD_MODEL: '模型别名或 ID，例如 sonnet',
       TEAMLEAD_LEAD_MODEL: '模型别名或 ID，例如 haiku',
       TEAMLEAD_BUDGET_USD: '大于 0 的美元金额，例如 25 或 7.50',
