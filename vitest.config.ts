@@ -6,6 +6,7 @@ const FOLDERS = {
   demo: 'test/demo/**/*.test.ts',
   long: 'test/long/**/*.test.ts',
   real: 'test/real/**/*.test.ts',
+  workers: 'test/workers/real/**/*.test.ts',
   package: 'test/package/**/*.test.ts',
 };
 
@@ -25,6 +26,7 @@ export default defineConfig({
       { extends: true, test: { name: 'demo', include: [FOLDERS.demo] } },
       { extends: true, test: { name: 'long', include: [FOLDERS.long] } },
       { extends: true, test: { name: 'real', include: [FOLDERS.real], testTimeout: 180_000 } },
+      { extends: true, test: { name: 'workers', include: [FOLDERS.workers] } },
       { extends: true, test: { name: 'package', include: [FOLDERS.package], testTimeout: 600_000 } },
       { extends: true, test: { name: 'unit', include: ['test/**/*.test.ts'], exclude: Object.values(FOLDERS) } },
     ],

@@ -34,6 +34,8 @@ interface Launch {
   env: NodeJS.ProcessEnv;
   /** Another entry, as a program and its arguments. It runs on the real clock. */
   command?: string[];
+  /** Runs a worker of this name instead, inside the command `wrapper`. */
+  worker?: { name: string; wrapper: string[] };
 }
 
 /** The bot as an operating-system process, across all of its restarts. */
@@ -55,6 +57,10 @@ export class BotProcess {
 
   get pid() {
     return this.#child?.pid;
+  }
+
+  now() {
+    return Date.now() + this.#offsetMs;
   }
 
   async start() {
@@ -120,9 +126,12 @@ export class BotProcess {
   }
 
   #spawn() {
-    const { cwd, command } = this.#launch;
-    const onRigClock = [join(import.meta.dirname, 'bot.mjs'), DIST, String(this.#offsetMs)];
-    const [program = '', ...args] = command ?? [process.execPath, ...QUICK_START.flags, ...onRigClock];
+    const { cwd, command, worker } = this.#launch;
+    const onRigClock = [join(import.meta.dirname, 'bot.mjs'), DIST, String(this.#offsetMs), worker?.name ?? ''];
+    const [program = '', ...args] = [
+      ...(worker?.wrapper ?? []),
+      ...(command ?? [process.execPath, ...QUICK_START.flags, ...onRigClock]),
+    ];
     const env = { ...this.#launch.env, ...(!command && QUICK_START.env) };
     const child = spawn(program, args, { cwd, env, stdio: ['ignore', 'pipe', 'pipe', command ? 'ignore' : 'ipc'] });
     const record = (output: string) => {

@@ -1,11 +1,12 @@
 // Runs the built bot on a clock that the rig can move forward. Arguments: the build's folder, the clock's offset.
+// With a name as well, it runs a worker.
 import { flushCompileCache } from 'node:module';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 
 const LONGEST_TIMEOUT_MS = 2 ** 31 - 1;
 const WARM_AFTER_MS = 3000;
-const [dist, initialOffset] = process.argv.slice(2);
+const [dist, initialOffset, workerName] = process.argv.slice(2);
 const timers = new Set();
 let offsetMs = Number(initialOffset);
 
@@ -56,5 +57,5 @@ setTimeout(flushCompileCache, WARM_AFTER_MS).unref();
 
 // The bot loads this just after it is ready, which on a busy machine makes a test's first command miss its deadline.
 await import('@anthropic-ai/claude-agent-sdk/core');
-const { start } = await import(pathToFileURL(join(dist, 'src/cli/start.js')).href);
-await start(clock);
+const { start, startWorker } = await import(pathToFileURL(join(dist, 'src/cli/start.js')).href);
+await (workerName ? startWorker(workerName, clock) : start(clock));
