@@ -6,7 +6,7 @@ import { checkoutOf } from './checkouts.ts';
 import type { Origin, StartingPoint } from './clone.ts';
 import { commitAt, type Git, isAncestor, listRefs, updateRefs } from './git.ts';
 import { hasTwin, isMerged, readCopies } from './history/copies.ts';
-import { BOT_REFS, baseIsGone, type Repository, refsOf, refWord } from './repository.ts';
+import { BOT_REFS, baseIsGone, type Place, type Repository, refsOf, refWord } from './repository.ts';
 
 /** Added to a branch's name to hold newer work while the user has the branch itself in use. */
 const SPARE_SUFFIX = '-latest';
@@ -31,7 +31,7 @@ export function reserveBranch(origin: Origin, task: Task): Promise<StartingPoint
       task.hasRun &&
       task.git.branch &&
       (refs.get(`${work}/${task.git.branch}`) ?? refs.get(`refs/heads/${task.git.branch}`));
-    const branch = task.git.branch ?? freeName(refs, team, String(task.number));
+    const branch = task.git.branch ?? origin.owner?.branch ?? freeName(refs, team, String(task.number));
     const commit = saved && !(await isMerged(origin, saved, tip)) ? saved : tip;
     await updateRefs(git, [
       ['update', `${bases}/${tip}`, tip],
@@ -49,7 +49,7 @@ export function reserveBranch(origin: Origin, task: Task): Promise<StartingPoint
 
 /** The clones that have been made for a task, on any machine. */
 export async function clonesOf(
-  { repository, team }: Origin,
+  { repository, team }: Place,
   task: Task,
 ): Promise<{ attempt: number; branch: string }[]> {
   const folder = `${refsOf(team).clones}/${refWord(task.id)}`;

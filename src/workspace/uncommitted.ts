@@ -18,7 +18,8 @@ import { BOT_IDENTITY, refsOf, repositoryAt, tipOf } from './repository.ts';
 /** Only a hint rests on the count, so a checkout that is slow to scan does not hold a task up. */
 const COUNTING_MS = 2 * SECOND;
 
-export async function countUncommitted({ team, repository }: Origin): Promise<number> {
+export async function countUncommitted({ team, repository, owner }: Origin): Promise<number> {
+  if (owner) return owner.leftOut ?? 0;
   if (!team.project) return 0;
   const status = ['status', '-z', '--porcelain', '--no-renames', '--ignore-submodules=all'];
   return (

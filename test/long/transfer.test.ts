@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
+import type { Event, EventOf } from '../../src/core/events.ts';
 import { DAY, MINUTE } from '../../src/core/limits.ts';
 import type { JobOf } from '../../src/core/ports.ts';
 import type { Task } from '../../src/core/tasks/record.ts';
@@ -102,6 +103,32 @@ it("builds on another machine's work, takes a returned merge, and lands each com
   expect(await bench.merge(await bench.done(2))).toMatchObject({ type: 'landed' });
   await bench.merge(first);
   expect(bench.project.sh('git log --format=%s')).toBe('Finish task 2\nFinish task 1\nBy hand\nBy hand\nStart');
+});
+
+it('leaves a branch alone that the user has added to, and takes their commit in', async () => {
+  const bench = new RemoteBench();
+  await bench.finish(1, { 'app.txt': 'two\n' });
+  const theirs = bench.project.sh(
+    'git checkout -q team/web/1; touch mine; git add .; git commit -qm Mine; git rev-parse HEAD',
+  );
+  (await bench.prepare(1)).write({ 'app.txt': 'three\n' });
+  const commit = await bench.done(1);
+  expect(bench.project.sh('git rev-parse team/web/1 team/web/1-latest team/web/1-latest^')).toBe(
+    `${theirs}\n${commit}\n${theirs}`,
+  );
+});
+
+it('does not keep a file that was sent as an artifact', async () => {
+  const bench = new RemoteBench();
+  const { paths } = bench.worker as WorkspaceContext;
+  (await bench.prepare(1, { artifacts: ['shot.png'] })).write({ 'shot.png': 'pixels' });
+  const path = join(bench.folder(paths.artifacts('task1')).write({ 'shot.png': 'pixels' }).path, 'shot.png');
+  const report = { type: 'reported', task: 'task1', artifacts: [{ name: 'shot.png', path }] } as Event;
+  const run = bench.start(bench.runJob(1), { run: async (_, { submit }) => void (await submit(report)) });
+  await run.ended;
+  bench.task(1).report = run.events[0] as EventOf<'reported'>;
+  await bench.done(1);
+  expect((await bench.release(1, 'done')).kept).toBeUndefined();
 });
 
 it('keeps its clone while the bot cannot be reached, then sends what was left in it', async () => {

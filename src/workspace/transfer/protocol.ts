@@ -56,6 +56,8 @@ export interface Description {
   copy: { path: string; version?: string }[];
   /** The name that was reserved for a new clone. */
   branch?: string | undefined;
+  /** How many uncommitted files it starts without. */
+  leftOut?: number | undefined;
 }
 
 interface Answers {

@@ -96,6 +96,8 @@ function withCheckpoints({ clock = systemClock, logger, ...context }: RunnerCont
       return latest;
     }
     async function repeat(): Promise<void> {
+      // The user's uncommitted changes are put only in a task's first clone.
+      if (current().task.git.wip) await take();
       while (!signal.aborted) await sleep(clock, CHECKPOINT_EVERY, signal).then(take);
     }
     async function submit(event: Event): Promise<Receipt> {

@@ -7,7 +7,6 @@ import { type Origin, originOf } from '../../clone.ts';
 import { commitAt, isAncestor, listRefs } from '../../git.ts';
 import { refsOf, repositoryOf, tipOf, type WorkspaceContext } from '../../repository.ts';
 import { clonesOf } from '../../task-branch.ts';
-import { countUncommitted } from '../../uncommitted.ts';
 import { type RemoteJob, taskIdOf } from '../protocol.ts';
 import { arrived } from './receive-files.ts';
 import { keptCommit } from './receive-work.ts';
@@ -22,8 +21,9 @@ export async function admit(context: WorkspaceContext, job: RemoteJob, event: Ev
         artifacts: event.artifacts.map((each) => ('path' in each ? arrived(context, job, each) : each)),
       };
     case 'prepared':
-      if (job.kind === 'prepare') return admitPrepared(await originOf(context, job.team), job, event);
-      break;
+      if (job.kind !== 'prepare') break;
+      if (!(await isOwnBranch(context, job, event.branch))) throw unfit("a branch that is not the task's");
+      return event;
     case 'checked':
       if (job.kind !== 'check') break;
       return { ...event, result: await admitResult(await originOf(context, job.team), job, event.result) };
@@ -36,13 +36,14 @@ export async function admit(context: WorkspaceContext, job: RemoteJob, event: Ev
   throw unfit('the result of another job');
 }
 
-async function admitPrepared(origin: Origin, { task }: JobOf<'prepare'>, event: EventOf<'prepared'>): Promise<Event> {
-  const [clones, leftOut] = await Promise.all([
-    task.git.branch ? [{ branch: task.git.branch }] : clonesOf(origin, task),
-    task.hasRun || task.git.wip ? undefined : countUncommitted(origin),
-  ]);
-  if (!clones.some(({ branch }) => branch === event.branch)) throw unfit("a branch that is not the task's");
-  return { ...event, leftOut };
+async function isOwnBranch(
+  context: WorkspaceContext,
+  { task, team }: JobOf<'prepare'>,
+  name: string,
+): Promise<boolean> {
+  if (task.git.branch) return name === task.git.branch;
+  const clones = await clonesOf({ repository: await repositoryOf(context, team), team }, task);
+  return clones.some(({ branch }) => branch === name);
 }
 
 async function admitResult(origin: Origin, job: JobOf<'check'>, result: Result): Promise<Result> {

@@ -13,6 +13,7 @@ import { pinAdditions } from '../../history/copies.ts';
 import { refsOf, refWord, tipOf } from '../../repository.ts';
 import { reserveBranch } from '../../task-branch.ts';
 import { currentClones } from '../../task-clone.ts';
+import { countUncommitted } from '../../uncommitted.ts';
 import { commitsAmong } from '../packs.ts';
 import { type Description, type RemoteJob, type RequestOf, taskIdOf } from '../protocol.ts';
 
@@ -21,6 +22,7 @@ const SHARED = /^refs\/(tags|remotes)\//;
 export async function describe(origin: Origin, job: RemoteJob, asked: RequestOf<'describe'>): Promise<Description> {
   const { repository, team } = origin;
   const { promisor, filters, ...settings } = origin.settings;
+  const leftOut = job.kind === 'prepare' && !job.task.hasRun ? countUncommitted(origin) : undefined;
   const branch = job.kind === 'prepare' ? await beforePrepare(origin, job.task, asked.clone) : undefined;
   const [all, tip, commits, copy] = await Promise.all([
     listRefs(repository.git, 'refs/heads', 'refs/tags', 'refs/remotes', refsOf(team).all),
@@ -44,6 +46,7 @@ export async function describe(origin: Origin, job: RemoteJob, asked: RequestOf<
     settings: { ...settings, filters: [...filters] },
     copy,
     branch,
+    leftOut: await leftOut,
   };
 }
 

@@ -52,7 +52,6 @@ function localJob(mirror: Mirror, job: RemoteJob, description: Description | und
     const { team } = draft;
     team.project = { name: team.project?.name ?? '', path: mirror.path };
     if (description) team.copy = description.copy.map(({ path }) => path);
-    if (draft.kind === 'prepare') draft.task.git.branch ??= description?.branch;
     // A release leaves out the files that it finds among the artifacts.
     const artifacts = draft.kind === 'release' ? (draft.task.report?.artifacts ?? []) : [];
     for (const file of [...attachmentsOf(draft), ...artifacts]) if ('path' in file) file.path = localPath(mirror, file);

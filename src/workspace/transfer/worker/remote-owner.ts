@@ -30,6 +30,8 @@ function remoteOwner(visit: Visit, description: FullDescription): Owner {
 
   return {
     settings: settingsOf(description),
+    branch: description.branch,
+    leftOut: description.leftOut,
     filtersOf: async (paths) => new Map(paths.length > 0 ? (await bot({ type: 'get-filters', paths })).data : []),
     async storeFiltered(path, file) {
       await using reply = await bot({ type: 'filter', path }, file);
