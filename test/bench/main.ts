@@ -9,13 +9,14 @@ import { history } from './rows/history.ts';
 import { assign, fileWrite, message, parallel, shell, tap } from './rows/latency.ts';
 import { memory, start } from './rows/process.ts';
 import { bytes, notifications, prefix } from './rows/tokens.ts';
+import { worker, workers, workersLimit } from './rows/workers.ts';
 import { workspace } from './rows/workspace.ts';
 import { soak } from './soak.ts';
 import { FIGURE_COLUMNS, figureRow, tableRow } from './table.ts';
 
 const ROWS: Record<string, Row> = {
   ...{ bytes, prefix, notifications, acknowledge, assign, message, tap, shell, write: fileWrite, parallel },
-  ...{ start, memory, flood, history, workspace, commands },
+  ...{ start, memory, flood, history, workspace, commands, worker, workers, 'workers-limit': workersLimit },
 };
 
 const { positionals: names, values } = parseArgs({

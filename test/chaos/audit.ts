@@ -3,12 +3,14 @@ import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { attempt } from '../../src/system/errors.ts';
 import type { Project } from '../rig/project.ts';
+import type { Machine } from '../rig/workers/machine.ts';
 import type { World } from '../rig/world.ts';
 import { COLOURS, jobOf, NOTE, SUMMARY } from './model.ts';
 import { type Accepted, buttonToTap, outcomesIn, taskIn, tasksIn } from './user.ts';
 
 export interface Scene {
   world: World;
+  machines: Machine[];
   project: Project;
   counter: string;
   accepted: Accepted;
@@ -27,14 +29,26 @@ export function audit(scene: Scene): Finding[] {
 }
 
 /** What should not be there once the bot has nothing to do. */
-export function orphans({ world }: Scene): string[] {
+export function orphans({ world, machines }: Scene): string[] {
   const { root, data } = world.paths;
   const links = readdirSync('/tmp').map((name) => join('/tmp', name));
   return [
     ...world.bot.processes().map(({ pid, command }) => `process ${pid} ${command.slice(0, 100)}`),
     ...readdirSync(join(data, 'work')).map((name) => `folder ${name}`),
     ...links.filter((link) => attempt(() => readlinkSync(link))?.startsWith(`${root}/`)).map((link) => `link ${link}`),
+    ...machines.flatMap(orphansOn),
   ];
+}
+
+function orphansOn({ name, paths, worker, pid }: Machine): string[] {
+  const strays = worker.processes().filter((each) => each.pid !== pid());
+  const files = ['work', 'parcels'].flatMap(
+    (folder) => attempt(() => readdirSync(join(paths.data, 'worker', folder))) ?? [],
+  );
+  return [
+    ...strays.map((each) => `process ${each.pid} ${each.command.slice(0, 100)}`),
+    ...files.map((file) => `folder ${file}`),
+  ].map((orphan) => `${orphan} on ${name}`);
 }
 
 export function damage({ project }: Scene): string[] {

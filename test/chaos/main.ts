@@ -6,6 +6,7 @@ import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 import { z } from 'zod';
+import { type Cluster, startCluster } from '../rig/workers/cluster.ts';
 import { startWorld, type World } from '../rig/world.ts';
 import { Dice } from '../simulation/dice.ts';
 import { audit, damage, orphans, type Scene } from './audit.ts';
@@ -17,16 +18,23 @@ const USER_PACE_MS = 200;
 /** The quiet outlasts a crashed member's longest back-off, and the user's longest wait for an answer. */
 const DRAIN = { quietMs: 21_000, longestMs: 150_000, pollMs: 250 };
 
-const { values } = parseArgs({ options: { kills: { type: 'string' }, seed: { type: 'string' } } });
+const { values } = parseArgs({
+  options: { kills: { type: 'string' }, seed: { type: 'string' }, workers: { type: 'string' } },
+});
 const whole = z.coerce.number().int().nonnegative();
-const { kills, seed } = z.object({ kills: whole.default(200), seed: whole.default(randomInt(1e6)) }).parse(values);
+const { kills, seed, workers } = z
+  .object({ kills: whole.default(200), workers: whole.default(2), seed: whole.default(randomInt(1e6)) })
+  .parse(values);
 
-async function play(world: World): Promise<Scene> {
+async function play(world: World, cluster: Cluster | undefined): Promise<Scene> {
   const { discord, model, paths } = world;
   const project = world.project('shop');
   const counter = join(paths.home, 'tally', 'counter');
   mkdirSync(dirname(counter));
   writeFileSync(counter, '');
+  for (let count = 1; count <= workers; count++) {
+    await cluster?.addWorker(`worker-${count}`, { env: { TEAMLEAD_MAX_RUNNING: '1' }, shared: [dirname(counter)] });
+  }
   scriptModel(model, counter);
   const team = { name: 'web', members: MEMBERS.join(), project: 'shop', check: 'sleep 0.2', budget: 1000 };
   await discord.owner.command('create', team);
@@ -34,7 +42,7 @@ async function play(world: World): Promise<Scene> {
   await discord.owner.command('settings', { read: dirname(counter) });
 
   const user = new BusyUser(discord, new Dice(seed));
-  const saboteur = new Saboteur(world, new Dice(~seed));
+  const saboteur = new Saboteur(world, new Dice(~seed), cluster);
   const answering = setInterval(() => user.answerCards(), USER_PACE_MS).unref();
   const assigning = setInterval(() => user.giveWork(), USER_PACE_MS);
   const stop = new AbortController();
@@ -46,8 +54,14 @@ async function play(world: World): Promise<Scene> {
 
   const { botKills, startUpKills, claudeKills, faults, lapses } = saboteur.done;
   console.log(`kill -9: ${botKills} of the bot, ${startUpKills} more as it started, ${claudeKills} of Claude Code`);
+  const { workerKills, valkeyKills, splits } = saboteur.done;
+  const onWorkers = model.requests.filter(({ cwd }) => cwd?.includes('/worker/work/')).length;
+  if (cluster) {
+    console.log(`kill -9: ${workerKills} of a worker, ${valkeyKills} of Valkey; ${splits} splits`);
+    console.log(`Workers made ${onWorkers} of ${model.requests.length} requests to the model`);
+  }
   console.log(`Discord: ${faults} faults, ${lapses} lapses of every nonce\n`);
-  return { world, project, counter, accepted: user.accepted };
+  return { world, machines: cluster?.machines ?? [], project, counter, accepted: user.accepted };
 }
 
 async function drain({ discord, model }: World): Promise<void> {
@@ -84,16 +98,18 @@ function judge(scene: Scene): string[] {
 /** The seed fixes the choices but not the timing, so a miss may not come again. */
 function keepEvidence(world: World): string {
   const folder = mkdtempSync(join(tmpdir(), 'chaos-'));
-  writeFileSync(join(folder, 'report.txt'), world.report());
+  writeFileSync(join(folder, 'report.txt'), (cluster ?? world).report());
   for (const name of ['teams', 'projects']) {
     cpSync(join(world.paths.home, '.claude', name), join(folder, name), { recursive: true });
   }
   return folder;
 }
 
-console.log(`${kills} kills, seed ${seed}`);
-const world = await startWorld();
-const misses = await play(world)
+console.log(`${kills} kills, ${workers} workers, seed ${seed}`);
+// With so few slots of its own, the bot has to use its workers.
+const cluster = workers > 0 ? await startCluster({ env: { TEAMLEAD_MAX_RUNNING: '2' } }) : undefined;
+const world = cluster?.world ?? (await startWorld());
+const misses = await play(world, cluster)
   .then(judge)
   .catch((error: Error) => [`the run broke off: ${error.stack}`]);
 try {
@@ -101,5 +117,5 @@ try {
   if (misses.length > 0) console.log([...misses, `The logs are in ${keepEvidence(world)}`].join('\n'));
   process.exitCode = misses.length > 0 ? 1 : 0;
 } finally {
-  await world.close();
+  await (cluster ?? world).close();
 }

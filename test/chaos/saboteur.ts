@@ -1,6 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { attempt } from '../../src/system/errors.ts';
+import { TIMING } from '../../src/workers/protocol.ts';
 import type { Fault } from '../rig/discord/faults.ts';
+import type { Cluster } from '../rig/workers/cluster.ts';
 import type { World } from '../rig/world.ts';
 import type { Dice } from '../simulation/dice.ts';
 
@@ -20,14 +22,25 @@ const FAULTS: [Fault, ...Fault[]] = [
 ];
 const TARGETS = [/^POST \S+messages/, /^POST \S+threads/, /^PATCH \/channels/, /^GET \/channels/, /^POST/] as const;
 
-/** Kills the bot and its Claude Code processes, and breaks Discord. */
+/** Kills the bot, its workers, Valkey and Claude Code, breaks Discord, and splits the network. */
 export class Saboteur {
-  readonly done = { botKills: 0, startUpKills: 0, claudeKills: 0, faults: 0, lapses: 0 };
+  readonly done = {
+    botKills: 0,
+    startUpKills: 0,
+    claudeKills: 0,
+    faults: 0,
+    lapses: 0,
+    workerKills: 0,
+    valkeyKills: 0,
+    splits: 0,
+  };
   readonly #world: World;
   readonly #dice: Dice;
+  readonly #cluster: Cluster | undefined;
   readonly #repairs: (() => void)[] = [];
 
-  constructor(world: World, dice: Dice) {
+  constructor(world: World, dice: Dice, cluster?: Cluster) {
+    this.#cluster = cluster;
     this.#world = world;
     this.#dice = dice;
   }
@@ -35,7 +48,15 @@ export class Saboteur {
   /** Leaves the bot running and Discord well. */
   async strike(kills: number, stop: AbortSignal): Promise<void> {
     for (let left = kills; left > 0 && !stop.aborted; left--) {
-      await Promise.all([this.#letWork(), this.#dice.chance(50) && this.#breakDiscord()]);
+      await Promise.all([
+        this.#letWork(),
+        this.#dice.chance(50) && this.#breakDiscord(),
+        this.#dice.chance(30) && this.#split(),
+      ]);
+      if (this.#cluster && this.#dice.chance(35)) {
+        await this.#killWorkerOrValkey(this.#cluster);
+        continue;
+      }
       if (this.#dice.chance(60) && this.#killClaude()) continue;
       await this.#killBot();
       if (left > 1 && this.#dice.chance(25)) {
@@ -57,10 +78,34 @@ export class Saboteur {
 
   #killClaude(): boolean {
     const { bot } = this.#world;
-    const victim = this.#dice.pick(bot.claudes().filter(({ parentPid }) => parentPid === bot.pid));
+    const onWorkers = this.#cluster?.machines.flatMap(({ worker, pid }) =>
+      worker.claudes().filter(({ parentPid }) => parentPid === pid()),
+    );
+    const victim = this.#dice.pick([
+      ...bot.claudes().filter(({ parentPid }) => parentPid === bot.pid),
+      ...(onWorkers ?? []),
+    ]);
     if (!victim || !attempt(() => process.kill(victim.pid, 'SIGKILL'))) return false;
     this.done.claudeKills++;
     return true;
+  }
+
+  async #killWorkerOrValkey({ machines, valkey }: Cluster): Promise<void> {
+    const machine = this.#dice.chance(70) && this.#dice.pick(machines);
+    if (machine && !machine.worker.pid) throw new Error(`${machine.name} exited by itself (${machine.worker.exit})`);
+    await (machine ? machine.worker : valkey).restart();
+    this.done[machine ? 'workerKills' : 'valkeyKills']++;
+  }
+
+  /** Half of the splits outlast the worker's lease. */
+  async #split(): Promise<void> {
+    const machine = this.#dice.pick(this.#cluster?.machines ?? []);
+    if (!machine) return;
+    machine.network.cut();
+    await this.#pause(LONGEST_MS.outage);
+    if (this.#dice.chance(50)) await machine.worker.advance(TIMING.lease);
+    machine.network.heal();
+    this.done.splits++;
   }
 
   async #killBot(): Promise<void> {

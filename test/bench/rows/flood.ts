@@ -1,13 +1,12 @@
 // Far more reports than real members could make. All but the members is the real bot, under Discord's real limits.
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
-import { build } from 'rolldown';
-import { buildInto } from '../../../rolldown.config.ts';
 import { startWorld, type World } from '../../rig/world.ts';
 import { atLeast, atMost, type Row } from '../figure.ts';
 import { MEMBERS, postedAt, startCommand } from '../product.ts';
 import { using } from '../sampling.ts';
+import { buildWith } from '../synthetic-build.ts';
 
 const TEAMS = 20;
 const ROSTER = MEMBERS.slice(0, 5);
@@ -36,13 +35,9 @@ export const flood: Row = () =>
     ];
   });
 
-/** Runs a build in which one module is replaced. It lies where it can find the dependencies. */
 async function startWithSyntheticMembers() {
-  const dist = join(import.meta.dirname, '../../../node_modules/.cache/dist-synthetic');
   const member = readFileSync(join(import.meta.dirname, '../synthetic-member.mjs'), 'utf8');
-  const load = (id: string) => (id.endsWith('/src/agents/member/run.ts') ? member : undefined);
-  await build({ ...buildInto(dist), plugins: [{ name: 'synthetic-member', load }] });
-  writeFileSync(join(dist, 'package.json'), JSON.stringify({ type: 'module' }));
+  const dist = await buildWith('src/agents/member/run.ts', member);
   return startWorld({
     command: startCommand(dist),
     env: { TEAMLEAD_MAX_RUNNING: String(TEAMS * ROSTER.length) },

@@ -23,26 +23,27 @@ export async function startValkey() {
       await server;
     };
     for await (const [output] of on(server.stdout, 'data', { close: ['end'] })) {
-      if (String(output).includes('Ready to accept connections')) return kill;
+      if (String(output).includes('Ready to accept connections')) return { pid: server.pid, kill };
     }
     throw new Error(`${program} did not start:\n${(await server).stdout}`);
   }
-  let kill = await launch();
+  let running = await launch();
 
   return {
     url,
     port,
     password,
+    pid: () => running.pid,
     /** The keys of the packets that have not been delivered. */
     async packets() {
       const client = new Redis(url);
       return (await client.keys('*').finally(() => client.disconnect())).filter((key) => /:\d+$/.test(key));
     },
     async restart() {
-      await kill();
-      kill = await launch();
+      await running.kill();
+      running = await launch();
     },
-    close: () => kill(),
+    close: () => running.kill(),
   };
 }
 
