@@ -9,7 +9,10 @@ import type { Frame } from './channel.ts';
 import type { Rejection } from './rejection.ts';
 
 export const TIMING = {
-  beat: SECOND,
+  /** Each side looks at the clock and at the bot's claim this often. */
+  tick: SECOND,
+  /** A worker asks the bot for a sign of life this often. */
+  beat: 3 * SECOND,
   /** A worker stops its jobs this long after it sent the last frame that the bot has answered. */
   lease: 15 * SECOND,
   /** The bot counts from when that frame arrived, and allows time for stopping, so the worker is always first. */

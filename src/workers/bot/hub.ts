@@ -4,7 +4,6 @@ import type { LastHeard } from '../../core/machines/record.ts';
 import { named, slug } from '../../core/parse-input.ts';
 import type { Handlers, JobContext } from '../../core/ports.ts';
 import type { Job } from '../../core/subjects.ts';
-import { startHeartbeat } from '../heartbeat.ts';
 import {
   BOT_INBOX,
   type BotContent,
@@ -16,6 +15,7 @@ import {
 } from '../protocol.ts';
 import { PacketQueue } from '../queue.ts';
 import type { Rejection } from '../rejection.ts';
+import { startTicking } from '../ticking.ts';
 import { Link, type LinkDeps } from './link.ts';
 
 export interface HubDeps extends LinkDeps {
@@ -35,7 +35,7 @@ export class Hub implements AsyncDisposable {
   /** By the slug of the worker's name. */
   readonly #links = new Map<string, Link>();
   #hasClaim = false;
-  #stopHeartbeat?: () => void;
+  #stopTicking?: () => void;
 
   constructor(deps: HubDeps) {
     this.#deps = deps;
@@ -48,8 +48,8 @@ export class Hub implements AsyncDisposable {
   /** Throws `Rejected`. A queue that is only out of reach is waited for, while the bot does its own work. */
   async open(): Promise<void> {
     await this.#queue.opened;
-    await this.#beat();
-    this.#stopHeartbeat = startHeartbeat(this.#deps, () => this.#beat(), this.#rejected.reject);
+    await this.#tick();
+    this.#stopTicking = startTicking(this.#deps, () => this.#tick(), this.#rejected.reject);
   }
 
   readonly lastHeard: LastHeard = (name) => this.#links.get(slug(name))?.lastHeard;
@@ -69,12 +69,12 @@ export class Hub implements AsyncDisposable {
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
-    this.#stopHeartbeat?.();
+    this.#stopTicking?.();
     if (this.#hasClaim) await this.#queue.giveUpClaim(this.#deps.self);
     await this.#queue[Symbol.asyncDispose]();
   }
 
-  async #beat(): Promise<void> {
+  async #tick(): Promise<void> {
     const { clock, engine, self } = this.#deps;
     for (const link of this.#links.values()) {
       // The state is asked too, in case the event could not be stored the first time.

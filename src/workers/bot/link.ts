@@ -55,7 +55,8 @@ export class Link {
     let sent = remote.job;
     this.#runs.set(run, remote);
     this.#channel.send({ type: 'start', run, term: this.term, job: sent });
-    context.onChange((job) => {
+    context.onChange((changed) => {
+      const job = withSpendOf(sent, changed);
       if (!isDeepStrictEqual(job, sent)) this.#channel.send({ type: 'update', run, job: changesTo(sent, job) });
       sent = job;
     });
@@ -138,6 +139,11 @@ export class Link {
   #jobs(): Job[] {
     return Array.from(this.#runs.values(), ({ job }) => job);
   }
+}
+
+/** No handler reads a team's spend, and sending it would cost a packet to each of the team's workers at every response. */
+function withSpendOf(before: Job, job: Job): Job {
+  return { ...job, team: { ...teamOf(job), spend: teamOf(before)?.spend } } as Job;
 }
 
 /** A team and a task are most of a job, and seldom change together. */

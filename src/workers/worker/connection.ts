@@ -2,7 +2,6 @@ import { UserError } from '../../core/errors.ts';
 import type { Clock } from '../../system/clock.ts';
 import type { Logger } from '../../system/logger.ts';
 import { Channel } from '../channel.ts';
-import { startHeartbeat } from '../heartbeat.ts';
 import {
   BOT_INBOX,
   type BotPacket,
@@ -17,6 +16,7 @@ import {
 } from '../protocol.ts';
 import { PacketQueue } from '../queue.ts';
 import { Rejected } from '../rejection.ts';
+import { startTicking } from '../ticking.ts';
 
 export interface ConnectionDeps {
   url: string;
@@ -49,8 +49,9 @@ export class Connection implements AsyncDisposable {
   #lease?: { until: number; controller: AbortController };
   #term = 0;
   #lastCall = 0;
+  #beatAt = 0;
   #isLeaving = false;
-  #stopHeartbeat?: () => void;
+  #stopTicking?: () => void;
 
   constructor(deps: ConnectionDeps) {
     this.#deps = deps;
@@ -64,7 +65,7 @@ export class Connection implements AsyncDisposable {
   async open(onOrder: OnOrder): Promise<void> {
     await this.#queue.opened;
     this.#queue.listen(inboxOf(this.#deps.self), (packet) => this.#receive(packet as BotPacket, onOrder));
-    this.#stopHeartbeat = startHeartbeat(this.#deps, () => this.#beat(), this.#rejected.reject);
+    this.#stopTicking = startTicking(this.#deps, () => this.#tick(), this.#rejected.reject);
   }
 
   send(message: WorkerMessage): void {
@@ -96,7 +97,7 @@ export class Connection implements AsyncDisposable {
   /** Ends the lease for good, which stops every job. */
   leave(): void {
     this.#isLeaving = true;
-    this.#stopHeartbeat?.();
+    this.#stopTicking?.();
     this.#endLease();
   }
 
@@ -105,12 +106,15 @@ export class Connection implements AsyncDisposable {
     await this.#queue[Symbol.asyncDispose]();
   }
 
-  async #beat(): Promise<void> {
+  async #tick(): Promise<void> {
     this.#checkLease();
     // Nothing is posted while there is no bot, so nothing piles up.
     const bot = this.#queue.isConnected && (await this.#queue.findBot(this.#deps.self.version));
     if (!bot || this.#isLeaving) return;
     if (bot.boot !== this.#bot?.boot) this.#turnTo(bot.boot);
+    const now = this.#deps.clock.now();
+    if (this.#lease && Math.abs(now - this.#beatAt) < TIMING.beat) return;
+    this.#beatAt = now;
     await this.#bot?.channel.flush();
   }
 
