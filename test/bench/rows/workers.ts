@@ -86,7 +86,8 @@ async function underLoad(count: number): Promise<Figure[]> {
       { measure: '· Median', unit: 'ms', value: median(acks) },
       { measure: "· Members' steps a second", unit: '', value: steps, floor: (count * SLOTS * 1000) / STEP_MS },
       { measure: "· The bot's share of one core", unit: '%', value: 100 * botCpu },
-      { measure: "· Valkey's", unit: '%', value: 100 * valkeyCpu },
+      { measure: '· Its processor time for each step', unit: 'ms', value: (1000 * botCpu) / steps },
+      { measure: "· Valkey's share", unit: '%', value: 100 * valkeyCpu },
       { measure: '· Workers called silent', unit: '', value: world.bot.log.split('is silent').length - 1 },
     ];
   });

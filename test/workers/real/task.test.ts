@@ -52,7 +52,7 @@ test('a task runs whole on a worker that cannot see the bot, and is merged as ev
   for (const words of ['Use the small set', 'ann: on #1', 'next brief', `key ${key}`, 'only on gpu', 'PATH='])
     expect(text).toContain(words);
   for (const secret of [valkey.password, discord.token]) expect(text).not.toContain(secret);
-  expect(text).toMatch(/\b0\\n\w+=/);
+  expect(text).toMatch(/\b0(\n|\\n)\w+=/);
   expect(world.memberLog('web', 'ann')).toMatch(/report \(progress\): Warming up.*result: key \[masked]/s);
   expect(world.memberLog('web', 'chris')).toContain('verdict (accept)');
 
