@@ -30,7 +30,8 @@ export function createWorkspaceHandlers(
 ): WorkspaceHandlers {
   return {
     async prepare(job, jobContext) {
-      await Promise.all([endSandbox(job.task.id), fetchForTask(context, job, jobContext)]);
+      // A worker has only a mirror, and the bot fetches for it.
+      await Promise.all([endSandbox(job.task.id), job.task.machine || fetchForTask(context, job, jobContext)]);
       await prepare(context, job, jobContext);
     },
     check: (job, jobContext) => endSandbox(job.task.id).then(() => check(context, job, jobContext)),

@@ -7,7 +7,7 @@ import type { Origin, StartingPoint } from './clone.ts';
 import { sharedRefs } from './clone.ts';
 import { commitAt, type Git, isAncestor, listRefs, updateRefs } from './git.ts';
 import { hasTwin, isMerged, readCopies } from './history/copies.ts';
-import { BOT_REFS, baseIsGone, type Repository, refsOf, refWord } from './repository.ts';
+import { BOT_REFS, baseIsGone, type Place, type Repository, refsOf, refWord } from './repository.ts';
 
 /** Added to a branch's name to hold newer work while the user has the branch itself in use. */
 const SPARE_SUFFIX = '-latest';
@@ -23,7 +23,7 @@ export function reserveBranch(origin: Origin, task: Task): Promise<StartingPoint
     repository: { git },
     team,
   } = origin;
-  const { work, bases } = refsOf(team);
+  const { work, bases, clones } = refsOf(team);
   return reserving.add(async () => {
     const [refs, shared] = await Promise.all([listRefs(git, ...NAMES_IN_USE), sharedRefs(origin)]);
     const tip = shared.get(`refs/heads/${team.base}`) ?? baseIsGone(team.base);
@@ -31,17 +31,31 @@ export function reserveBranch(origin: Origin, task: Task): Promise<StartingPoint
       task.hasRun &&
       task.git.branch &&
       (refs.get(`${work}/${task.git.branch}`) ?? refs.get(`refs/heads/${task.git.branch}`));
-    const branch = task.git.branch ?? freeName(refs, team, String(task.number));
+    const branch = task.git.branch ?? origin.owner?.branch ?? freeName(refs, team, String(task.number));
     const commit = saved && !(await isMerged(origin, saved, tip)) ? saved : tip;
     await updateRefs(git, [
       ['update', `${bases}/${tip}`, tip],
       ['update', `${work}/${branch}`, saved || tip],
+      ['update', `${clones}/${refWord(task.id)}/${task.attempt}/${branch}`, tip],
     ]);
     return {
       branch,
       commit,
+      attempt: task.attempt,
       refs: shared,
     };
+  });
+}
+
+/** The clones that have been made for a task, on any machine. */
+export async function clonesOf(
+  { repository, team }: Place,
+  task: Task,
+): Promise<{ attempt: number; branch: string }[]> {
+  const folder = `${refsOf(team).clones}/${refWord(task.id)}`;
+  return Array.from((await listRefs(repository.git, folder)).keys(), (ref) => {
+    const [attempt, ...branch] = ref.slice(folder.length + 1).split('/');
+    return { attempt: Number(attempt), branch: branch.join('/') };
   });
 }
 
@@ -51,7 +65,8 @@ export async function planBranch({ repository, team }: Origin, planId: string): 
 }
 
 /** Puts `commit`, which is in the repository, on `branch`, or on a spare one if that would disturb the user. */
-export async function saveBranch({ repository, team }: Origin, branch: string, commit: string): Promise<void> {
+export async function saveBranch({ repository, team, owner }: Origin, branch: string, commit: string): Promise<void> {
+  if (owner) return owner.saveBranch(branch, commit);
   const record = `${refsOf(team).work}/${branch}`;
   const lastSaved = await commitAt(repository.git, record);
   for (let name = branch; ; name += SPARE_SUFFIX) {

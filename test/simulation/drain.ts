@@ -77,6 +77,7 @@ function isWaitingMember(job: Job): boolean {
 /** At rest, memory holds only the bot, its open teams, their boards, and the results that wait for a tap, with their cards. */
 function leftovers({ state }: World): string[] {
   const isAtRest = (table: string, id: string): boolean => {
+    if (table === 'machines') return true;
     if (table === 'bot') return !state.bot.main.apiBackoff;
     const outcome = table === 'outcomes' && state.outcomes[id];
     if (outcome) return outcome.summarised && isWaiting(outcome) && outcome.team in state.teams;

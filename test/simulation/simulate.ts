@@ -40,6 +40,7 @@ export async function live(opening: number, steps: number[]): Promise<World> {
   const world = new World(runtimeOf(dice));
   try {
     await world.boot();
+    if (world.runtime.machineName) await world.tell(machineNews(world, dice));
     await world.tell(createTeam(dice));
     await world.tell(giveWork(world, dice));
     for (const step of steps) await takeStep(world, new Dice(step, opening));
@@ -58,6 +59,7 @@ function runtimeOf(dice: Dice): Runtime {
     loosestMode: dice.chance(20) ? 'bypass' : 'guarded',
     sandbox: dice.chance(55),
     credentials: true,
+    machineName: dice.chance(40) ? 'home' : undefined,
     quietHours: dice.chance(25) ? { from: 22 * 60 + 5, to: 8 * 60 } : undefined,
   };
 }

@@ -24,6 +24,7 @@ export async function takeStep(world: World, dice: Dice): Promise<void> {
     [hasOutcome ? 18 : 0, () => lookAndTap(world, dice, 'outcome')],
     [4, () => dice.pick(activeWorkers(world).filter(isPost))?.move(dice)],
     [isClosing ? 50 : 7, () => passTime(world, dice.pick([SECOND, 20 * SECOND, MINUTE, 11 * MINUTE, HOUR, 8 * HOUR]))],
+    [world.runtime.machineName ? 20 : 0, () => world.tell(machineNews(world, dice))],
     [18, () => injectFault(world, dice)],
   );
   await world.settle();

@@ -67,6 +67,13 @@ export const topic = z.discriminatedUnion('kind', [
   }),
   /** **Raise budget** allows `raiseUsd` more today. `day` is set once the day of `spentUsd` is over. */
   z.object({ kind: z.literal('budget'), spentUsd: z.number(), raiseUsd: z.number(), day: z.string().optional() }),
+  /** Tasks are tied to a worker that is gone, or whose model credentials do not work. */
+  z.object({
+    kind: z.literal('machine'),
+    machine: z.string(),
+    cause: z.enum(['lost', 'model']),
+    detail: z.string().optional(),
+  }),
   z.object({ kind: z.literal('spend-unknown'), detail: z.string() }),
   /** The team's setup or check fails on its base. */
   z.object({
@@ -137,6 +144,7 @@ export const choice = z.enum([
   'resume',
   'switch',
   'merge-pr',
+  'move',
 ]);
 export type Choice = z.infer<typeof choice>;
 
@@ -152,6 +160,7 @@ const CHOICES = {
   'pr-green': ['merge-pr', 'reply', 'dismiss'],
   'pr-stuck': ['retry', 'reply', 'dismiss'],
   schedule: ['start', 'revise', 'cancel'],
+  machine: ['retry', 'move', 'cancel'],
   force: ['force'],
   plan: ['start', 'revise', 'cancel'],
   'plan-failed': ['retry', 'reply', 'cancel'],
@@ -176,6 +185,8 @@ function omittedFor(asked: Topic): (Choice | false)[] {
       return [asked.day ? 'raise' : 'resume'];
     case 'schedule':
       return [!asked.timing && 'start'];
+    case 'machine':
+      return [asked.cause === 'lost' && 'retry'];
     case 'model-limit':
       return [!asked.fallback && 'switch'];
     default:

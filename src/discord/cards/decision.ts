@@ -39,6 +39,7 @@ export const TOPIC_ICONS: Record<Topic['kind'], string> = {
   'pr-green': '🟢',
   'pr-stuck': '⛔',
   schedule: '🗓️',
+  machine: '🖥️',
   'model-limit': '⏸️',
   'spend-unknown': '💰',
 };
@@ -82,7 +83,8 @@ function headlineOf({ team }: Post, { topic, task, shared }: Asked, t: Wording):
     case 'permission': {
       const { purpose, action } = topic;
       const who = purpose === 'member' || purpose === 'wait' ? member : words.askers[purpose];
-      return words.asks(onTask(who), phrase(words.actions, 'kind', action));
+      const asker = task?.machine && purpose !== 'merge' ? words.onMachine(onTask(who), task.machine) : onTask(who);
+      return words.asks(asker, phrase(words.actions, 'kind', action));
     }
     case 'question':
       return words.question(onTask(member));
@@ -99,6 +101,8 @@ function headlineOf({ team }: Post, { topic, task, shared }: Asked, t: Wording):
       return pullRequestHeadline(topic, t);
     case 'schedule':
       return t.schedules[topic.timing ? 'confirm' : 'unclear'];
+    case 'machine':
+      return words.machine[topic.cause](topic.machine);
     case 'spend-unknown':
       return words.spendUnknown(team?.name ?? '');
     case 'model-limit':
@@ -168,6 +172,7 @@ function bodyOf({ topic, task }: Asked, t: Wording): Card {
       return { blocks: pullRequestBlocks(topic, t) };
     case 'schedule':
       return { blocks: scheduleBlocks(topic, t) };
+    case 'machine':
     case 'spend-unknown':
       return { blocks: [topic.detail && output(topic.detail)] };
     case 'model-limit':
@@ -191,6 +196,8 @@ function consequenceOf(topic: Topic, t: Wording): Maybe<Block> | Maybe<Block>[] 
       return small(`${t.pullRequests.merges(topic.base)} `, code(topic.head.slice(0, 7)));
     case 'pr-stuck':
       return small(t.pullRequests.stuckChoices);
+    case 'machine':
+      return line(words.machineChoices[topic.cause]);
     case 'spend-unknown':
       return line(words.spendUnknownChoices);
     case 'model-limit':

@@ -30,6 +30,7 @@ export const cards = {
     undo: 'Undo',
     'merge-pr': 'Merge PR',
     push: 'Push to PR',
+    move: 'Run elsewhere',
     discard: 'Discard',
     restore: 'Restore',
     'review-again': 'Review again',
@@ -118,6 +119,15 @@ export const cards = {
     spend: (spent: number, budget: number) => `${dollars(spent)} of ${dollars(budget)} today`,
   },
 
+  machines: {
+    load: (running: number, slots: number) => `${running} of ${slots} slots`,
+    silent: 'not answering',
+    lost: 'gone',
+    'model-trouble': 'its model credentials fail',
+    heard: 'heard',
+    more: (count: number) => `and ${count} more, in teamlead status`,
+  },
+
   milestones: {
     checkFailed: 'The check failed, so the work went back for a fix:',
     resumed: { crash: 'Resumed after a crash.', restart: 'Resumed after a restart.' },
@@ -126,6 +136,7 @@ export const cards = {
       check: (into: string) => `The check fails together with ${into}, so the work went back for a fix.`,
     },
     findings: 'The review asked for changes, so the work went back.',
+    moved: (from: string) => `It leaves ${from}, and goes on elsewhere from its last saved work.`,
     leadAnswered: 'The lead answered a question.',
     digest: 'So far',
     workSaved: 'The work so far is saved on',

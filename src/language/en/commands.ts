@@ -53,6 +53,7 @@ export const commands = {
     effort: 'How hard members think; "default" leaves it to the model',
     reviewer: 'The member who reviews all work before you see it; "none" for no review',
     when: 'Such as "weekdays at 9", or a cron line',
+    machine: 'The machine to work on; any free one if left out',
     language: 'The language that the bot speaks',
   },
 };

@@ -22,6 +22,7 @@ export const inbox = {
     'pr-green': 'pull request ready to merge',
     'pr-stuck': 'pull request stuck',
     schedule: 'schedule to confirm',
+    machine: 'waits for',
     refused: 'merge refused',
     result: 'ready to merge',
     paused: 'paused',

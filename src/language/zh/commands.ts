@@ -54,6 +54,7 @@ export const commands: typeof english = {
     effort: '成员思考的力度；“default”表示由模型决定',
     reviewer: '在你看到之前审查所有工作的成员；“none”表示不审查',
     when: '例如“每晚两点”，或一行 cron 表达式',
+    machine: '在哪台机器上工作；不填则使用任何空闲的机器',
     language: '机器人使用的语言',
   },
 };

@@ -23,6 +23,7 @@ export const inbox: typeof english = {
     'pr-green': 'PR 可以合并',
     'pr-stuck': 'PR 卡住了',
     schedule: '定时任务待确认',
+    machine: '正在等待机器',
     refused: '合并被拒',
     result: '可以合并',
     paused: '已暂停',

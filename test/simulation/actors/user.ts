@@ -37,6 +37,7 @@ export function giveWork(world: World, dice: Dice): UserEvent {
     member: dice.chance(30) ? dice.pick(team.members)?.name : undefined,
     after: team.taskCount > 0 && dice.chance(45) ? [1 + dice.below(team.taskCount)] : [],
     planFirst: dice.chance(10),
+    machine: anyMachine(world, dice),
   });
   return dice.oneOf<UserEvent>(
     [15, assign],
@@ -74,7 +75,15 @@ export function interfere(world: World, dice: Dice): Event {
     [6, () => ({ type: 'cancel', ...onTask })],
     [4, () => ({ type: 'retry', ...onTask })],
     [team.paused ? 40 : 4, () => ({ type: team.paused || dice.chance(10) ? 'resume' : 'pause', ...onTeam })],
-    [4, () => ({ type: dice.pick(['add', 'remove']), ...onTeam, member: dice.pick(NAMES) })],
+    [
+      4,
+      () => ({
+        type: dice.pick(['add', 'remove']),
+        ...onTeam,
+        member: dice.pick(NAMES),
+        machine: anyMachine(world, dice),
+      }),
+    ],
     [6, () => ({ type: 'configure', ...onTeam, settings: settingsFor(team, dice) })],
     [
       2,

@@ -56,7 +56,14 @@ export function scheduling(world: World): Invariant {
       const jobs = [...world.bot.calls].flatMap(({ context }) => (context.signal.aborted ? [] : context.current()));
       const onTasks = jobs.filter(worksOnTask);
       const inSlots = onTasks.filter(({ kind, task }) => kind !== 'poll' && !('held' in task.state));
-      ensure(inSlots.length <= world.runtime.maxRunning, 'no more run than there are slots', () => inSlots);
+      for (const [name, running] of Map.groupBy(inSlots, ({ machine }) => machine)) {
+        const slots = name ? (world.state.machines[name]?.slots ?? 0) : world.runtime.maxRunning;
+        ensure(running.length <= slots, 'no more run than there are slots', () => running);
+      }
+      const astray = onTasks.filter(({ machine = '', task }) => (task.tiedTo ?? machine) !== machine);
+      ensure(astray.length === 0, 'a task that is tied to a machine runs on no other', () => astray);
+      const unheard = jobs.filter(({ machine }) => machine && world.state.machines[machine]?.status !== 'up');
+      ensure(unheard.length === 0, 'a worker that is not heard runs nothing', () => unheard);
       const racing = onTasks.filter(
         ({ kind, task }) => (kind === 'prepare' || kind === 'check') && task.sandbox.jobs.length > 0,
       );
