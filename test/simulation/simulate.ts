@@ -1,5 +1,6 @@
 import * as fc from 'fast-check';
 import type { Runtime } from '../../src/core/bot/record.ts';
+import { machineNews } from './actors/machines.ts';
 import { createTeam, giveWork } from './actors/user.ts';
 import { Dice } from './dice.ts';
 import { drain } from './drain.ts';

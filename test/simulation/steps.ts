@@ -1,5 +1,6 @@
 import type { Event } from '../../src/core/events.ts';
 import { HOUR, MINUTE, SECOND } from '../../src/core/limits.ts';
+import { machineNews } from './actors/machines.ts';
 import { giveWork, interfere, tapDecision, tapOutcome } from './actors/user.ts';
 import { MISHAP, type Worker } from './actors/worker.ts';
 import type { Crash } from './bot.ts';

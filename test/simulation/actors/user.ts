@@ -5,6 +5,7 @@ import type { Project, SettingsChange, Team } from '../../../src/core/teams/reco
 import type { Destination, StoredFile, User } from '../../../src/core/values.ts';
 import type { Dice } from '../dice.ts';
 import type { World } from '../world.ts';
+import { anyMachine } from './machines.ts';
 
 export const OWNER: User = { id: '1', name: 'Owner' };
 const COLLEAGUE: User = { id: '2', name: 'Colleague' };
