@@ -27,7 +27,7 @@ test.for([
   ['TEAMLEAD_DATA', 'C:\\teamlead'],
   ['TEAMLEAD_PROJECTS', '/no/such/folder'],
   ['TEAMLEAD_USERS', '@felix'],
-  ['TEAMLEAD_MAX_RUNNING', '0'],
+  ['TEAMLEAD_MAX_RUNNING', '-1'],
   ['TEAMLEAD_MODEL', 'the best one'],
   ['TEAMLEAD_BUDGET_USD', '1,500'],
   ['HTTPS_PROXY', 'socks5://127.0.0.1:1080'],
