@@ -54,7 +54,7 @@ async function underLoad(count: number): Promise<Figure[]> {
   return using(startCluster({ command: startCommand(dist), env: { TEAMLEAD_MAX_RUNNING: '0' } }), async (cluster) => {
     const { world, valkey } = cluster;
     const { owner } = world.discord;
-    await using _workers = startSynthetic(cluster, count);
+    await using synthetic = startSynthetic(cluster, count);
     const teams = Array.from({ length: (count * SLOTS) / ROSTER.length }, (_, index) => `team-${index}`);
     for (const team of teams) {
       await owner.command(
@@ -64,6 +64,7 @@ async function underLoad(count: number): Promise<Figure[]> {
       );
       for (const member of ROSTER) await owner.command('assign', { task: 'Keep working', member, team });
     }
+    synthetic.setToWork();
     const logs = () => teams.flatMap((team) => ROSTER.map((member) => world.memberLog(team, member)));
     await delay(STEP_MS);
     await world.eventually(() => logs().every((log) => log.includes('Bash: step')));
@@ -93,7 +94,7 @@ async function underLoad(count: number): Promise<Figure[]> {
   });
 }
 
-function startSynthetic({ valkey }: Cluster, count: number): AsyncDisposable {
+function startSynthetic({ valkey }: Cluster, count: number) {
   const args = [join(import.meta.dirname, '../synthetic-workers.ts'), SYNTHETIC_VERSION, count, SLOTS, STEP_MS];
   const env = { TEAMLEAD_QUEUE_URL: valkey.url };
   const running = execa(process.execPath, args.map(String), {
@@ -103,6 +104,7 @@ function startSynthetic({ valkey }: Cluster, count: number): AsyncDisposable {
     reject: false,
   });
   return {
+    setToWork: () => running.stdin.end(),
     async [Symbol.asyncDispose]() {
       running.kill('SIGKILL');
       await running;
