@@ -79,7 +79,18 @@ export class PacketQueue implements AsyncDisposable {
 
   /** Removes what waits for a side that has stopped reading. */
   async empty(inbox: string): Promise<void> {
-    if (this.isConnected) await this.#inbox(inbox).drain().catch(this.#report);
+    if (!this.isConnected) return;
+    const queue = this.#inbox(inbox);
+    try {
+      await queue.drain();
+      // One that the reader had just fetched is locked. `obliterate` would take it, but pauses the queue if cut short.
+      for (const packet of await queue.getActive()) {
+        await this.#redis.del(queue.toKey(`${packet.id}:lock`));
+        await packet.remove();
+      }
+    } catch (error) {
+      this.#report(error);
+    }
   }
 
   /** Claims the queue for a while, from nobody or from a bot with the same `by`. Throws if another bot has it. */
