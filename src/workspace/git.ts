@@ -57,6 +57,8 @@ export function createGit(cwd: string, env: NodeJS.ProcessEnv, timeout = TIME_LI
     timeout,
     // Git is quick, and safer finished than cut off in the user's checkout: it does not share the bot's end.
     detached: true,
+    // Its helper for a remote would otherwise outlive the time limit, and hold the output open.
+    killDescendants: true,
   } as const;
 
   async function run(args: string[], input?: Input): Promise<string> {
