@@ -74,8 +74,11 @@ function run(tx: Transaction, schedule: Schedule): void {
 
 export function decideSchedule(tx: Transaction, id: string, { choice, text }: Tap): void {
   const schedule = tx.state.schedules[id] ?? refuse({ code: 'stale-button' });
-  if (choice === 'start') schedule.stage = 'running';
-  else if (choice === 'cancel') delete tx.state.schedules[id];
+  if (choice === 'start') {
+    schedule.stage = 'running';
+    // A time that passed before the tap is not a run that was missed.
+    schedule.timing &&= timingOf(schedule.timing.cron, tx.now);
+  } else if (choice === 'cancel') delete tx.state.schedules[id];
   else {
     keepNewest(schedule.when, readText(text, 'noteLength'), CORRECTIONS_KEPT);
     schedule.stage = 'reading';
