@@ -118,7 +118,9 @@ export type OutcomeEvent =
       outcome: string;
       result:
         | { status: 'on-github'; place: PullRequestPlace }
-        | Extract<Outcome['pullRequest'], { status: 'pushed' | 'failed' }>;
+        | { status: 'pushed'; url?: string }
+        /** `isBehind`: the pull request has commits that the work lacks. */
+        | { status: 'failed'; detail: string; isBehind?: true };
     };
 
 /** Whether the user has yet to deal with it. */

@@ -5,7 +5,7 @@ import { mergeOutcome, mergeUntapped } from '../merges/queue.ts';
 import { requestUndo } from '../merges/undo.ts';
 import { labelOf, publish } from '../posts/publish.ts';
 import { revise, reviseAtOnce } from '../posts/revise.ts';
-import { follow } from '../pull-requests/pushes.ts';
+import { follow, returnToCatchUp } from '../pull-requests/pushes.ts';
 import { stuckTasks, waitersOf } from '../tasks/queries.ts';
 import {
   asStored,
@@ -136,8 +136,9 @@ export function recordPullRequest(tx: Transaction, event: EventOf<'pr-ended'>): 
   const outcome = tx.state.outcomes[event.outcome];
   if (outcome?.pullRequest?.status !== 'opening') return IGNORED;
   const { result } = event;
+  if (result.status === 'failed' && result.isBehind && returnToCatchUp(tx, outcome)) return OK;
   if (result.status === 'on-github') follow(tx, outcome, result.place);
-  else outcome.pullRequest = result;
+  else outcome.pullRequest = result.status === 'failed' ? { status: 'failed', detail: result.detail } : result;
   // A fix that is pushed needs no summary. One that could not be is the user's to deal with.
   if (outcome.isQuiet && result.status === 'on-github') outcome.summarised = true;
   else outcome.isQuiet = undefined;
