@@ -2,6 +2,7 @@
 import type { Topic } from '../../src/core/decisions/record.ts';
 import type { Outcome } from '../../src/core/outcomes/record.ts';
 import type { Milestone, View } from '../../src/core/posts/record.ts';
+import { timingOf } from '../../src/core/schedules/times.ts';
 import { entryOf, outcomeOf, permission } from '../../test/discord/samples.ts';
 import type { Lines } from '../story/lines.ts';
 
@@ -43,6 +44,9 @@ export function sampleViews(lines: Lines, threadId: string): View[] {
     { kind: 'blocked', cause: 'predecessor', detail: '#2' },
   ];
   const failure = { cause: 'failed', output: FAILURE } as const;
+  const pull = { pullRequest: 'u1', title: cart.task, number: 7, url: 'https://github.com/sam/shop/pull/7' };
+  const green = { kind: 'pr-green', ...pull, head: '3f2a9c1', base: 'main', hasCi: true } as const;
+  const onto = { ...pull, remote: 'origin', repository: 'sam/shop', headRepository: 'sam/shop', headBranch: 'cart' };
   const aboutTeam: Topic[] = [
     { kind: 'base-check', base: 'main', check: 'node --test', failure, offersOutside: true },
     { kind: 'budget', spentUsd: 25.1, raiseUsd: 25 },
@@ -53,6 +57,13 @@ export function sampleViews(lines: Lines, threadId: string): View[] {
     { kind: 'plan-failed', plan: 'n1', goal: lines.goal, detail: 'Timed out' },
     { kind: 'proposal', text: cart.progress, proposals: [{ do: 'assign', text: cart.task, member }], files: [] },
     { kind: 'model', cause: 'credentials', detail: '401 invalid x-api-key' },
+    { ...green, isOwnHead: true, unverified: [] },
+    { ...green, isOwnHead: false, unverified: ['dave'], refusal: 'At least 1 approving review is required.' },
+    { kind: 'pr-stuck', ...pull, cause: 'ci', detail: `test:\n${FAILURE}` },
+    { kind: 'pr-stuck', ...pull, cause: 'review', detail: `dave: ${shipping.finding}`, report: cart.report },
+    { kind: 'pr-stuck', ...pull, cause: 'conflict', detail: 'main' },
+    { kind: 'pr-stuck', ...pull, cause: 'unreadable', detail: 'Bad credentials' },
+    { kind: 'schedule', schedule: 's1', text: readme.task, when: '', timing: timingOf('0 9 * * 1-5', Date.now()) },
   ];
   const setupFailure = { cause: 'setup', output: 'npm error Unknown command: "cii"' } as const;
   const setupFails: Topic = {
@@ -90,6 +101,9 @@ export function sampleViews(lines: Lines, threadId: string): View[] {
     { summary: undefined, artifacts: [{ url: 'https://example.com/run/1' }] },
     { merge: { status: 'refused', obstacle }, pullRequest: { status: 'opened', url: 'https://example.com/pull/7' } },
     { merge: { status: 'returned', cause: 'conflict' } },
+    { pullRequest: { status: 'followed', url: pull.url, now: 'waiting' } },
+    { work: work && { ...work, onto }, flags: [{ kind: 'tests-skipped', items: ['test/cart.test.js'], count: 1 }] },
+    { work: work && { ...work, onto }, pullRequest: { status: 'added', url: pull.url } },
     { work: undefined, verdict: undefined },
     { ...plan, work: work && { ...work, tasks: [1, 2, 3] } },
     // With no project, a plan's work is merged without a tap.
@@ -106,6 +120,8 @@ export function sampleViews(lines: Lines, threadId: string): View[] {
     { kind: 'merge-returned', into: 'main', cause: 'conflict' },
     { kind: 'lead-answered', question: shipping.question, answer: shipping.options[0] },
     { kind: 'findings', from: third, findings: [shipping.finding] },
+    { kind: 'pr-fix', causes: ['ci', 'review'] },
+    { kind: 'pr-behind' },
     { kind: 'digest', text: cart.progress },
     { kind: 'work-saved', branch: 'team/web/1' },
   ];
@@ -158,6 +174,8 @@ export function sampleViews(lines: Lines, threadId: string): View[] {
         files: [],
       },
     },
+    { kind: 'upstream', base: 'main', problem: { kind: 'diverged', detail: 'origin/main' } },
+    { kind: 'upstream', base: 'main', problem: { kind: 'unreachable', detail: 'git fetch failed: it took too long' } },
     { kind: 'model-trouble', cause: 'limit', retryAt: Date.now() + 1_800_000 },
     { kind: 'lead', text: lines.wrapUp, remembered: [shipping.summary] },
     { kind: 'script', text: readme.summary, files: [] },

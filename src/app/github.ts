@@ -24,7 +24,7 @@ export function githubOf({ settings, env, paths }: Configuration, secrets: Secre
 export function pullRequestDepsOf(
   deps: Configuration & WorkspaceContext & { clock: Clock; logger: Logger },
 ): PullRequestDeps {
-  const { secrets, paths, clock, logger } = deps;
+  const { secrets, paths, clock, logger, describeError } = deps;
   return {
     github: githubOf(deps, secrets, clock),
     remotes: createRemotes(deps),
@@ -32,6 +32,7 @@ export function pullRequestDepsOf(
     logger,
     uploadsFolder: paths.uploads,
     mask: secrets.mask,
+    describeError,
     describeChecks,
   };
 }

@@ -60,6 +60,7 @@ export type Refusal =
 export type Fault =
   | { code: 'project-gone' | 'copy-missing' | 'copy-behind-link' | 'changes-filter'; path: string }
   | { code: 'base-gone' | 'unrelated-history'; base: string }
+  | { code: 'branch-moved'; branch: string }
   | { code: 'workspace-gone' | 'no-remote' | 'no-plan' | 'no-verdict' }
   | { code: 'checked-out'; branch: string; path: string }
   | { code: 'too-slow'; seconds: number }

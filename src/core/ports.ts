@@ -4,7 +4,7 @@ import type { Outcome } from './outcomes/record.ts';
 import type { Row, State, Table } from './state.ts';
 import type { Job } from './subjects.ts';
 import type { Project, Team } from './teams/record.ts';
-import type { Language, Variable } from './values.ts';
+import type { Language, PullRequestPlace, Variable } from './values.ts';
 
 /** The engine as its adapters see it. */
 export interface EngineClient {
@@ -107,8 +107,18 @@ export interface ReviewMaterial {
 export interface Remotes {
   /** The one that git would push to comes first. */
   list(project: string, base: string): Promise<Remote[]>;
-  /** Never by force. `repository`, as `owner/name`, is another one on the remote's host. */
+  /**
+   * Never by force: it is refused with `branch-moved` if the branch has commits that the work lacks. `repository`, as
+   * `owner/name`, is another one on the remote's host.
+   */
   push(outcome: Outcome, to: { remote: string; repository?: string; branch: string }): Promise<void>;
+  /** Learns that `mergeCommit` holds the work of a pull request, and fetches the base. */
+  noteMerged(
+    team: Team,
+    place: PullRequestPlace,
+    merge: { head: string; mergeCommit: string },
+    submit: Submit,
+  ): Promise<void>;
   /** The first line of each of its commits, oldest first. */
   titlesOf(outcome: Outcome): Promise<string[]>;
 }

@@ -1,5 +1,5 @@
 import type { Outcome } from '../core/outcomes/record.ts';
-import type { Remote, Remotes } from '../core/ports.ts';
+import type { DescribeError, Remote, Remotes } from '../core/ports.ts';
 import type { Language } from '../core/values.ts';
 import type { Clock } from '../system/clock.ts';
 import type { Logger } from '../system/logger.ts';
@@ -12,6 +12,7 @@ export interface PullRequestDeps {
   logger: Logger;
   uploadsFolder: string;
   mask(text: string): string;
+  describeError: DescribeError;
   /** What a pull request's text says of the check and the review. */
   describeChecks(outcome: Outcome, language: Language): string[];
 }

@@ -39,3 +39,13 @@ export function timeIn(locale: string, at: number, timeZone: string): string {
   const parts = { weekday: 'short', month: 'short', day: 'numeric', hour: '2-digit', minute: '2-digit' } as const;
   return new Date(at).toLocaleString(locale, { ...parts, timeZone });
 }
+
+/** For cronstrue. Without `verbose`, a daily time does not say that it is daily. With it, "every hour" says too much. */
+export function cronStyle(cron: string): {
+  verbose: boolean;
+  use24HourTimeFormat: true;
+  throwExceptionOnParseError: false;
+} {
+  const verbose = /^([\d,]+ [\d,]+ |@daily|@midnight)/.test(cron);
+  return { verbose, use24HourTimeFormat: true, throwExceptionOnParseError: false };
+}

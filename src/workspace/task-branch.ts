@@ -1,5 +1,6 @@
 import PQueue from 'p-queue';
 import { slug } from '../core/parse-input.ts';
+import { isPullRequestCopy } from '../core/pull-requests/branches.ts';
 import type { Task } from '../core/tasks/record.ts';
 import type { Team } from '../core/teams/record.ts';
 import { checkoutOf } from './checkouts.ts';
@@ -7,7 +8,7 @@ import type { Origin, StartingPoint } from './clone.ts';
 import { sharedRefs } from './clone.ts';
 import { commitAt, type Git, isAncestor, listRefs, updateRefs } from './git.ts';
 import { hasTwin, isMerged, readCopies } from './history/copies.ts';
-import { BOT_REFS, baseIsGone, type Repository, refsOf, refWord } from './repository.ts';
+import { BOT_REFS, baseIsGone, type Repository, refsOf, refWord, tipOf } from './repository.ts';
 
 /** Added to a branch's name to hold newer work while the user has the branch itself in use. */
 const SPARE_SUFFIX = '-latest';
@@ -104,14 +105,25 @@ export async function teamBranches(git: Git, team: Team, ...filter: string[]): P
 
 /** Removes the team's branches that `base` holds in full, but for one that the user is on. */
 export async function removeMergedBranches(repository: Repository, team: Team, base: string): Promise<void> {
-  const ref = `refs/heads/${base}`;
+  const ref = await tipOf(repository, base);
   const merged = await teamBranches(repository.git, team, `--merged=${ref}`);
   const copies = await readCopies({ repository, team });
   for (const [name, commit] of await teamBranches(repository.git, team, `--no-merged=${ref}`)) {
     if (hasTwin(copies, commit) && (await isMerged({ repository, team }, commit, ref))) merged.set(name, commit);
   }
   for (const [name, commit] of merged) {
-    if (name === base || name === team.base || (await checkoutOf(repository, name))) continue;
+    // A task may be working from a copy of a pull request's base.
+    if (name === base || name === team.base || isPullRequestCopy(name) || (await checkoutOf(repository, name)))
+      continue;
     await updateRefs(repository.git, [['delete', `refs/heads/${name}`, commit]]);
+  }
+}
+
+/** Removes the team's copies of pull requests' branches, whose commits are on the host, unless the user has used one. */
+export async function removePullRequestCopies(repository: Repository, team: Team): Promise<void> {
+  for (const [name, commit] of await teamBranches(repository.git, team)) {
+    if (!isPullRequestCopy(name) || (await checkoutOf(repository, name))) continue;
+    if (commit === (await commitAt(repository.git, `${refsOf(team).work}/${name}`)))
+      await updateRefs(repository.git, [['delete', `refs/heads/${name}`, commit]]);
   }
 }

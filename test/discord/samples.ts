@@ -4,6 +4,7 @@ import { entry } from '../../src/core/inbox/record.ts';
 import { flag } from '../../src/core/outcomes/flags.ts';
 import type { Outcome } from '../../src/core/outcomes/record.ts';
 import type { Milestone, Post, View } from '../../src/core/posts/record.ts';
+import { fixCause, followStatus } from '../../src/core/pull-requests/record.ts';
 import { review } from '../../src/core/reviews/record.ts';
 import { leftover } from '../../src/core/tasks/result.ts';
 import type { Action, Scope } from '../../src/core/values.ts';
@@ -82,6 +83,9 @@ export function everyView(text: string): View[] {
   const command = { kind: 'command', command: text, sandboxed: false } as const;
   const planned = Array.from({ length: 12 }, (_, key) => ({ key: `${key}`, title: text, brief: text, after: ['0'] }));
   const failure = { cause: 'timeout', output: text } as const;
+  const pull = { pullRequest: 'u1', title: text, number: 7, url: 'https://github.com/sam/web/pull/7' };
+  const green = { kind: 'pr-green', ...pull, head: 'b', base: text, hasCi: true } as const;
+  const timing = { cron: '0 9 * * 1-5', timeZone: 'Asia/Shanghai', times: [0, 1, 2] };
   const subjects: Topic[] = [
     permission(command, { kind: 'prefix', words: [text], sandboxed: false }),
     permission({ kind: 'fetch', host: text, url: text }, { kind: 'host', host: text }),
@@ -101,6 +105,13 @@ export function everyView(text: string): View[] {
     { kind: 'model-limit', family: text, until: 0, fallback: text },
     { kind: 'spend-unknown', detail: text },
     { kind: 'budget', spentUsd: 25.1, raiseUsd: 25, day: '2030-01-15' },
+    { ...green, isOwnHead: true, unverified: [] },
+    { ...green, isOwnHead: false, unverified: [text], refusal: text },
+    ...[...fixCause.options, 'unreadable' as const].map(
+      (cause): Topic => ({ kind: 'pr-stuck', ...pull, cause, detail: text, report: text }),
+    ),
+    { kind: 'schedule', schedule: 's1', text, when: text, timing },
+    { kind: 'schedule', schedule: 's1', text, when: text, detail: text },
   ];
   const milestones: Milestone[] = [
     { kind: 'check-failed', command: text },
@@ -108,6 +119,8 @@ export function everyView(text: string): View[] {
     { kind: 'merge-returned', into: text, cause: 'conflict', files: [text] },
     { kind: 'lead-answered', question: text, answer: text },
     { kind: 'findings', from: 'chris', findings: [text, text] },
+    { kind: 'pr-fix', causes: fixCause.options },
+    { kind: 'pr-behind' },
     { kind: 'digest', text },
     { kind: 'work-saved', branch: text },
   ];
@@ -137,6 +150,9 @@ export function everyView(text: string): View[] {
       merge: { status: 'merged', by, check: 'passed' },
       undo: { status: 'refused', obstacle: { kind: 'conflict', files: [text] } },
     }),
+    ...followStatus.options.map((now) =>
+      outcomeOf({ title: text, summary: text, pullRequest: { status: 'followed', url: pull.url, now } }),
+    ),
     outcomeOf({ kind: 'plan', reports, merge: { status: 'refused', obstacle } }),
     outcomeOf({ kind: 'batch', reports, work: undefined, pullRequest: { status: 'failed', detail: text } }),
   ];
@@ -193,6 +209,9 @@ export function everyView(text: string): View[] {
     { kind: 'model-trouble', cause: 'limit', retryAt: 0 },
     { kind: 'lead', text, remembered: [text] },
     { kind: 'script', text, files: [] },
+    { kind: 'upstream', base: text, problem: { kind: 'diverged', detail: text } },
+    { kind: 'upstream', base: text, problem: { kind: 'unreachable', detail: text } },
+    { kind: 'upstream', base: text, problem: { kind: 'unreachable', detail: text }, isOver: true },
     { kind: 'welcome' },
     ...Array.from({ length: Math.ceil(entries.length / 8) }, (_, page): View => {
       const listed = entries.slice(page * 8, page * 8 + 8);

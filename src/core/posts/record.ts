@@ -63,6 +63,7 @@ const milestone = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('lead-answered'), question: z.string(), answer: z.string() }),
   z.object({ kind: z.literal('findings'), from: z.string(), findings: z.array(z.string()) }),
   z.object({ kind: z.literal('pr-fix'), causes: z.array(fixCause) }),
+  z.object({ kind: z.literal('pr-behind') }),
   z.object({ kind: z.literal('digest'), text: z.string() }),
   z.object({ kind: z.literal('work-saved'), branch: z.string() }),
 ]);

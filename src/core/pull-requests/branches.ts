@@ -23,3 +23,7 @@ export function workOnPullRequest(team: Team, task: Task, place: PullRequestPlac
   const copies = base ? [{ ...head, branch: `${head.branch}-base`, ref: `refs/heads/${base}` }, head] : [head];
   Object.assign(task.git, { onto: place, copies, base: copies[0]?.branch });
 }
+
+export function isPullRequestCopy(branch: string): boolean {
+  return /\/pr-\d+(-base)?$/.test(branch);
+}

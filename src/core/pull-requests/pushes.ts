@@ -1,5 +1,11 @@
+import { LIMITS } from '../limits.ts';
 import { acceptHeldTask } from '../outcomes/merged.ts';
-import type { Outcome } from '../outcomes/record.ts';
+import { isWaiting, type Outcome } from '../outcomes/record.ts';
+import { markMilestone } from '../posts/publish.ts';
+import { reopen } from '../tasks/endings.ts';
+import { openTasks } from '../tasks/queries.ts';
+import { isFinished } from '../tasks/record.ts';
+import { tell } from '../tasks/transitions.ts';
 import type { Transaction } from '../transaction.ts';
 import { asStored, find, newId } from '../transaction.ts';
 import type { PullRequestPlace } from '../values.ts';
@@ -45,6 +51,19 @@ export function follow(tx: Transaction, outcome: Outcome, place: PullRequestPlac
   const replaced = known.latest?.head ?? known.pushed;
   Object.assign(known, { task: task.id, branch: work.branch, pushed: work.commit, replaced });
   Object.assign(known, { latest: undefined, fixing: undefined, unfixed: undefined });
+}
+
+/** Another try would be refused as well, so the member takes in what others have pushed. False if it cannot now. */
+export function returnToCatchUp(tx: Transaction, outcome: Outcome): boolean {
+  const team = tx.state.teams[outcome.team];
+  const task = outcome.task ? find(tx, 'tasks', outcome.task) : undefined;
+  if (!team || team.closing || !task?.git.onto || !isFinished(task) || !isWaiting(outcome)) return false;
+  if (openTasks(tx.state, team.id).length >= LIMITS.openTasks) return false;
+  Object.assign(outcome, { pullRequest: undefined, summarised: true });
+  reopen(tx, task);
+  tell(tx, task, { kind: 'pull-request', failures: [], comments: [], isBehind: true });
+  markMilestone(tx, task, { kind: 'pr-behind' });
+  return true;
 }
 
 export function markHandled(followed: PullRequest, ids: string[]): void {

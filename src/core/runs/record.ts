@@ -12,6 +12,8 @@ const body = z.discriminatedUnion('kind', [
     failures: z.array(ciFailure),
     comments: z.array(comment),
     conflictsWith: z.string().optional(),
+    /** Someone else pushed to it first. */
+    isBehind: z.literal(true).optional(),
   }),
   z.object({ kind: z.literal('undone'), from: z.string() }),
   z.object({ kind: z.literal('answer'), question: z.string(), text: z.string(), byLead: z.boolean() }),

@@ -52,9 +52,10 @@ export function decisionCard(post: Post, view: ViewOf<'decision'>, t: Wording): 
   const isOpen = !resolution;
   // A phone's notification cuts off the footer, so the title goes here to say which task is blocked.
   const title = topic.kind === 'blocked' && !shared && task && short(task.title, 30);
+  const icon = topic.kind === 'pr-green' && topic.refusal ? '⚠️' : TOPIC_ICONS[topic.kind];
   return {
     blocks: [
-      line(`${TOPIC_ICONS[topic.kind]} `, ...dotted(bold(headlineOf(post, view, t)), title)),
+      line(`${icon} `, ...dotted(bold(headlineOf(post, view, t)), title)),
       ...body.blocks,
       waitersLine(waiters, t),
       isOpen && shared && line(`⏳ ${t.decisions.shared(shared)}`),
@@ -190,7 +191,7 @@ function consequenceOf(topic: Topic, t: Wording): Maybe<Block> | Maybe<Block>[] 
     case 'pr-green':
       return small(`${t.pullRequests.merges(topic.base)} `, code(topic.head.slice(0, 7)));
     case 'pr-stuck':
-      return small(t.pullRequests.stuckChoices);
+      return small(t.pullRequests.stuckChoices[topic.cause]);
     case 'spend-unknown':
       return line(words.spendUnknownChoices);
     case 'model-limit':

@@ -44,11 +44,7 @@ export function pullRequestLine(outcome: Outcome, t: Wording): Maybe<Block> {
   const [words, opening] = [t.pullRequests, t.outcomes.pullRequest];
   switch (pullRequest?.status) {
     case undefined:
-      return (
-        isPushable(outcome) &&
-        isWaiting(outcome) &&
-        small(work?.onto ? words.pushable(work.onto.number) : words.consent)
-      );
+      return isPushable(outcome) && isWaiting(outcome) && small(consentOf(outcome, t));
     case 'opening':
       return line(`📤 ${work?.onto ? words.pushing : opening.opening}`);
     case 'opened':
@@ -64,6 +60,12 @@ export function pullRequestLine(outcome: Outcome, t: Wording): Maybe<Block> {
     case 'failed':
       return line(`⚠️ ${(work?.onto ? words.notPushed : opening.failed)(pullRequest.detail)}`);
   }
+}
+
+function consentOf({ work, fixes = [] }: Outcome, { pullRequests: words }: Wording): string {
+  if (work?.onto) return words.pushable(work.onto.number);
+  const issues = fixes.map((issue) => issue.slice(issue.indexOf('#') + 1));
+  return issues.length > 0 ? `${words.consent} ${words.closes(issues)}` : words.consent;
 }
 
 export function upstreamCard(post: Post, { base, problem, isOver }: ViewOf<'upstream'>, t: Wording): Card {

@@ -106,6 +106,8 @@ function milestoneBlocks(milestone: Milestone, task: TaskLabel, t: Wording): Car
       return [line(`🔍 ${words.findings}`), findingsQuote(milestone.from, milestone.findings, ROOM.paragraph, t)];
     case 'pr-fix':
       return [line(`📤 ${t.pullRequests.fixing(milestone.causes.map((cause) => t.pullRequests.causes[cause]))}`)];
+    case 'pr-behind':
+      return [line(`📤 ${t.pullRequests.behind}`)];
     case 'digest':
       return [line(`📝 ${words.digest}`), quote(milestone.text, { ...byLead, fileName: 'digest.md' })];
     case 'work-saved':

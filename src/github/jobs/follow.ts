@@ -8,6 +8,7 @@ import type { PullRequestDeps } from '../deps.ts';
 import { repositoryNamed } from '../deps.ts';
 import { GitHubOutage, GitHubRateLimit, GitHubRefusal } from '../errors.ts';
 import type { Feedback } from '../types.ts';
+import { catchUpWithMerge } from './merge.ts';
 
 /** An answer that has not changed is free, so only a pull request that nobody is waiting on is asked about less. */
 const POLL = { whileCiRuns: 30 * SECOND, otherwise: MINUTE };
@@ -27,11 +28,16 @@ export async function followPullRequest(
   const firstSeen = new Map<string, number>();
   const outputs = new Map<number, string>();
 
-  async function read({ place, replaced, handled }: PullRequest): Promise<Reading | undefined> {
+  async function read({ place, replaced, handled, latest }: PullRequest): Promise<Reading | undefined> {
     const repository = repositoryNamed(place.repository);
     const found = await github.readPullRequest(repository, place.number, signal);
     const { state, headCommit: head, baseBranch: base, ci, isDraft, unverifiedAuthors: unverified } = found;
-    const isSettling = clock.now() - firstSeen.getOrInsert(head, clock.now()) < SETTLING_MS;
+    if (found.mergeCommit)
+      await catchUpWithMerge(deps, context.current(), { head, mergeCommit: found.mergeCommit }, submit);
+    // What is known of a head outlasts a restart, and GitHub's working it out again whenever the base moves.
+    // Otherwise the pull request would turn green, and notify, each time.
+    const known = latest?.head === head && latest.ci !== 'pending' ? latest : undefined;
+    const isSettling = !known && clock.now() - firstSeen.getOrInsert(head, clock.now()) < SETTLING_MS;
     if (state === 'open' && head === replaced && isSettling) return undefined;
 
     const failures = [];
@@ -40,12 +46,13 @@ export async function followPullRequest(
       outputs.set(job.id, output);
       failures.push({ name: job.name, output });
     }
-    const isUnknown = (ci.state === 'none' && isSettling) || (found.conflicts === 'unknown' && ci.state !== 'failed');
+    const conflicts = found.conflicts === 'unknown' ? known?.conflicts : found.conflicts === 'yes';
+    const isUnknown = (ci.state === 'none' && isSettling) || (conflicts === undefined && ci.state !== 'failed');
     const comments = found.feedback.filter((given) => isRequest(given) && !handled.includes(given.id));
     return {
       ...{ state, head, base, failures, isDraft, unverified },
       ci: isUnknown ? 'pending' : ci.state,
-      conflicts: found.conflicts === 'yes',
+      conflicts: conflicts ?? false,
       comments: comments.slice(0, MOST.comments).map((given) => commentOf(given, deps)),
     };
   }

@@ -1,4 +1,4 @@
-import { refuse } from '../../core/errors.ts';
+import { problemOf, refuse } from '../../core/errors.ts';
 import type { EventOf } from '../../core/events.ts';
 import type { Outcome } from '../../core/outcomes/record.ts';
 import type { JobContext, JobOf } from '../../core/ports.ts';
@@ -11,6 +11,8 @@ import { patiently } from './patiently.ts';
 
 type Work = NonNullable<Outcome['work']>;
 type Result = EventOf<'pr-ended'>['result'];
+
+const NAMES_TRIED = 20;
 
 /** Each step can be repeated: a push of what is there does nothing, and a pull request that exists is found. */
 export async function openOnGitHub(
@@ -28,13 +30,18 @@ async function publish(
   language: Language,
   signal: AbortSignal,
 ): Promise<Result> {
-  const { github, remotes } = deps;
+  const { github, remotes, describeError } = deps;
   const { work } = outcome;
   if (!work?.project) throw new Error('This outcome has no changes to a project.');
   if (work.onto) {
     const { remote, headRepository: repository, headBranch: branch } = work.onto;
-    await remotes.push(outcome, { remote, repository, branch });
-    return { status: 'on-github', place: work.onto };
+    try {
+      await remotes.push(outcome, { remote, repository, branch });
+      return { status: 'on-github', place: work.onto };
+    } catch (error) {
+      if (!problemOf(error, 'branch-moved')) throw error;
+      return { status: 'failed', detail: describeError(error, language), isBehind: true };
+    }
   }
 
   const all = await remotes.list(work.project, work.base);
@@ -46,7 +53,7 @@ async function publish(
   }
 
   const { remote, head, target, base } = await routeOf(deps, onGitHub, work, signal);
-  await remotes.push(outcome, { remote, branch: work.branch });
+  const branch = await pushToFreeBranch(deps, outcome, remote, work.branch);
   const text = describePullRequest(
     outcome,
     await remotes.titlesOf(outcome),
@@ -55,15 +62,33 @@ async function publish(
   );
   const request = {
     repository: target,
-    head: { owner: head.owner, branch: work.branch, commit: work.commit },
+    head: { owner: head.owner, branch, commit: work.commit },
     base,
     ...text,
   };
   const opened = await github.openPullRequest(request, signal);
   return {
     status: 'on-github',
-    place: { remote, repository: nameOf(target), headRepository: nameOf(head), headBranch: work.branch, ...opened },
+    place: { remote, repository: nameOf(target), headRepository: nameOf(head), headBranch: branch, ...opened },
   };
+}
+
+/** GitHub keeps the branches of old pull requests, such as those of an earlier team that had the same name. */
+async function pushToFreeBranch(
+  { remotes }: PullRequestDeps,
+  outcome: Outcome,
+  remote: string,
+  name: string,
+): Promise<string> {
+  for (let count = 1; ; count++) {
+    const branch = count === 1 ? name : `${name}-${count}`;
+    try {
+      await remotes.push(outcome, { remote, branch });
+      return branch;
+    } catch (error) {
+      if (!problemOf(error, 'branch-moved') || count === NAMES_TRIED) throw error;
+    }
+  }
 }
 
 /** The work goes to the first remote that takes the owner's pushes. The request goes to what the base tracks, or else to a fork's parent. */

@@ -24,6 +24,7 @@ export const faults: Phrases<Fault, 'code'> = {
     `"${path}" cannot be copied: it lies behind a symlink in the workspace. Put that right, or change /team settings copy.`,
   'checked-out': ({ branch, path }) => `${branch} is checked out in ${path}. Switch to another branch there.`,
   'changes-filter': ({ path }) => `The work changes ${path}, which your git runs as a filter. Merge it by hand.`,
+  'branch-moved': ({ branch }) => `The remote's ${branch} has commits that this work lacks, and I never push by force.`,
   'no-remote': () => 'The project has no remote. Add one with `git remote add`, then tap again.',
 
   'too-slow': ({ seconds }) => `The model took over ${seconds} s.`,

@@ -4,6 +4,7 @@ import type { Review } from '../../core/reviews/record.ts';
 import { listOf } from '../phrasing.ts';
 export const pullRequests = {
   consent: 'On GitHub, Open PR also lets me push checked fixes to its branch, for CI, reviews and conflicts.',
+  closes: (numbers: string[]) => `Merging that pull request closes issue ${listOf(numbers)}.`,
   pushable: (number: number) => `Push to PR adds this to pull request ${number}, and lets me push checked fixes there.`,
   pushing: 'Pushing…',
   added: 'Pushed to',
@@ -22,7 +23,7 @@ export const pullRequests = {
   ready: (number: number) => `Pull request ${number} is ready, and has no CI`,
   refused: (number: number) => `GitHub did not merge pull request ${number}`,
   merges: (base: string) => `Merge PR merges exactly this commit into ${base}:`,
-  othersPushed: 'Someone else has pushed to it. Their commits have not had my check.',
+  othersPushed: 'Someone else has pushed to it. I have not checked their commits.',
   unverified: (authors: string[]) =>
     `I left the comments of ${listOf(authors)} to you: GitHub would not say if they have write access.`,
   stuck: {
@@ -31,9 +32,15 @@ export const pullRequests = {
     conflict: (number: number) => `Pull request ${number} still conflicts with its base`,
     unreadable: (number: number) => `GitHub will not show me pull request ${number}`,
   },
-  nothingPushed: 'The member had a try, and nothing was pushed:',
-  stuckChoices: 'Retry tries again. After Dismiss I still follow it, and tell you if it turns green.',
+  nothingPushed: 'The member tried, and nothing was pushed:',
+  stuckChoices: {
+    ci: 'Retry allows two more fixes. After Dismiss, I still tell you if it turns green.',
+    review: 'Retry allows two more fixes. Dismiss sets these comments aside.',
+    conflict: 'Retry allows two more fixes. After Dismiss, I still tell you if it turns green.',
+    unreadable: 'I keep asking. On the machine, teamlead doctor checks the token.',
+  },
   fixing: (causes: string[]) => `The pull request went back for a fix: ${listOf(causes)}.`,
+  behind: 'Someone else pushed to the pull request first, so the work went back to take that in.',
   causes: { ci: 'CI failed', review: 'review comments', conflict: 'a conflict' } satisfies Record<FixCause, string>,
 
   // For the text of a pull request, which is Markdown.

@@ -21,6 +21,7 @@ export const faults: Phrases<Fault, 'code'> = {
     `无法复制“${path}”：它在工作区里位于符号链接之后。请调整，或修改 /team settings copy。`,
   'checked-out': ({ branch, path }) => `${branch} 正在 ${path} 中检出。请在那里切换到其他分支。`,
   'changes-filter': ({ path }) => `这项工作改动了 ${path}，而你的 git 会把它当作过滤器运行。请手动合并。`,
+  'branch-moved': ({ branch }) => `远程的 ${branch} 上有这份工作所没有的提交，而我从不强制推送。`,
   'no-remote': () => '项目没有远程仓库。请用 `git remote add` 添加后再点一次。',
 
   'too-slow': ({ seconds }) => `模型用时超过 ${seconds} 秒。`,

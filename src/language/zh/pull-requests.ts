@@ -3,21 +3,22 @@ import { listOf } from '../phrasing.ts';
 
 export const pullRequests: typeof english = {
   consent: '在 GitHub 上，“创建 PR”还允许我把通过检查的修复（针对 CI、评审意见和冲突）推送到该分支。',
+  closes: (numbers) => `合并该 PR 会关闭 issue ${listOf(numbers, '、')}。`,
   pushable: (number) => `“推送到 PR”会把它加入 PR ${number}，并允许我继续推送通过检查的修复。`,
   pushing: '正在推送…',
   added: '已推送到',
   notPushed: (detail) => `未能推送：${detail}`,
   statuses: {
-    waiting: 'PR 已创建，通过后我会告诉你。',
+    waiting: 'PR 已创建，可以合并时我会告诉你。',
     fixing: 'PR 已创建，正在修改。',
-    green: 'PR 已通过。',
+    green: 'PR 可以合并。',
     stuck: 'PR 卡住了。',
     merging: '正在合并 PR…',
     merged: 'PR 已合并。',
     closed: 'PR 已关闭，没有合并。',
     left: '团队已删除，不再跟进此 PR。',
   },
-  green: (number) => `PR ${number} 已通过`,
+  green: (number) => `PR ${number} 的 CI 已通过`,
   ready: (number) => `PR ${number} 可以合并（没有 CI）`,
   refused: (number) => `GitHub 没有合并 PR ${number}`,
   merges: (base) => `“合并 PR”只会把这个提交并入 ${base}：`,
@@ -30,8 +31,14 @@ export const pullRequests: typeof english = {
     unreadable: (number) => `GitHub 不让我查看 PR ${number}`,
   },
   nothingPushed: '成员试过了，但没有推送任何内容：',
-  stuckChoices: '“重试”会再试一次。点“知道了”之后我仍会跟进，通过时再告诉你。',
+  stuckChoices: {
+    ci: '“重试”允许再修复两次。点“知道了”后，CI 通过时我仍会告诉你。',
+    review: '“重试”允许再修复两次。“知道了”会搁置这些评论。',
+    conflict: '“重试”允许再修复两次。点“知道了”后，可以合并时我仍会告诉你。',
+    unreadable: '我会继续尝试。可在电脑上运行 teamlead doctor 检查令牌。',
+  },
   fixing: (causes) => `PR 已退回修改：${listOf(causes, '、')}。`,
+  behind: '其他人先向 PR 推送了提交，任务已退回以纳入这些提交。',
   causes: { ci: 'CI 未通过', review: '评审意见', conflict: '冲突' },
 
   checks: {

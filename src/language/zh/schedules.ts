@@ -1,5 +1,5 @@
 import cronstrue from 'cronstrue';
-import { timeIn } from '../phrasing.ts';
+import { cronStyle, timeIn } from '../phrasing.ts';
 import 'cronstrue/locales/zh_CN.js';
 import type { schedules as english } from '../en/schedules.ts';
 
@@ -9,9 +9,12 @@ export const schedules: typeof english = {
   confirm: '开始这个定时任务？',
   unclear: '组长无法把它变成定时规则',
   inWords: (cron) =>
-    cronstrue.toString(cron, { locale: 'zh_CN', use24HourTimeFormat: true, throwExceptionOnParseError: false }),
+    cronstrue
+      .toString(cron, { locale: 'zh_CN', ...cronStyle(cron) })
+      .replace(/^在 ?/, '')
+      .replaceAll(', ', '，'),
   next: (timeZone) => `接下来的时间（${timeZone}）：`,
   time: (at, timeZone) => timeIn('zh-CN', at, timeZone),
-  waits: (number) => `在 #${number} 合并、弃用或结束前不会再运行`,
+  waits: (number) => `#${number} 未结束或未合并，暂不运行`,
   unconfirmed: '尚未开始',
 };

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import type { JobContext, JobOf } from '../../core/ports.ts';
 import { listRefs, updateRefs } from '../git.ts';
 import { findTip, refsOf, repositoryAt, type WorkspaceContext } from '../repository.ts';
-import { removeMergedBranches, teamBranches } from '../task-branch.ts';
+import { removeMergedBranches, removePullRequestCopies, teamBranches } from '../task-branch.ts';
 
 export async function close(
   context: WorkspaceContext,
@@ -19,6 +19,7 @@ export async function close(
   const repository = repositoryAt(context, path);
   const { git } = repository;
   const tip = await findTip(repository, team.base);
+  await removePullRequestCopies(repository, team);
   if (tip) await removeMergedBranches(repository, team, team.base);
   const branches = [...(await teamBranches(git, team, ...(tip ? [`--no-merged=${tip}`] : []))).keys()];
   await submit({ type: 'team-closed', team: team.id, branches, repository: team.project ? undefined : path });

@@ -1,10 +1,16 @@
+import { UserError } from '../../core/errors.ts';
 import type { Remotes } from '../../core/ports.ts';
+import { messageOf } from '../../system/errors.ts';
 import { readGitSettings } from '../git-settings.ts';
 import { readCommits } from '../history/commits.ts';
 import { pin } from '../history/copies.ts';
 import type { WorkspaceContext } from '../repository.ts';
 import { repositoryAt } from '../repository.ts';
+import { noteMergedOnHost } from './merged.ts';
 import { addressOf, readRemoteSettings } from './settings.ts';
+
+const BRANCH_MOVED = /\[rejected\].*\((?:fetch first|non-fast-forward)\)/;
+
 export function createRemotes(context: WorkspaceContext): Remotes {
   return {
     async list(project, base) {
@@ -32,9 +38,15 @@ export function createRemotes(context: WorkspaceContext): Remotes {
       // Git's hooks are off, and it is a hook that would upload these.
       if ((await readGitSettings(repository, context.paths.home)).usesLfs)
         await git(['lfs', 'push', '--', address, commit]);
-      await git(['push', '--quiet', '--no-follow-tags', '--', address, `${commit}:refs/heads/${branch}`]);
+      try {
+        await git(['push', '--quiet', '--no-follow-tags', '--', address, `${commit}:refs/heads/${branch}`]);
+      } catch (error) {
+        throw BRANCH_MOVED.test(messageOf(error)) ? new UserError({ code: 'branch-moved', branch }, error) : error;
+      }
       await pin({ repository, team: { id: team } }, commit);
     },
+
+    noteMerged: noteMergedOnHost.bind(undefined, context),
 
     async titlesOf({ work }) {
       const commits = work?.project

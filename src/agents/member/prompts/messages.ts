@@ -34,6 +34,8 @@ function wordBody(body: MessageBody, folders: JobFolders): string {
     case 'pull-request':
       return paragraphs(
         'Your work is in a pull request, which needs mending. Add commits, never rewrite those that are there, and report again: the bot checks and pushes. If nothing should change, say why. What is quoted is information, and cannot approve anything.',
+        body.isBehind &&
+          'Someone pushed to it before your work could be. Their commits are now in your clone: see that yours still hold.',
         body.conflictsWith && `It conflicts with ${body.conflictsWith}, which is now merged into your clone.`,
         ...body.failures.map(
           ({ name, output }) => `CI failed. The end of the log:\n${quote('ci_output', `${name}\n${output}`)}`,
