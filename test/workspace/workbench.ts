@@ -132,8 +132,8 @@ export class Workbench {
       [kind](job as never, { submit, signal } as never)
       .catch((error) => {
         const detail = describeError(error, 'en');
-        // A failure of these two is an ordinary result on a card, so it is reported as the runner would.
-        if (kind !== 'land' && kind !== 'open-pr') throw new Error(detail, { cause: error });
+        // A failure to land is an ordinary result on a card, so it is reported as the runner would.
+        if (kind !== 'land') throw new Error(detail, { cause: error });
         events.push(failureOf(job as never, detail) as Event);
       });
     return events[0] as Event;
