@@ -48,7 +48,8 @@ export function follow(tx: Transaction, outcome: Outcome, place: PullRequestPlac
     return;
   }
   markHandled(known, known.fixing?.comments ?? []);
-  const replaced = known.latest?.head ?? known.pushed;
+  // A reading may have seen this push before it was reported.
+  const replaced = [known.latest?.head, known.pushed].find((head) => head && head !== work.commit);
   Object.assign(known, { task: task.id, branch: work.branch, pushed: work.commit, replaced });
   Object.assign(known, { latest: undefined, fixing: undefined, unfixed: undefined });
 }
