@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
+import { createRemotes } from '../../src/workspace/remotes/remotes.ts';
 import { Workbench } from './workbench.ts';
 
 it.each([
@@ -58,8 +59,7 @@ it.skipIf(spawnSync('git', ['lfs', 'version']).status !== 0)(
     bench.project.sh(`git remote add origin 'file://${remote.path}'`);
     const commit = bench.project.sh('git rev-parse main');
     const work = { project: bench.project.path, base: 'main', branch: 'team/web/1', commit };
-    bench.withGh('exit 1');
-    await bench.run('open-pr', { outcome: { title: '', summary: '', work } as never });
+    await createRemotes(bench.context).push({ team: 'T1', work } as never, { remote: 'origin', branch: work.branch });
     expect(remote.sh('find lfs/objects -type f').split('\n')).toHaveLength(3);
   },
 );

@@ -101,12 +101,6 @@ export class Workbench {
     return folder;
   }
 
-  /** Puts a stand-in for `gh` ahead of any real one. */
-  withGh(script: string): void {
-    writeFiles(this.paths.home, { 'bin/gh': `#!/bin/sh\n${script}\n` });
-    this.context.env.PATH = `${this.paths.home}/bin:${env.PATH}`;
-  }
-
   task(number: number): Task {
     const fresh: Partial<Task> = { id: `task${number}`, number, title: `Task ${number}`, attempt: 1 };
     const task =
