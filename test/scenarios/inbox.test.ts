@@ -27,6 +27,6 @@ needsSandbox('the inbox lists what waits in two teams, and moves on as each thin
   expect((await me.tap(paused, 'Resume')).message?.text).toContain('Nothing waits for you');
 
   await world.discord.message(/Merged into main/);
-  expect((await world.discord.message(/Discarded/)).buttons).toEqual(['Diff', 'Details', 'Reply']);
+  expect((await world.discord.message(/Discarded/)).buttons).toEqual(['Diff', 'Details', 'Reply', 'Restore']);
   expect(project.git('branch', '--list', 'team/web/2')).toContain('team/web/2');
 });

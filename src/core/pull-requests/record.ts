@@ -42,7 +42,7 @@ export const pullRequest = z.object({
   latest: reading.optional(),
   /** GitHub's words, while it will not describe it. */
   refusal: z.string().optional(),
-  tries: z.record(fixCause, z.number()),
+  tries: z.object({ ci: z.number(), review: z.number(), conflict: z.number() }),
   /** The ids of the comments that have been dealt with. */
   handled: z.array(z.string()),
   /** Set while the member mends it. Only then is work pushed with no tap. */
