@@ -41,7 +41,7 @@ async function runScripted(demo: Demo) {
   console.log('The model is scripted, and its costs are made up.');
   await demo.world.bot.start();
   const narrator = narrate(demo);
-  await playStory(demo, { onAction: narrator.action, beatMs: isTTY ? BEAT_MS : 0 });
+  await playStory(demo, { onAction: narrator.action, onAnswer: narrator.answer, beatMs: isTTY ? BEAT_MS : 0 });
   narrator.stop();
   console.log(`\nThe project's main branch is now:\n${demo.project.git('log', '--format=  %h %s')}`);
   if (isTTY) await handOver(demo, 'Two results still wait for Merge. Or type /team and give a task of your own.');

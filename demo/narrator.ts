@@ -29,6 +29,7 @@ export function narrate({ world: { discord }, lines, names }: Demo) {
   discord.changes.on('change', catchUp);
   return {
     action: (action: string) => console.log(`\n${bold(cyan(`${lines.user} ›`))} ${action}`),
+    answer: ({ content }: MessageView) => printCard(dim('only you see this'), plainText(content, names()).split('\n')),
     stop: () => void discord.changes.off('change', catchUp),
   };
 }

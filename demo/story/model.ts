@@ -1,12 +1,12 @@
 // The model's part: a script for each of the story's tasks, and a stock answer to anything else.
 
 import { ANSWER_PROMPT, PLAN_PROMPT, TALK_PROMPT } from '../../src/agents/lead/prompts/system.ts';
-import { review } from '../../src/core/reviews/record.ts';
 import {
   bash,
   type Model,
   type ModelRequest,
   report,
+  review,
   text,
   tool,
   type Utterance,

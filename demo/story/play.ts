@@ -10,6 +10,8 @@ const PATIENCE = { timeoutMs: 120_000 };
 interface Staging {
   /** Told what the user is about to do, and waited for. */
   onAction?: (action: string) => unknown;
+  /** Told of an answer that only the user sees. */
+  onAnswer?: (message: MessageView) => void;
   /** How long the user takes over each action, so that an audience can follow. */
   beatMs?: number;
 }
@@ -32,7 +34,8 @@ export async function playStory(demo: Demo, staging: Staging = {}) {
   await saying(t.outcomes.wrapUp(3));
   await tap(await saying(t.outcomes.taskDone(1)), t.cards.buttons.merge);
   await saying(t.outcomes.merged('main', demo.lines.user));
-  await command('inbox', {});
+  const { message } = await command('inbox', {});
+  if (message) staging.onAnswer?.(message);
 }
 
 function actor({ world: { discord }, user, t }: Demo, { onAction, beatMs = 0 }: Staging) {
@@ -48,7 +51,7 @@ function actor({ world: { discord }, user, t }: Demo, { onAction, beatMs = 0 }: 
   async function command(name: string, options: Record<string, string>) {
     const typed = Object.entries(options).map(([option, value]) => `${option}: ${value}`);
     await announce(`/team ${name} ${typed.join('  ')}`);
-    await user.command(name, options);
+    return user.command(name, options);
   }
 
   async function tap(message: MessageView, label: string) {

@@ -83,7 +83,7 @@ describe('in Chromium', () => {
     await card(page, 'Noted.').waitFor();
     await send(page, '/team settings');
     await page.getByRole('combobox').selectOption({ index: 1 });
-    await card(page, 'No standing approvals').waitFor();
+    await card(page, 'No schedules, standing approvals').waitFor();
   });
 
   visit('what a user writes or attaches stays text', async ({ page }) => {
