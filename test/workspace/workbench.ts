@@ -101,12 +101,6 @@ export class Workbench {
     return folder;
   }
 
-  /** Puts a stand-in for `gh` ahead of any real one. */
-  withGh(script: string): void {
-    writeFiles(this.paths.home, { 'bin/gh': `#!/bin/sh\n${script}\n` });
-    this.context.env.PATH = `${this.paths.home}/bin:${env.PATH}`;
-  }
-
   task(number: number): Task {
     const fresh: Partial<Task> = { id: `task${number}`, number, title: `Task ${number}`, attempt: 1 };
     const task =
@@ -132,8 +126,8 @@ export class Workbench {
       [kind](job as never, { submit, signal } as never)
       .catch((error) => {
         const detail = describeError(error, 'en');
-        // A failure of these two is an ordinary result on a card, so it is reported as the runner would.
-        if (kind !== 'land' && kind !== 'open-pr') throw new Error(detail, { cause: error });
+        // A failure to land is an ordinary result on a card, so it is reported as the runner would.
+        if (kind !== 'land') throw new Error(detail, { cause: error });
         events.push(failureOf(job as never, detail) as Event);
       });
     return events[0] as Event;

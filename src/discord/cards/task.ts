@@ -109,6 +109,8 @@ function milestoneBlocks(milestone: Milestone, task: TaskLabel, t: Wording): Car
       return [line(`📤 ${t.pullRequests.fixing(milestone.causes.map((cause) => t.pullRequests.causes[cause]))}`)];
     case 'moved':
       return [line(`🖥️ ${words.moved(milestone.from)}`)];
+    case 'pr-behind':
+      return [line(`📤 ${t.pullRequests.behind}`)];
     case 'digest':
       return [line(`📝 ${words.digest}`), quote(milestone.text, { ...byLead, fileName: 'digest.md' })];
     case 'work-saved':
