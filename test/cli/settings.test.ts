@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import { settingsSchema } from '../../src/app/settings/schema.ts';
+import { usableSettings } from '../../src/app/settings/schema.ts';
 import { test } from '../rig/setup.ts';
 
 test.for([
@@ -18,7 +18,7 @@ test.for([
   ['TEAMLEAD_INHERIT', 'Memory，MCP', ['memory', 'mcp']],
   ['HTTPS_PROXY', '127.0.0.1：7890', 'http://127.0.0.1:7890'],
 ] as const)('%s=%s is read as it was meant', ([name, typed, meant]) => {
-  expect(settingsSchema.parse({ [name]: typed })[name]).toEqual(meant);
+  expect(usableSettings.parse({ [name]: typed })[name]).toEqual(meant);
 });
 
 test.for([
@@ -32,7 +32,7 @@ test.for([
   ['TEAMLEAD_BUDGET_USD', '1,500'],
   ['HTTPS_PROXY', 'socks5://127.0.0.1:1080'],
 ])('%s=%s is refused', ([name, typed]) => {
-  expect(settingsSchema.safeParse({ [name]: typed }).success).toBe(false);
+  expect(usableSettings.safeParse({ [name]: typed }).success).toBe(false);
 });
 
 test('every wrong setting is named with what it takes, and no secret is repeated', async ({ setUp }) => {
