@@ -100,7 +100,7 @@ describe('an outcome', () => {
 
 test('a Chinese card has no English in it', async () => {
   const names =
-    /Fix the login|felix|chris|Sam|web|main|team\/web|guarded|git|stash|Write|team(lead)? \w+|Claude Code|https\S+|\w+\.(md|txt)/g;
+    /Fix the login|felix|chris|Sam|web|main|team\/web|guarded|git|stash|Write|team(lead)? \w+|Claude Code|GitHub|Asia\/Shanghai|https\S+|\w+\.(md|txt)/g;
   for (const view of everyView('内容')) {
     const card = await show(view, { language: 'zh' });
     expect([card.content, ...labelsOf(card)].join().replace(names, '')).not.toMatch(/[a-z]{3}/i);

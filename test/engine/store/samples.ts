@@ -10,7 +10,11 @@ export function samplesOf(schema: z.core.$ZodType): unknown[] {
   if (schema instanceof z.ZodUnion) return schema.options.flatMap(samplesOf);
   if (schema instanceof z.ZodOptional) return [...samplesOf(schema.unwrap()), undefined];
   if (schema instanceof z.ZodArray) return [...samplesOf(schema.element).map((item) => [item]), []];
-  if (schema instanceof z.ZodRecord) return samplesOf(schema.valueType).map((value) => ({ key: value }));
+  if (schema instanceof z.ZodRecord) {
+    // A record that is keyed by an enum has to have every key.
+    const keys = schema.keyType instanceof z.ZodEnum ? schema.keyType.options : ['key'];
+    return samplesOf(schema.valueType).map((value) => Object.fromEntries(keys.map((key) => [key, value])));
+  }
   if (!(schema instanceof z.ZodObject)) throw new Error(`Teach samplesOf about ${schema._zod.def.type} schemas`);
 
   const fields = Object.entries(schema.shape).map(([name, field]) => ({ name, values: samplesOf(field) }));
