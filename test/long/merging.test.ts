@@ -209,13 +209,7 @@ needsSandbox('a setup that fails is a decision before any token is spent', async
   expect(world.model.requests).toEqual([]);
 });
 
-test('Open PR pushes the branch and opens a pull request with gh', async ({ setUp }) => {
-  const world = await setUp({ start: false });
-  const tools = world.project('tools', {
-    gh: '#!/bin/sh\ncase "$2" in create) echo https://example.com/shop/pull/7;; *) exit 1;; esac\n',
-  });
-  world.env.PATH = `${tools.path}:${world.env.PATH}`;
-  await world.bot.start();
+test('Open PR pushes the branch to a remote that is not on GitHub', async ({ world }) => {
   const team = await stage(world, { files });
   const remote = join(world.paths.root, 'remote.git');
   team.project.git('init', '--bare', remote);
@@ -223,7 +217,7 @@ test('Open PR pushes the branch and opens a pull request with gh', async ({ setU
 
   await team.assign('Add a file', [write('b.txt', 'b'), done]);
   await team.tap('Open PR');
-  await world.discord.message('https://example.com/shop/pull/7');
+  await world.discord.message(/📤.*team\/web\/1/);
   expect(team.project.git('--git-dir', remote, 'show', 'team/web/1:b.txt')).toBe('b');
 });
 

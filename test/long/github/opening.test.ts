@@ -80,6 +80,16 @@ needsSandbox('with no token, the branch is pushed and the card has the link', as
   expect(team.github.requests('/repos/')).toEqual([]);
 });
 
+needsSandbox('without GH_TOKEN, the owner’s gh login opens the pull request', async ({ setUp }) => {
+  const { world, github, openPull } = await stageOnGitHub(setUp, { env: { GH_TOKEN: undefined } });
+  const tools = world.project('tools', {
+    gh: `#!/bin/sh\n[ "$1 $2" = 'auth token' ] && echo ${github.env.GH_TOKEN}\n`,
+  });
+  world.env.PATH = `${tools.path}:${world.env.PATH}`;
+  await world.bot.restart();
+  expect(await openPull()).toMatchObject({ title: 'Add two numbers' });
+});
+
 needsSandbox('the token reaches no member, card, log or pull request', async ({ setUp }) => {
   const team = await stageOnGitHub(setUp, { check: 'env' });
   const { world, github, repo } = team;
