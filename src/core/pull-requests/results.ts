@@ -1,11 +1,9 @@
-import type { Flag } from '../outcomes/flags.ts';
 import type { Outcome } from '../outcomes/record.ts';
 import { isOpposed } from '../reviews/record.ts';
 import type { Task } from '../tasks/record.ts';
 import type { Transaction } from '../transaction.ts';
-import { asStored, find, newId } from '../transaction.ts';
+import { asStored, newId } from '../transaction.ts';
 import { pullRequestOn } from './branches.ts';
-import type { PullRequest } from './record.ts';
 /** A result for a pull request is pushed to it instead of merged. A fix that passes and raises no flag needs no tap. */
 export function bindToPullRequest(tx: Transaction, outcome: Outcome, task: Task): void {
   const { work } = outcome;
@@ -18,13 +16,7 @@ export function bindToPullRequest(tx: Transaction, outcome: Outcome, task: Task)
   const { changes, flags = [] } = task.result ?? {};
   if (!work || !changes?.files || work.commit === followed.pushed) {
     Object.assign(outcome, { work: undefined, isQuiet: true, summarised: true });
-  } else if (flags.every((flag) => wasPushed(tx, followed, task, flag)) && outcome.leftovers.length === 0) {
+  } else if (flags.length === 0 && outcome.leftovers.length === 0) {
     Object.assign(outcome, { isQuiet: true, pullRequest: { status: 'opening', tap: newId(tx, 'r') } });
   }
-}
-
-/** Work that resolves a conflict is measured from the base, and so has the flags that the user has seen already. */
-function wasPushed(tx: Transaction, followed: PullRequest, { git }: Task, { kind, items, count }: Flag): boolean {
-  const seen = find(tx, 'outcomes', followed.outcome)?.flags.find((flag) => flag.kind === kind);
-  return git.copies?.length === 2 && !!seen && count <= seen.count && items.every((item) => seen.items.includes(item));
 }
