@@ -1,3 +1,4 @@
+import { current, type Draft, isDraft } from 'immer';
 import { refuse } from './errors.ts';
 import type { Receipt } from './events.ts';
 import type { Change, Row, State, Table } from './state.ts';
@@ -93,4 +94,14 @@ export interface Update {
 
 export function changedRows<T extends Table>({ changes }: Update, wanted: T): Row<T>[] {
   return changes.flatMap(({ table, row }) => (table === wanted && row ? [row as Row<T>] : []));
+}
+
+/** A table to read only. Reading a draft's records makes a draft of each, which costs many times more. */
+export function plain<Rows extends object>(rows: Rows): Readonly<Rows> {
+  return isDraft(rows) ? current<Rows>(rows as Draft<Rows>) : rows;
+}
+
+/** The records that match, to edit. */
+export function where<Record>(rows: { [id: string]: Record }, matches: (row: Record) => unknown): Record[] {
+  return Object.entries(plain(rows)).flatMap(([id, row]) => (matches(row) ? (rows[id] as Record) : []));
 }

@@ -33,7 +33,7 @@ interface Dependencies {
 }
 
 /** Each write waits for the disk, so minor events share one. This many delay a tap by only a few milliseconds. */
-const MINOR_EVENTS_PER_WRITE = 20;
+const MINOR_EVENTS_PER_WRITE = 10;
 
 /** The one writer. It applies events one at a time, and waits for nothing but the disk. */
 export async function createEngine({ store, clock, logger, logs, describeError }: Dependencies): Promise<Engine> {
@@ -130,7 +130,9 @@ function priorityOf(event: Event): number {
   return ['permission-needed', 'questioned', 'lead-answered', 'post-sending'].includes(event.type) ? 1 : 0;
 }
 
-/** A member's step or progress note, which only changes a card. */
+/** A member's step, its cost or a progress note, or the edit of a card that it caused. Nobody waits for these. */
 function isMinor(event: Event): boolean {
-  return event.type === 'stepped' || (event.type === 'reported' && event.status === 'progress');
+  return event.type === 'reported'
+    ? event.status === 'progress'
+    : ['stepped', 'spent', 'post-shown'].includes(event.type);
 }

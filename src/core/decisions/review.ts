@@ -2,7 +2,7 @@ import { stillApplies } from '../talks/proposals.ts';
 import { decisionOf } from '../tasks/queries.ts';
 import { requeue, resetLimits } from '../tasks/transitions.ts';
 import type { Transaction } from '../transaction.ts';
-import { teamOf } from '../transaction.ts';
+import { teamOf, where } from '../transaction.ts';
 import { settleIfOpen } from './decide-permission.ts';
 import { closeDecision } from './lifecycle.ts';
 /** Withdraws what no longer needs the user, and lets the tasks that waited for it go on. */
@@ -15,8 +15,8 @@ export function reviewDecisions(tx: Transaction): void {
     if (applying.length === 0) closeDecision(tx, decision);
     else if (applying.length < topic.proposals.length) topic.proposals = applying;
   }
-  for (const task of Object.values(tx.state.tasks)) {
-    if (task.state.kind !== 'blocked' || decisionOf(tx.state, task)) continue;
+  for (const task of where(tx.state.tasks, ({ state }) => state.kind === 'blocked')) {
+    if (decisionOf(tx.state, task)) continue;
     resetLimits(task);
     requeue(tx, task);
   }

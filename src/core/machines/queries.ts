@@ -5,6 +5,7 @@ import type { State } from '../state.ts';
 import { takesSlot } from '../tasks/queries.ts';
 import type { Task } from '../tasks/record.ts';
 import type { Member } from '../teams/record.ts';
+import { plain } from '../transaction.ts';
 import type { LastHeard, Machine } from './record.ts';
 import { OWN_MACHINE } from './record.ts';
 /** The machine that a user names. */
@@ -19,12 +20,14 @@ export function resolveMachine({ bot, machines }: State, typed: string | undefin
 
 /** The free slots of each machine that can be given work. The bot's own comes first. */
 export function freeSlots({ bot, machines, tasks }: State): Map<string, number> {
-  const workers = Object.values(machines).filter(({ status, hasModelTrouble }) => status === 'up' && !hasModelTrouble);
+  const workers = Object.values(plain(machines)).filter(
+    ({ status, hasModelTrouble }) => status === 'up' && !hasModelTrouble,
+  );
   const free = new Map([
     [OWN_MACHINE, bot.main.runtime.maxRunning],
     ...workers.map(({ name, slots }) => [name, slots] as const),
   ]);
-  for (const { machine = OWN_MACHINE } of Object.values(tasks).filter(takesSlot)) {
+  for (const { machine = OWN_MACHINE } of Object.values(plain(tasks)).filter(takesSlot)) {
     const slots = free.get(machine);
     if (slots !== undefined) free.set(machine, slots - 1);
   }

@@ -10,7 +10,7 @@ import type { Task } from '../tasks/record.ts';
 import { isFinished } from '../tasks/record.ts';
 import { moveTo, requeue, stopProcesses } from '../tasks/transitions.ts';
 import type { Rules, Transaction } from '../transaction.ts';
-import { IGNORED, OK } from '../transaction.ts';
+import { IGNORED, OK, plain, where } from '../transaction.ts';
 import type { MachineEvent } from './record.ts';
 export const MACHINE_RULES: Rules<MachineEvent> = {
   'machine-joined'(tx, { name, slots, boot }) {
@@ -47,7 +47,8 @@ export function awaitMachines({ state, now }: Transaction): void {
 
 /** Moves tasks off the machines that cannot run them. Those that are tied to one share a decision, for as long as that lasts. */
 export function reviewMachines(tx: Transaction): void {
-  const { machines, tasks, decisions } = tx.state;
+  const { tasks, decisions } = tx.state;
+  const machines = plain(tx.state.machines);
   const troubleOf = (name: string | undefined): 'lost' | 'model' | undefined => {
     if (!name) return undefined;
     const { status = 'lost', hasModelTrouble } = machines[name] ?? {};
@@ -57,8 +58,9 @@ export function reviewMachines(tx: Transaction): void {
     const { topic } = decision;
     if (topic.kind === 'machine' && troubleOf(topic.machine) !== topic.cause) closeDecision(tx, decision);
   }
-  for (const task of Object.values(tasks)) {
-    const machine = task.isUnplaced ? undefined : (task.machine ?? task.tiedTo);
+  const machineOf = (task: Task): string | undefined => (task.isUnplaced ? undefined : (task.machine ?? task.tiedTo));
+  for (const task of where(tasks, (each) => troubleOf(machineOf(each)))) {
+    const machine = machineOf(task);
     const cause = troubleOf(machine);
     if (!machine || !cause) continue;
     if (isFinished(task)) {
@@ -73,10 +75,11 @@ export function reviewMachines(tx: Transaction): void {
     }
   }
   for (const { name, status, since } of Object.values(machines)) {
+    if (status !== 'lost' || tx.now - since <= DELAYS.expiry) continue;
     const isNamed = Object.values(tx.state.teams).some(({ members }) =>
       members.some((member) => member.machine === name),
     );
-    if (status === 'lost' && tx.now - since > DELAYS.expiry && !isNamed) delete machines[name];
+    if (!isNamed) delete tx.state.machines[name];
   }
 }
 

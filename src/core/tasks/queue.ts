@@ -3,7 +3,7 @@ import { limitOn } from '../bot/model-limits.ts';
 import type { Delay } from '../events.ts';
 import { freeSlots, machineFor } from '../machines/queries.ts';
 import type { Member, Team } from '../teams/record.ts';
-import { find, log, type Transaction, teamOf } from '../transaction.ts';
+import { find, log, plain, type Transaction, teamOf, where } from '../transaction.ts';
 import { stoppedPredecessors } from './predecessors.ts';
 import { openTasks, takesMember, takesSlot } from './queries.ts';
 import type { Task } from './record.ts';
@@ -28,11 +28,12 @@ export function pauseOf({ paused }: Team): Delay | undefined {
 }
 
 export function startQueuedTasks(tx: Transaction): void {
-  const tasks = Object.values(tx.state.tasks);
-  const busy = new Set(tasks.filter(takesMember).map(memberKey));
+  const queued = where(tx.state.tasks, isQueued).filter(isQueued);
+  if (queued.length === 0) return;
+  const busy = new Set(Object.values(plain(tx.state.tasks)).filter(takesMember).map(memberKey));
   const free = freeSlots(tx.state);
   let slots = free.values().reduce((sum, each) => sum + Math.max(0, each), 0);
-  for (const task of tasks.filter(isQueued).sort(byPriority(tx))) {
+  for (const task of queued.sort(byPriority(tx))) {
     const { state } = task;
     const team = teamOf(tx, task);
     const stopped = stoppedPredecessors(task).map(({ number }) => `#${number}`);
