@@ -20,5 +20,12 @@ export function prepareForQueue(paths: Paths, name: string): Identity {
   if (!known) writeFileSync(join(paths.data, ID_FILE), folder, { flush: true });
   rmSync(paths.parcels, { recursive: true, force: true });
   mkdirSync(paths.parcels);
-  return { name, version: version(), folder, boot: randomUUID() };
+  return { name, version: `${version()}+${import.meta.sourceDigest}`, folder, boot: randomUUID() };
+}
+
+declare global {
+  interface ImportMeta {
+    /** Set by the build. */
+    sourceDigest: string;
+  }
 }

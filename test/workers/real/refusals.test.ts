@@ -47,6 +47,6 @@ test('a worker of another version is refused, and told both', async ({ cluster: 
   const env = { ...world.env, TEAMLEAD_MAX_RUNNING: '1' };
   const args = [join(install, 'dist/src/cli/main.js'), 'worker', '--name', 'old'];
   expect(await execa(process.execPath, args, { cwd: install, env, extendEnv: false, reject: false })).toMatchObject(
-    refusal(/This is version 0\.0\.1 of teamlead, and the bot on the queue is version \d/),
+    refusal(/This is version 0\.0\.1\+\w{7} of teamlead, and the bot on the queue is version \d/),
   );
 });
