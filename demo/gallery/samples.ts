@@ -9,6 +9,8 @@ import type { Lines } from '../story/lines.ts';
 const FAILURE = '✖ counts every unit\n  AssertionError: 5 == 15\nℹ pass 1\nℹ fail 1';
 const PUSH = { kind: 'command', command: 'ssh gpu1 ./deploy.sh --staging', sandboxed: false } as const;
 
+const SNAPSHOT = '9f3c1a7e52b04d6688aa';
+
 export function sampleViews(lines: Lines, threadId: string): View[] {
   const { cart, shipping, readme } = lines;
   const by = { id: '1', name: lines.user };
@@ -52,6 +54,8 @@ export function sampleViews(lines: Lines, threadId: string): View[] {
     { kind: 'budget', spentUsd: 25.1, raiseUsd: 25 },
     { kind: 'budget', spentUsd: 25.1, raiseUsd: 25, day: '2030-01-15' },
     { kind: 'model-limit', family: 'opus', until: Date.now() + 172_800_000, fallback: 'sonnet' },
+    { kind: 'machine', machine: 'gpu', cause: 'lost' },
+    { kind: 'machine', machine: 'gpu', cause: 'model', detail: '401 invalid x-api-key' },
     { kind: 'force', members: [member, second] },
     { kind: 'plan', plan: 'n1', goal: lines.goal, tasks: planned },
     { kind: 'plan-failed', plan: 'n1', goal: lines.goal, detail: 'Timed out' },
@@ -104,6 +108,20 @@ export function sampleViews(lines: Lines, threadId: string): View[] {
     { pullRequest: { status: 'followed', url: pull.url, now: 'waiting' } },
     { work: work && { ...work, onto }, flags: [{ kind: 'tests-skipped', items: ['test/cart.test.js'], count: 1 }] },
     { work: work && { ...work, onto }, pullRequest: { status: 'added', url: pull.url } },
+    { wip: [SNAPSHOT], flags: [{ kind: 'drops-uncommitted', items: ['src/cart.js'], count: 1 }] },
+    {
+      wip: [SNAPSHOT],
+      merge: { status: 'merged', by, check: 'passed' },
+      undo: { status: 'undone', by, check: 'passed' },
+    },
+    { work: work && { ...work, tasks: [1, 2], discarded: [2] } },
+    { withdrawn: 'discarded' },
+    {
+      ...plan,
+      reports: reports
+        .map((report) => ({ ...report, overruled: { by: third, findings: [shipping.finding] } }))
+        .slice(1),
+    },
     { work: undefined, verdict: undefined },
     { ...plan, work: work && { ...work, tasks: [1, 2, 3] } },
     // With no project, a plan's work is merged without a tap.
@@ -122,6 +140,7 @@ export function sampleViews(lines: Lines, threadId: string): View[] {
     { kind: 'findings', from: third, findings: [shipping.finding] },
     { kind: 'pr-fix', causes: ['ci', 'review'] },
     { kind: 'pr-behind' },
+    { kind: 'moved', from: 'gpu' },
     { kind: 'digest', text: cart.progress },
     { kind: 'work-saved', branch: 'team/web/1' },
   ];

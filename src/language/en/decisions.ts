@@ -9,7 +9,7 @@ export const decisions = {
   actions: {
     command: ({ sandboxed }) => (sandboxed ? 'run' : 'run outside the sandbox'),
     host: () => 'connect to',
-    port: ({ port }) => `use port ${port} of this machine`,
+    port: ({ port }) => `use port ${port} of its machine`,
     read: () => 'read',
     fetch: () => 'fetch',
     write: () => 'write to',
