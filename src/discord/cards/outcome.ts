@@ -147,8 +147,11 @@ export function mergeRefusedCard(post: Post, view: ViewOf<'merge-refused'>, t: W
 }
 
 /** If the lead wrote no summary, quotes the members' latest reports. The Details button shows them in full. */
-function summaryOf({ summary, reports }: Outcome, t: Wording): Block[] {
-  if (summary) return [quote(summary, { room: SUMMARY_ROOM, fileName: 'summary.md' })];
+function summaryOf({ summary, reports, review }: Outcome, t: Wording): Block[] {
+  // Discord joins one quote to the next, where the lead's words would pass for the reviewer's.
+  const followsFindings = review?.verdict === 'changes' || reports.some(({ overruled }) => overruled);
+  const speaker = followsFindings ? t.cards.speaker(t.cards.lead) : undefined;
+  if (summary) return [quote(summary, { speaker, room: SUMMARY_ROOM, fileName: 'summary.md' })];
   const room = reports.length === 1 ? ROOM.glance : { characters: 140, lines: 1 };
   return reports
     .slice(-QUOTED_REPORTS)
