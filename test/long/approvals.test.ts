@@ -44,9 +44,7 @@ needsSandbox(
     const said = await team.me.command('say', { member: 'ann', text: 'Mind the gap' });
     expect(said.content).toContain('waits for a decision');
     await world.advance(8 * HOUR);
-    await world.discord.until(
-      () => world.discord.messages().filter(({ content }) => content.includes('Still waiting')).length === 2,
-    );
+    await world.discord.message(/Reminder.*2 things wait/s);
     expect(world.bot.processes()).toEqual([]);
 
     for (const card of cards) await team.me.tap(card, 'Approve');

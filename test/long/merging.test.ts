@@ -205,7 +205,7 @@ needsSandbox('a setup that fails is a decision before any token is spent', async
   const team = await stage(world, { files });
   await team.me.command('settings', { setup: 'echo no such package; exit 1' });
   await team.assign('Never start', [done]);
-  await team.card('Retry', /#1 is blocked[\s\S]*no such package/);
+  await team.card('Retry', /setup fails on main[\s\S]*no such package[\s\S]*This holds #1/);
   expect(world.model.requests).toEqual([]);
 });
 

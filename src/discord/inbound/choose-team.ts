@@ -22,8 +22,10 @@ export function chooseTeam(teams: Team[], text: string, lastActive: (team: Team)
 
 /** When the team last posted a card that is still live, or its lead was last written to. */
 export function lastActiveAt(state: State, team: Team, lastTalk = '0'): number {
-  const ids = Object.values(state.posts).flatMap((post) => (post.team?.id === team.id && post.message?.id) || []);
-  return Math.max(...[...ids, lastTalk].map((id) => SnowflakeUtil.timestampFrom(id)));
+  const posts = Object.values(state.posts).filter((post) => post.team?.id === team.id);
+  // The user may answer a card before the bot has stored its message. A post's sequence is about when it was made.
+  const times = posts.map(({ message, sequence }) => (message ? SnowflakeUtil.timestampFrom(message.id) : sequence));
+  return Math.max(...times, SnowflakeUtil.timestampFrom(lastTalk));
 }
 
 /** Of names that start at the same place, the longest counts: `web-api` is not `web`. */

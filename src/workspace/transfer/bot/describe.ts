@@ -73,8 +73,12 @@ export function tipIfAny({ repository, team }: Origin): Promise<string | undefin
 }
 
 function commitsOf(job: RemoteJob): string[] {
-  if (job.kind !== 'review')
-    return [...job.task.after.flatMap(({ commit }) => commit ?? []), ...(job.task.git.snapshots ?? [])];
+  if (job.kind !== 'review') {
+    const { after, git } = job.task;
+    return [...after.map(({ commit }) => commit), git.wip, ...(git.snapshots ?? [])].filter(
+      (commit) => commit !== undefined,
+    );
+  }
   const { changes, builtOn, earlier } = job.request;
   return [changes.start, changes.commit, ...builtOn, ...(earlier ? [earlier.commit] : [])];
 }
