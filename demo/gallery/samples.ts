@@ -56,6 +56,7 @@ export function sampleViews(lines: Lines, threadId: string): View[] {
     { kind: 'model-limit', family: 'opus', until: Date.now() + 172_800_000, fallback: 'sonnet' },
     { kind: 'machine', machine: 'gpu', cause: 'lost' },
     { kind: 'machine', machine: 'gpu', cause: 'model', detail: '401 invalid x-api-key' },
+    { kind: 'machine', machine: 'gpu', cause: 'setup', detail: '$ make\nmake: not found' },
     { kind: 'force', members: [member, second] },
     { kind: 'plan', plan: 'n1', goal: lines.goal, tasks: planned },
     { kind: 'plan-failed', plan: 'n1', goal: lines.goal, detail: 'Timed out' },
@@ -141,6 +142,7 @@ export function sampleViews(lines: Lines, threadId: string): View[] {
     { kind: 'pr-fix', causes: ['ci', 'review'] },
     { kind: 'pr-behind' },
     { kind: 'moved', from: 'gpu' },
+    { kind: 'left-on', machine: 'gpu' },
     { kind: 'digest', text: cart.progress },
     { kind: 'work-saved', branch: 'team/web/1' },
   ];

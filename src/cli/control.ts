@@ -130,11 +130,12 @@ const MOVED =
 
 export async function take(team: string, task: string): Promise<void> {
   const taken = await askBot({ ask: 'take', team, task }, takeAnswer);
-  const { number, wasStopped, repository, hasUncommitted, branch, conversation } = taken;
+  const { number, wasStopped, worker, repository, hasUncommitted, branch, conversation } = taken;
   const words = wording.take;
   const isStashing = branch && hasUncommitted;
   if (wasStopped) console.log(words.stopped(number));
   console.log(branch ? words.saved(number, branch) : words.nothingSaved(number));
+  if (worker) console.log((worker.isAway ? words.workerAway : words.onWorker)(worker.name));
   const steps = [
     ['cd', repository],
     ...(isStashing ? [['git', 'stash', '--include-untracked', '--message', `before ${branch}`]] : []),

@@ -43,7 +43,14 @@ export type EventOf<Type extends Event['type']> = Event & { type: Type };
 
 /** Why accepted work has not started yet. */
 export type Delay =
-  'predecessors' | 'member-busy' | 'no-slot' | 'machine-away' | 'paused' | 'over-budget' | 'model-trouble';
+  | 'predecessors'
+  | 'member-busy'
+  | 'no-slot'
+  | 'machine-away'
+  | 'no-machine'
+  | 'paused'
+  | 'over-budget'
+  | 'model-trouble';
 
 /** The answer to an event that was stored. A refusal is thrown instead, as `UserError`. */
 export type Receipt =

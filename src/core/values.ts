@@ -134,3 +134,5 @@ export interface Signature {
   task: string;
   attempt: number;
 }
+
+export const leftOn = z.object({ task: z.string(), number: z.number(), machine: z.string() });

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { DELAYS } from '../../src/core/limits.ts';
 import { desiredJobs } from '../../src/core/subjects.ts';
-import { refusal, TestTeam } from './test-team.ts';
+import { OWNER, refusal, TestTeam } from './test-team.ts';
 
 const join = (web: TestTeam, name: string, boot = 'first') =>
   web.submit({ type: 'machine-joined', name, slots: 1, boot });
@@ -81,4 +81,40 @@ test('the time that the bot was down is not held against a worker', async () => 
   await web.wait(DELAYS.machineLost - 1);
   await join(web, 'gpu');
   expect(runs(web)).toEqual(['gpu']);
+});
+
+test('a task that is cancelled while its worker is gone says so, and is saved when that returns', async () => {
+  const web = await onWorker({ machine: 'gpu' });
+  await fallSilent(web, 'gpu');
+  await web.submit({ type: 'cancel', by: OWNER, task: web.task(1).id });
+  await web.wait(DELAYS.machineLost);
+  expect(web.posts('milestone').at(-1).view.milestone).toEqual({ kind: 'left-on', machine: 'gpu' });
+  await join(web, 'gpu', 'second');
+  expect(desiredJobs(web.state).filter(({ kind }) => kind === 'release')).toMatchObject([{ machine: 'gpu' }]);
+});
+
+test('a team that is deleted while its worker is gone names what may be left there', async () => {
+  const web = await onWorker();
+  await fallSilent(web, 'gpu');
+  await web.submit({ type: 'delete', ...web.command, force: true });
+  await web.wait(DELAYS.machineLost);
+  await web.submit({ type: 'team-closed', team: web.teamId, branches: [] });
+  expect(web.posts('closed')[0].view.leftOn).toMatchObject([{ number: 1, machine: 'gpu' }]);
+});
+
+test('a setup that fails on a worker is that machine’s fault, and Run elsewhere avoids it', async () => {
+  const web = await TestTeam.open({ setup: 'make' }, { machineName: 'home', maxRunning: 0 });
+  for (const name of ['gpu', 'mac']) await join(web, name);
+  await web.assign();
+  const setupFailure = { command: 'make', output: 'not found' };
+  await web.tell(1, { type: 'prepared', branch: 'team/web/1', conflicts: [], setupFailure });
+  expect(web.decision.topic).toMatchObject({ kind: 'machine', machine: 'gpu', cause: 'setup' });
+  await web.tap('move');
+  expect(web.task(1).machine).toBe('mac');
+});
+
+test('a bot with no slots runs only what names it, one at a time', async () => {
+  const web = await TestTeam.open({}, { machineName: 'home', maxRunning: 0 });
+  for (const machine of [undefined, 'home', 'home']) await web.assign({ machine });
+  expect([1, 2, 3].map((number) => web.task(number).state.kind)).toEqual(['queued', 'preparing', 'queued']);
 });

@@ -76,6 +76,8 @@ export const assignAnswer = z.object({ sentences: z.array(z.string()) });
 export const takeAnswer = z.object({
   number: z.number(),
   wasStopped: z.boolean(),
+  /** The worker that it ran on, which has its conversation. */
+  worker: z.object({ name: z.string(), isAway: z.boolean() }).optional(),
   repository: z.string(),
   hasUncommitted: z.boolean(),
   /** Unset if the task has changed nothing. */

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { transcriptFolder } from '../../agents/claude/provider.ts';
 import { refuse } from '../../core/errors.ts';
 import { readTaskNumber } from '../../core/parse-input.ts';
+import type { State } from '../../core/state.ts';
 import { taskId } from '../../core/tasks/queries.ts';
 import { isFinished } from '../../core/tasks/record.ts';
 import { resolveTeam } from '../../core/teams/queries.ts';
@@ -42,9 +43,14 @@ export async function take(
   const open = engine.state().tasks[id];
   const wasStopped = !!open && !isFinished(open);
   if (wasStopped) await engine.submit({ type: 'cancel', task: id, by: team.creator });
-  await engine.until(({ tasks }) => !tasks[id] || !isFinished(tasks[id]));
+  const isAway = ({ machines }: State, machine?: string): boolean => !!machine && machines[machine]?.status !== 'up';
+  await engine.until((state) => {
+    const task = state.tasks[id];
+    return !task || !isFinished(task) || isAway(state, task.machine);
+  });
 
-  const { git, conversation } = (await engine.find('tasks', id)) ?? refuse({ code: 'unknown-task', typed: query.task });
+  const { git, conversation, machine } =
+    (await engine.find('tasks', id)) ?? refuse({ code: 'unknown-task', typed: query.task });
   const repository = team.project?.path ?? paths.ownRepository(team.id);
   const branches = git.branch ? await projects.branches(repository) : [];
   const { workspace } = paths.job(id);
@@ -52,10 +58,11 @@ export async function take(
   return {
     number,
     wasStopped,
+    worker: machine ? { name: machine, isAway: isAway(engine.state(), machine) } : undefined,
     repository,
     hasUncommitted: await projects.hasUncommitted(team),
     // Newer work is on a spare branch if the user had the task's own in use. They are listed newest first.
     branch: branches.find((name) => name.replace(/(-latest)+$/, '') === git.branch),
-    conversation: existsSync(file) ? file : undefined,
+    conversation: !machine && existsSync(file) ? file : undefined,
   };
 }

@@ -16,6 +16,8 @@ export function service({ worker, name }: { worker?: boolean; name?: string }): 
   const teamlead = [process.execPath, BINARY];
   const unit = (process.platform === 'darwin' ? launchdUnit : systemdUnit)({
     name: isWorker ? 'teamlead-worker' : 'teamlead',
+    // A worker does not log in to Discord, and has only minutes before its tasks go elsewhere.
+    restartSeconds: isWorker ? 5 : undefined,
     command: [...teamlead, isWorker ? 'worker' : 'start', ...named],
     workingFolder: process.cwd(),
     searchPath: searchPath(env),

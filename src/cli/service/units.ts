@@ -5,6 +5,7 @@ import { EXIT } from '../../app/lifetime.ts';
 export interface Launch {
   /** The service's name. A bot and a worker may share a machine. */
   name?: string;
+  restartSeconds?: number;
   command: string[];
   workingFolder: string;
   /** A service manager's own PATH is too short for members to find the owner's tools. */
@@ -21,7 +22,13 @@ export interface Unit {
 /** Discord resets the token of a bot that logs in 1000 times in a day. At this pace a crash loop reaches 720. */
 export const RESTART_SECONDS = 120;
 
-export function systemdUnit({ name = 'teamlead', command, workingFolder, searchPath }: Launch): Unit {
+export function systemdUnit({
+  name = 'teamlead',
+  restartSeconds = RESTART_SECONDS,
+  command,
+  workingFolder,
+  searchPath,
+}: Launch): Unit {
   const text = `[Unit]
 Description=${name}
 
@@ -30,12 +37,12 @@ WorkingDirectory=${escapePercent(workingFolder)}
 Environment=${systemdQuote(`PATH=${searchPath}`)}
 ExecStart=:${command.map(systemdQuote).join(' ')}
 Restart=on-failure
-RestartSec=${RESTART_SECONDS}
+RestartSec=${restartSeconds}
 RestartPreventExitStatus=${EXIT.misconfigured}
-# The bot ends its members itself, so that a stop does not count as their crash.
+# teamlead ends its members itself, so that a stop does not count as their crash.
 KillMode=mixed
 TimeoutStopSec=10
-# A member's command that runs out of memory must not take the bot with it.
+# A member's command that runs out of memory must not take teamlead with it.
 OOMPolicy=continue
 
 [Install]
@@ -64,7 +71,14 @@ function escapePercent(text: string): string {
 /** launchd restarts after any exit but 0, so this reports a wrong setting as 0. It also passes a stop on to the bot. */
 export const SUPERVISOR = `"$@" & trap 'kill $!; wait $!; exit 0' TERM; wait $!; code=$?; [ $code = ${EXIT.misconfigured} ] || exit $code`;
 
-export function launchdUnit({ name = 'teamlead', command, workingFolder, searchPath, home }: Launch): Unit {
+export function launchdUnit({
+  name = 'teamlead',
+  restartSeconds = RESTART_SECONDS,
+  command,
+  workingFolder,
+  searchPath,
+  home,
+}: Launch): Unit {
   const plist = `~/Library/LaunchAgents/${name}.plist`;
   const log = `Library/Logs/${name}.log`;
   const logFile = join(home, log);
@@ -81,7 +95,7 @@ export function launchdUnit({ name = 'teamlead', command, workingFolder, searchP
   <key>EnvironmentVariables</key><dict><key>PATH</key>${plistString(searchPath)}</dict>
   <key>RunAtLoad</key><true/>
   <key>KeepAlive</key><dict><key>SuccessfulExit</key><false/></dict>
-  <key>ThrottleInterval</key><integer>${RESTART_SECONDS}</integer>
+  <key>ThrottleInterval</key><integer>${restartSeconds}</integer>
   <key>StandardOutPath</key>${plistString(logFile)}
   <key>StandardErrorPath</key>${plistString(logFile)}
 </dict>

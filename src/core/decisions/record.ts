@@ -71,7 +71,7 @@ export const topic = z.discriminatedUnion('kind', [
   z.object({
     kind: z.literal('machine'),
     machine: z.string(),
-    cause: z.enum(['lost', 'model']),
+    cause: z.enum(['lost', 'model', 'setup']),
     detail: z.string().optional(),
   }),
   z.object({ kind: z.literal('spend-unknown'), detail: z.string() }),

@@ -47,5 +47,6 @@ function commonCause(topic: Topic, taskId = ''): string | undefined {
 
 /** Whether a change of the team's settings may have put it right. */
 export function mayBeMendedBySettings(topic: Topic): boolean {
+  if (topic.kind === 'machine') return topic.cause === 'setup';
   return topic.kind === 'blocked' && ['error', 'setup', 'setup-denied'].includes(topic.cause);
 }

@@ -24,7 +24,8 @@ export function freeSlots({ bot, machines, tasks }: State): Map<string, number> 
     ({ status, hasModelTrouble }) => status === 'up' && !hasModelTrouble,
   );
   const free = new Map([
-    [OWN_MACHINE, bot.main.runtime.maxRunning],
+    // A bot with no slots still runs the tasks that can go nowhere else.
+    [OWN_MACHINE, Math.max(bot.main.runtime.maxRunning, 1)],
     ...workers.map(({ name, slots }) => [name, slots] as const),
   ]);
   for (const { machine = OWN_MACHINE } of Object.values(plain(tasks)).filter(takesSlot)) {
@@ -35,15 +36,22 @@ export function freeSlots({ bot, machines, tasks }: State): Map<string, number> 
 }
 
 /** A task that has run stays with its clone and conversation. Any other takes the bot's own slot, or the emptiest worker's. */
-export function machineFor(task: Task, member: Member, free: ReadonlyMap<string, number>): string | undefined {
+export function machineFor(
+  { bot }: State,
+  task: Task,
+  member: Member,
+  free: ReadonlyMap<string, number>,
+): string | undefined {
   const hasRoom = (name: string): boolean => (free.get(name) ?? 0) > 0;
   const wanted =
     task.hasRun && !task.isUnplaced
       ? (task.machine ?? OWN_MACHINE)
       : (task.tiedTo ?? (task.isUnplaced ? undefined : member.machine));
   if (wanted !== undefined) return hasRoom(wanted) ? wanted : undefined;
-  if (hasRoom(OWN_MACHINE)) return OWN_MACHINE;
-  return [...free].filter(([name]) => hasRoom(name)).sort(([, a], [, b]) => b - a)[0]?.[0];
+  const all = [...free.keys()].filter((name) => name !== OWN_MACHINE || bot.main.runtime.maxRunning > 0);
+  const open = all.filter((name) => hasRoom(name) && (name !== task.leftMachine || all.length === 1));
+  if (open.includes(OWN_MACHINE)) return OWN_MACHINE;
+  return open.sort((a, b) => (free.get(b) ?? 0) - (free.get(a) ?? 0))[0];
 }
 
 /** The settings as they hold on a task's machine. A worker does not start without a sandbox. */

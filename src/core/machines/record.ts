@@ -17,6 +17,8 @@ export const machine = z.object({
   lastHeard: z.number(),
   /** Its own model credentials do not work, so it is given no task. */
   hasModelTrouble: z.literal(true).optional(),
+  /** The tasks that ended while it was lost, whose clones it still has. */
+  leftClones: z.array(z.string()).optional(),
 });
 export type Machine = z.infer<typeof machine>;
 

@@ -10,7 +10,7 @@ import type { Task } from '../tasks/record.ts';
 import { isFinished } from '../tasks/record.ts';
 import { moveTo, requeue, stopProcesses } from '../tasks/transitions.ts';
 import type { Rules, Transaction } from '../transaction.ts';
-import { IGNORED, OK, plain, where } from '../transaction.ts';
+import { find, IGNORED, OK, plain, teamOf, where } from '../transaction.ts';
 import type { MachineEvent } from './record.ts';
 export const MACHINE_RULES: Rules<MachineEvent> = {
   'machine-joined'(tx, { name, slots, boot }) {
@@ -20,6 +20,7 @@ export const MACHINE_RULES: Rules<MachineEvent> = {
     if (!known) within('machines', Object.keys(tx.state.machines).length + 1);
     if (known?.status === 'up') stopJobsOn(tx, name);
     const hasModelTrouble = isSameProcess ? known.hasModelTrouble : undefined;
+    releaseLeftClones(tx, name, [...(known?.leftClones ?? [])]);
     tx.state.machines[name] = { name, slots, boot, status: 'up', since: tx.now, lastHeard: tx.now, hasModelTrouble };
     return OK;
   },
@@ -56,7 +57,8 @@ export function reviewMachines(tx: Transaction): void {
   };
   for (const decision of Object.values(decisions)) {
     const { topic } = decision;
-    if (topic.kind === 'machine' && troubleOf(topic.machine) !== topic.cause) closeDecision(tx, decision);
+    if (topic.kind === 'machine' && topic.cause !== 'setup' && troubleOf(topic.machine) !== topic.cause)
+      closeDecision(tx, decision);
   }
   const machineOf = (task: Task): string | undefined => (task.isUnplaced ? undefined : (task.machine ?? task.tiedTo));
   for (const task of where(tasks, (each) => troubleOf(machineOf(each)))) {
@@ -64,7 +66,7 @@ export function reviewMachines(tx: Transaction): void {
     const cause = troubleOf(machine);
     if (!machine || !cause) continue;
     if (isFinished(task)) {
-      if (cause === 'lost') task.git.clone = 'none';
+      if (cause === 'lost') leaveClone(tx, task, machine);
     } else if (task.tiedTo === undefined && cause === 'lost') {
       moveOff(tx, task);
     } else if (
@@ -83,7 +85,7 @@ export function reviewMachines(tx: Transaction): void {
   }
 }
 
-function holdForMachine(tx: Transaction, task: Task, topic: Topic): void {
+export function holdForMachine(tx: Transaction, task: Task, topic: Topic): void {
   requeue(tx, task);
   moveTo(tx, task, { kind: 'blocked', decision: joinOrOpen(tx, task, topic).id });
 }
@@ -97,7 +99,8 @@ export function moveOff(tx: Transaction, task: Task): void {
     isStuck(task) || state.kind === 'merging' || decisionOf(tx.state, task)?.topic.kind === 'question';
   // Even work that was about to be checked goes back to its member, since the last save may lack the end of it.
   if (!isAboutWork) requeue(tx, task);
-  Object.assign(task, { machine: undefined, tiedTo: undefined, isUnplaced: true });
+  Object.assign(task, { machine: undefined, tiedTo: undefined, isUnplaced: true, leftMachine: machine });
+  if (task.result) task.result.baseVerdict = undefined;
   Object.assign(task.grants, { actions: [], ports: [], read: [] });
   task.conversation.session = undefined;
   task.git.clone = 'none';
@@ -115,4 +118,30 @@ export function noteModelTrouble(tx: Transaction, task: Task, detail: string): R
 function stopJobsOn(tx: Transaction, name: string): void {
   for (const task of Object.values(tx.state.tasks))
     if (task.machine === name && !isFinished(task)) stopProcesses(tx, task);
+}
+
+/** A task ends without its lost worker, which is asked to save the clone if it ever returns. */
+function leaveClone(tx: Transaction, task: Task, name: string): void {
+  const machine = tx.state.machines[name];
+  if (machine && task.git.clone !== 'none') {
+    machine.leftClones = [...(machine.leftClones ?? []), task.id];
+    const team = teamOf(tx, task);
+    if (task.state.kind === 'cancelled' && task.hasRun) {
+      team.leftOn = [...(team.leftOn ?? []), { task: task.id, number: task.number, machine: name }];
+      if (!team.closing) markMilestone(tx, task, { kind: 'left-on', machine: name });
+    }
+  }
+  task.git.clone = 'none';
+}
+
+function releaseLeftClones(tx: Transaction, name: string, ids: string[]): void {
+  for (const id of ids) {
+    const task = find(tx, 'tasks', id);
+    const team = task && tx.state.teams[task.team];
+    if (!team || team.closing || task.machine !== name) continue;
+    team.leftOn = team.leftOn?.filter((left) => left.task !== id);
+    if (!isFinished(task) || task.git.clone !== 'none') continue;
+    task.git.clone = 'unready';
+    task.attempt++;
+  }
 }

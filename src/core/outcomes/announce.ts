@@ -84,6 +84,7 @@ function factsOf(task: Task): Facts {
     usd,
     endedJobs,
     fixes: issuesIn(task.files),
+    machine: task.machine,
     isScheduled: task.isScheduled,
     wip: task.git.snapshots && [...task.git.snapshots],
     reports: [reportOf(task)],

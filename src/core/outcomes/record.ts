@@ -44,6 +44,8 @@ export const outcome = z.object({
   isQuiet: z.literal(true).optional(),
   /** Snapshots of the user's uncommitted changes that the work holds. */
   wip: z.array(z.string()).optional(),
+  /** The worker on which it was checked. */
+  machine: z.string().optional(),
   usd: z.number(),
   artifacts: z.array(artifact),
   /** Unset when nothing changed. */

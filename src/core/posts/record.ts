@@ -9,7 +9,7 @@ import { review } from '../reviews/record.ts';
 import { taskStateKind } from '../tasks/record.ts';
 import { keptWork } from '../tasks/result.ts';
 import { taskReport, titledTask, upstreamProblem } from '../teams/record.ts';
-import { action, language, modelTrouble, permissionMode, storedFile } from '../values.ts';
+import { action, language, leftOn, modelTrouble, permissionMode, storedFile } from '../values.ts';
 
 const taskLabel = z.object({
   id: z.string(),
@@ -64,6 +64,7 @@ const milestone = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('lead-answered'), question: z.string(), answer: z.string() }),
   z.object({ kind: z.literal('findings'), from: z.string(), findings: z.array(z.string()) }),
   z.object({ kind: z.literal('pr-fix'), causes: z.array(fixCause) }),
+  z.object({ kind: z.literal('left-on'), machine: z.string() }),
   z.object({ kind: z.literal('moved'), from: z.string() }),
   z.object({ kind: z.literal('pr-behind') }),
   z.object({ kind: z.literal('digest'), text: z.string() }),
@@ -168,6 +169,7 @@ const view = z.discriminatedUnion('kind', [
     /** What the results on some of those were. */
     unmerged: z.array(z.object({ title: z.string(), branch: z.string() })).optional(),
     unfinished: z.array(titledTask).optional(),
+    leftOn: z.array(leftOn).optional(),
     /** The bot's own repository, if the team left work there. */
     repository: z.string().optional(),
   }),

@@ -20,7 +20,11 @@ export function delayOf(tx: Pick<Transaction, 'state'>, team: Team, task: Queued
   const members = freeMembers(tx, team, task, busy);
   if (members.length === 0) return limitOn(tx, team, task.member) ? 'model-trouble' : 'member-busy';
   const ifAllWereIdle = freeSlots({ ...tx.state, tasks: {} });
-  return members.some((member) => machineFor(task, member, ifAllWereIdle) !== undefined) ? 'no-slot' : 'machine-away';
+  return members.some((member) => machineFor(tx.state, task, member, ifAllWereIdle) !== undefined)
+    ? 'no-slot'
+    : task.machine || task.tiedTo
+      ? 'machine-away'
+      : 'no-machine';
 }
 
 export function pauseOf({ paused }: Team): Delay | undefined {
@@ -45,7 +49,7 @@ export function startQueuedTasks(tx: Transaction): void {
     if (slots <= 0 || state.notBefore !== undefined || obstacleOf(tx, team, task)) continue;
     const [member, machine] =
       freeMembers(tx, team, task, busy)
-        .map((candidate) => [candidate, machineFor(task, candidate, free)] as const)
+        .map((candidate) => [candidate, machineFor(tx.state, task, candidate, free)] as const)
         .find(([, name]) => name !== undefined) ?? [];
     if (!member || machine === undefined) continue;
     place(task, member, machine);

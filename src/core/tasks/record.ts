@@ -131,6 +131,8 @@ export const task = z.object({
   tiedTo: z.string().optional(),
   /** It has left its machine, and takes the first that is free. */
   isUnplaced: z.literal(true).optional(),
+  /** The worker that it was last moved off. It goes back there only if there is no other machine. */
+  leftMachine: z.string().optional(),
   after: z.array(predecessor),
   plan: z.string().optional(),
   /** A schedule started it, and nobody has written to it since. */

@@ -4,6 +4,7 @@ import { checkAction, confinementOfCheck, permissionFor } from '../decisions/per
 import type { EventOf, Receipt } from '../events.ts';
 import { LIMITS } from '../limits.ts';
 import { runtimeOf } from '../machines/queries.ts';
+import { holdForMachine } from '../machines/rules.ts';
 import { mergeUntapped } from '../merges/queue.ts';
 import { announceFailure, finishTask } from '../outcomes/announce.ts';
 import { labelOf, markMilestone, publish } from '../posts/publish.ts';
@@ -119,8 +120,10 @@ export function finishPreparing(tx: Transaction, task: Task, event: EventOf<'pre
   // The member can mend what its own work or a conflict broke, and can do without a setup that the bot only guessed.
   if (setupFailure && teamOf(tx, task).setup && !task.hasRun && conflicts.length === 0) {
     task.git.branch = branch;
-    if (task.after.some(({ commit }) => commit))
-      block(tx, task, 'setup', `$ ${setupFailure.command}\n${setupFailure.output}`);
+    const detail = `$ ${setupFailure.command}\n${setupFailure.output}`;
+    if (task.after.some(({ commit }) => commit)) block(tx, task, 'setup', detail);
+    else if (task.machine && teamOf(tx, task).baseCheck.verdict?.failure?.cause !== 'setup')
+      holdForMachine(tx, task, { kind: 'machine', machine: task.machine, cause: 'setup', detail });
     else holdForBase(tx, task, { cause: 'setup', output: setupFailure.output });
     return OK;
   }

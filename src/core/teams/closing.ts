@@ -84,7 +84,12 @@ export function finishClosing(tx: Transaction, { team: id, branches, repository 
     team.recent.some((ended) => ended.number === number && ended.state === 'done');
   const unfinished = team.closing.unfinished?.filter(({ number }) => !hasFinished(number));
   const facts = { doneCount: team.doneCount, usd: team.spend.total, lastWords, inWait, branches, repository };
-  publish(tx, team, { kind: 'closed', ...facts, unmerged, unfinished }, { userId: by.id, notify: 'outcome' });
+  publish(
+    tx,
+    team,
+    { kind: 'closed', ...facts, unmerged, unfinished, leftOn: team.leftOn },
+    { userId: by.id, notify: 'outcome' },
+  );
   withdrawOutcomes(tx, id, 'team-deleted');
   endDiscarded(tx, team, 'team-deleted', () => true);
   retireCard(tx, team.lastCard);

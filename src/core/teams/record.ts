@@ -9,6 +9,7 @@ import {
   type FromUser,
   type Language,
   language,
+  leftOn,
   type PermissionMode,
   permissionMode,
   scope,
@@ -108,6 +109,8 @@ export const team = z.object({
   lastCard: z.string().optional(),
   taskCount: z.number(),
   doneCount: z.number(),
+  /** Cancelled tasks whose last changes may be only on a worker that is lost. */
+  leftOn: z.array(leftOn).optional(),
   /** The results that the user has put away, each with the numbers of its own tasks. */
   discarded: z.array(z.object({ outcome: z.string(), tasks: z.array(z.number()) })).optional(),
 

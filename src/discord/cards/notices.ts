@@ -88,6 +88,9 @@ export function closedCard(post: Post, view: ViewOf<'closed'>, t: Wording): Card
     blocks: [
       line('🏁 ', ...dotted(bold(words.title(post.team?.name ?? '')), words.totals(doneCount, usd))),
       inWait.length > 0 && line(`⚠️ ${t.cards.stillRunning(inWait)}`),
+      ...(view.leftOn ?? []).map(({ task, number, machine }) =>
+        line(`⚠️ ${words.leftOn(number, machine)} `, code(`worker/work/${task}`)),
+      ),
       repository && line(`${words.repository} `, code(repository)),
       branches.length > 0 && line(words.branches),
       ...branches.map((branch) => {

@@ -84,11 +84,13 @@ function headingOf(
   return kind === 'plan' ? words.planDone : words.taskDone(number);
 }
 
-function failureOf({ verdict, baseVerdict }: Outcome, { outcomes: words }: Wording): Maybe<Block>[] {
+function failureOf({ verdict, baseVerdict, machine }: Outcome, { outcomes: words }: Wording): Maybe<Block>[] {
   if (!verdict?.failure) return [];
   const onBase = baseVerdict && (baseVerdict.failure ? words.baseFails : words.basePasses);
   const { cause } = verdict.failure;
-  const notes = [cause !== 'failed' && words.causes[cause], onBase].filter(Boolean).join(' ');
+  const notes = [machine && words.ranOn(machine), cause !== 'failed' && words.causes[cause], onBase]
+    .filter(Boolean)
+    .join(' ');
   return [outputEnd(verdict.failure), notes && line(notes)];
 }
 

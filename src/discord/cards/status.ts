@@ -58,6 +58,7 @@ function machineLines(state: State, lastHeard: LastHeard, t: Wording): Card['blo
           `${status === 'up' ? '🖥️' : '⚠️'} `,
           ...dotted(
             name,
+            heardAt === undefined && words.own,
             status === 'up' ? words.load(running, slots) : words[status],
             heardAt !== undefined && [`${words.heard} `, { time: heardAt }],
           ),
@@ -100,6 +101,6 @@ function linkTo(post: Post | undefined, t: Wording): Maybe<Span> {
 function taskLine(task: Task, t: Wording): Line {
   return line(
     `${STATE_ICONS[task.state.kind]} `,
-    ...dotted(taskName(task, 40), t.cards.taskStates[task.state.kind], task.member),
+    ...dotted(taskName(task, 40), t.cards.taskStates[task.state.kind], task.member, task.machine ?? task.tiedTo),
   );
 }

@@ -107,6 +107,8 @@ function milestoneBlocks(milestone: Milestone, task: TaskLabel, t: Wording): Car
       return [line(`🔍 ${words.findings}`), findingsQuote(milestone.from, milestone.findings, ROOM.paragraph, t)];
     case 'pr-fix':
       return [line(`📤 ${t.pullRequests.fixing(milestone.causes.map((cause) => t.pullRequests.causes[cause]))}`)];
+    case 'left-on':
+      return [line(`🖥️ ${words.leftOn(milestone.machine)}`)];
     case 'moved':
       return [line(`🖥️ ${words.moved(milestone.from)}`)];
     case 'pr-behind':

@@ -121,6 +121,7 @@ export const cards = {
 
   machines: {
     load: (running: number, slots: number) => `${running} of ${slots} slots`,
+    own: "the bot's",
     silent: 'not answering',
     lost: 'gone',
     'model-trouble': 'its model credentials fail',
@@ -136,6 +137,8 @@ export const cards = {
       check: (into: string) => `The check fails together with ${into}, so the work went back for a fix.`,
     },
     findings: 'The review asked for changes, so the work went back.',
+    leftOn: (machine: string) =>
+      `${machine} is gone, and may have changes that were not saved. They are saved when it is back.`,
     moved: (from: string) => `It leaves ${from}, and goes on elsewhere from its last saved work.`,
     leadAnswered: 'The lead answered a question.',
     digest: 'So far',
@@ -172,6 +175,8 @@ export const cards = {
     branches: 'Unmerged work is kept on:',
     unfinished: 'Cancelled before they were done:',
     repository: 'Its work is in',
+    leftOn: (number: number, machine: string) =>
+      `#${number} may have unsaved changes in the data folder on ${machine}, under`,
   },
   stillRunning: (numbers: number[]) => `A remote job that ${taskNumbers(numbers)} waited for may still be running.`,
 };

@@ -65,10 +65,13 @@ export const decisions = {
   machine: {
     lost: (name: string) => `${name} does not answer, and work waits for it`,
     model: (name: string) => `The model refuses ${name}'s credentials, and work waits for it`,
+    setup: (name: string) => `The setup fails on ${name}`,
   },
   machineChoices: {
     lost: 'The work goes on by itself when it is back. Run elsewhere starts from what was last saved, with a new conversation.',
-    model: 'Mend them there and restart its worker, or tap Retry. Run elsewhere starts from what was last saved.',
+    setup: 'That machine may lack a tool. Install it and tap Retry, or change the setup in /team settings.',
+    model:
+      'Mend them on that machine and restart its worker, or tap Retry. Run elsewhere starts from what was last saved.',
   },
   baseCheck: {
     failed: (base: string) => `The check fails on ${base}, before any work`,

@@ -22,7 +22,7 @@ export const inbox = {
     'pr-green': 'pull request ready to merge',
     'pr-stuck': 'pull request stuck',
     schedule: 'schedule to confirm',
-    machine: 'waits for',
+    machine: 'waits for a machine',
     refused: 'merge refused',
     result: 'ready to merge',
     paused: 'paused',

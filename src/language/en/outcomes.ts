@@ -35,6 +35,7 @@ export const outcomes = {
     timeout: 'It was stopped at the time limit.',
     setup: 'The setup failed before it.',
   } satisfies Record<Exclude<CheckFailure['cause'], 'failed'>, string>,
+  ranOn: (machine: string) => `It ran on ${machine}.`,
   baseFails: 'It fails on the base too, perhaps for another reason.',
   basePasses: 'It passes on the base.',
   checkChanged: 'not checked: the check has changed, and Merge runs it',

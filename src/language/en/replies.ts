@@ -22,7 +22,9 @@ export const replies = {
     'no-slot': 'It is queued until a running task ends.',
     paused: 'It waits, since the team is paused. /team resume carries on.',
     'over-budget': 'It waits, since the team is paused at its budget. /team inbox has the way on.',
-    'machine-away': 'It is queued until a machine that can run it is there.',
+    'no-machine': 'It is queued until a machine that can run it is there.',
+    'machine-away':
+      'It is queued until its machine answers. After 3 minutes of silence it goes elsewhere, or asks you.',
     'model-trouble': 'It is queued until the model answers again.',
   } satisfies Record<Delay, string>,
   taken: 'Done.',

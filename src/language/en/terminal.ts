@@ -28,7 +28,7 @@ export const terminal = {
   },
   control: {
     notRunning: (folder: string) =>
-      `No bot is running on ${folder}. Start it, or set TEAMLEAD_DATA to the running bot's data folder.`,
+      `No bot is running on ${folder}. Start it, or set TEAMLEAD_DATA to the running bot's data folder. A worker cannot answer for it.`,
     noAnswer: (cause: string) => `The bot did not answer (${cause}). See its log, and restart it if it is stuck.`,
     otherVersion: 'The running bot is another version of teamlead. Restart it.',
     noTeams: 'There are no teams yet. Make one in Discord with /team create.',
@@ -42,6 +42,9 @@ export const terminal = {
     stopped: (number: number) => `#${number} has stopped.`,
     saved: (number: number, branch: string) => `The work of #${number} is on ${branch}.`,
     nothingSaved: (number: number) => `#${number} has no unmerged work on a branch.`,
+    onWorker: (name: string) => `Its conversation stays on ${name}, so Claude Code here starts afresh.`,
+    workerAway: (name: string) =>
+      `${name} does not answer, and may have newer changes. They are saved when it is back.`,
     stashAndCarryOn: 'To stash your uncommitted changes, and carry it on:',
     carryOn: 'To carry it on:',
   },

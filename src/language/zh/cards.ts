@@ -119,6 +119,7 @@ export const cards: typeof english = {
 
   machines: {
     load: (running, slots) => `已用 ${running} / ${slots}`,
+    own: '机器人所在',
     silent: '没有响应',
     lost: '已失联',
     'model-trouble': '其模型凭据不可用',
@@ -134,6 +135,7 @@ export const cards: typeof english = {
       check: (into) => `与 ${into} 合并后检查未通过，已退回修改。`,
     },
     findings: '审查提出了修改意见，已退回修改。',
+    leftOn: (machine) => `${machine} 已失联，上面可能还有未保存的改动。它恢复后会自动保存。`,
     moved: (from) => `已离开 ${from}，将在其他机器上从最近保存的工作继续。`,
     leadAnswered: '组长回答了一个问题。',
     digest: '目前进展',
@@ -170,6 +172,7 @@ export const cards: typeof english = {
     branches: '未合并的工作保留在：',
     unfinished: '未完成即被取消：',
     repository: '工作成果位于',
+    leftOn: (number, machine) => `#${number} 可能有未保存的改动留在 ${machine} 的数据目录中：`,
   },
   stillRunning: (numbers) => `${taskNumbers(numbers)} 所等待的远程作业可能仍在运行。`,
 };

@@ -62,9 +62,11 @@ export const decisions: typeof english = {
   machine: {
     lost: (name) => `${name} 没有响应，有工作在等它`,
     model: (name) => `模型拒绝了 ${name} 的凭据，有工作在等它`,
+    setup: (name) => `准备命令在 ${name} 上失败`,
   },
   machineChoices: {
     lost: '它恢复后工作会自动继续。“换一台机器”会从最近保存的工作开始，并使用新的对话。',
+    setup: '那台机器可能缺少某个工具。请安装后点“重试”，或用 /team settings 修改准备命令。',
     model: '请在那台机器上修复并重启工作进程，或点“重试”。“换一台机器”会从最近保存的工作开始。',
   },
   baseCheck: {

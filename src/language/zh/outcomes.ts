@@ -27,6 +27,7 @@ export const outcomes: typeof english = {
     timeout: '运行超时，已被停止。',
     setup: '之前的准备命令失败了。',
   },
+  ranOn: (machine) => `检查在 ${machine} 上运行。`,
   baseFails: '基础分支同样不通过，但原因可能不同。',
   basePasses: '基础分支可以通过。',
   checkChanged: '未检查：检查命令已更改，点“合并”时会运行',

@@ -28,7 +28,8 @@ export const terminal: typeof english = {
     service: '输出让机器人常驻运行的 systemd 或 launchd 配置',
   },
   control: {
-    notRunning: (folder) => `${folder} 上没有正在运行的机器人。请先启动它，或把 TEAMLEAD_DATA 设为它的数据目录。`,
+    notRunning: (folder) =>
+      `${folder} 上没有正在运行的机器人。请先启动它，或把 TEAMLEAD_DATA 设为它的数据目录。工作进程无法代它回答。`,
     noAnswer: (cause) => `机器人没有回应（${cause}）。请查看它的日志；如已卡住，请重启。`,
     otherVersion: '正在运行的机器人是另一个版本的 teamlead。请重启它。',
     noTeams: '还没有团队。请在 Discord 里用 /team create 创建。',
@@ -42,6 +43,8 @@ export const terminal: typeof english = {
     stopped: (number) => `#${number} 已停止。`,
     saved: (number, branch) => `#${number} 的工作在分支 ${branch} 上。`,
     nothingSaved: (number) => `#${number} 没有留在分支上的未合并工作。`,
+    onWorker: (name) => `它的对话留在 ${name} 上，因此这里的 Claude Code 会从头开始。`,
+    workerAway: (name) => `${name} 没有响应，上面可能有更新的改动。它恢复后会自动保存。`,
     stashAndCarryOn: '要 stash 未提交的改动并继续，请运行：',
     carryOn: '要继续，请运行：',
   },

@@ -123,7 +123,9 @@ async function tryOldTests(fresh: Clone, changes: Changes, terms: Terms, isSetUp
 
 async function judgeBase(clone: Clone, task: Task, { start }: Changes, terms: Terms): Promise<Verdict | undefined> {
   const { team, repository } = clone;
-  const known = verdictOn(start, team, task.result?.baseVerdict) ?? verdictOn(start, team, team.baseCheck.verdict);
+  // The team's own verdict is from the bot's machine, and a worker may lack a tool.
+  const ofTeam = task.machine ? undefined : team.baseCheck.verdict;
+  const known = verdictOn(start, team, task.result?.baseVerdict) ?? verdictOn(start, team, ofTeam);
   // Every check fails on an empty repository, which says nothing.
   if (known || (await repository.git(['ls-tree', start])) === '') return known;
   return (await judgeCommit(clone, `${task.id}-base`, { branch: team.base, commit: start }, terms)).verdict;
