@@ -116,8 +116,10 @@ export function noteModelTrouble(tx: Transaction, task: Task, detail: string): R
 }
 
 function stopJobsOn(tx: Transaction, name: string): void {
-  for (const task of Object.values(tx.state.tasks))
-    if (task.machine === name && !isFinished(task)) stopProcesses(tx, task);
+  for (const task of where(tx.state.tasks, ({ machine }) => machine === name)) {
+    if (isFinished(task)) task.attempt++;
+    else stopProcesses(tx, task);
+  }
 }
 
 /** A task ends without its lost worker, which is asked to save the clone if it ever returns. */

@@ -2,6 +2,7 @@ import { hash } from 'node:crypto';
 import { lstat, readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { problemOf } from '../../../core/errors.ts';
+import type { JobOf } from '../../../core/ports.ts';
 import type { Task } from '../../../core/tasks/record.ts';
 import { linesOf, sharedGitFolder } from '../../../system/git-layout.ts';
 import { realPath } from '../../../system/real-path.ts';
@@ -34,6 +35,7 @@ export async function describe(origin: Origin, job: RemoteJob, asked: RequestOf<
   const { clones } = refsOf(team);
   const { shared = [], own = [] } = Object.groupBy(all, ([name]) => {
     if (name.startsWith(`${clones}/`) && !name.startsWith(`${clones}/${refWord(taskIdOf(job))}/`)) return 'unneeded';
+    if (job.kind === 'prepare' && isOthersWork(name, job, branch)) return 'unneeded';
     return SHARED.test(name) ? 'shared' : 'own';
   });
   const digest = hash('sha256', shared.join());
@@ -48,6 +50,13 @@ export async function describe(origin: Origin, job: RemoteJob, asked: RequestOf<
     branch,
     leftOut: await leftOut,
   };
+}
+
+/** A new task has no use for the team's other branches, and would wait for their objects. */
+function isOthersWork(ref: string, { team, task }: JobOf<'prepare'>, own: string | undefined): boolean {
+  const name = /^refs\/(?:heads|teamlead\/[^/]+\/work)\/(team\/.*)/.exec(ref)?.[1];
+  const { pull, branch, mergeInto } = task.git;
+  return !task.hasRun && !!name && ![team.base, own, branch, mergeInto, ...pull].includes(name);
 }
 
 /** Does here what `prepare` will do to the worker's mirror, from which no ref is taken. Gives a new clone's branch. */
