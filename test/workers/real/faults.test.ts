@@ -70,6 +70,23 @@ test('when a worker never comes back, a task goes on elsewhere from its saved wo
   await world.eventually(async () => (await cluster.valkey.packets()).length === 0);
 });
 
+test('a task that is taken while its worker is away says so, and is saved when that returns', async ({ cluster }) => {
+  const { world } = cluster;
+  const gpu = await cluster.addWorker('gpu');
+  const team = await stage(world, { files });
+  await team.assign('Write', [write('draft.txt', 'only on gpu'), held(done).step]);
+  await world.model.request(({ turn }) => turn === 1);
+  await gpu.worker.kill();
+  await fallSilent(world, gpu);
+
+  expect((await world.cli(['take', 'web', '1'])).stdout).toContain('gpu does not answer');
+  await world.advance(DELAYS.machineLost);
+  await world.discord.message('gpu is gone');
+  await gpu.worker.start();
+  await world.discord.message(/saved on `team\/web\/1`/);
+  expect(team.project.git('show', 'team/web/1:draft.txt')).toBe('only on gpu');
+});
+
 test('in a split the worker stops first; once it heals its spend counts, and nothing happens twice', async ({
   cluster,
 }) => {
