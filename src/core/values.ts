@@ -136,3 +136,7 @@ export interface Signature {
 }
 
 export const leftOn = z.object({ task: z.string(), number: z.number(), machine: z.string() });
+
+/** A worker numbers its charges, since it sends one again if the bot died before answering. */
+export const chargeNumber = z.object({ boot: z.string(), serial: z.number() });
+export type ChargeNumber = z.infer<typeof chargeNumber>;

@@ -118,3 +118,12 @@ test('a bot with no slots runs only what names it, one at a time', async () => {
   for (const machine of [undefined, 'home', 'home']) await web.assign({ machine });
   expect([1, 2, 3].map((number) => web.task(number).state.kind)).toEqual(['queued', 'preparing', 'queued']);
 });
+
+test('a charge that a worker sends again counts once', async () => {
+  const web = await onWorker();
+  const charge = (boot: string, serial: number) =>
+    web.submit({ type: 'spent', team: web.teamId, task: web.task(1).id, usd: 1, charge: { boot, serial } });
+  for (const serial of [1, 2, 1, 2, 3]) await charge('first', serial);
+  await charge('second', 1);
+  expect(web.team.spend.today).toBe(4);
+});

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { FromUser } from '../values.ts';
+import type { ChargeNumber, FromUser } from '../values.ts';
 
 /** What a team has spent, in dollars. `today` and `raised` are for `day`, a local date such as `2030-01-15`. */
 export const spend = z.object({ day: z.string(), today: z.number(), raised: z.number(), total: z.number() });
@@ -34,6 +34,15 @@ export function spendToday({ spend, budgetUsd }: Account, now: number): { spentU
 export type BudgetEvent =
   | (FromUser & { type: 'pause' | 'resume'; team: string })
   /** One response of a model. Besides the team, it is charged to the task, plan or outcome that is named. */
-  | { type: 'spent'; team: string; task?: string; plan?: string; outcome?: string; usd: number; byLead?: true }
+  | {
+      type: 'spent';
+      team: string;
+      task?: string;
+      plan?: string;
+      outcome?: string;
+      usd: number;
+      byLead?: true;
+      charge?: ChargeNumber;
+    }
   /** A model has answered, and what that cost could not be found out. */
   | { type: 'spend-unknown'; team: string; detail: string };

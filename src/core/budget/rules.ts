@@ -20,12 +20,16 @@ export const BUDGET_RULES: Rules<BudgetEvent> = {
 export function recordSpend(tx: Transaction, event: EventOf<'spent'>): Receipt {
   const team = tx.state.teams[event.team];
   if (!team) return IGNORED;
+  const task = event.task ? find(tx, 'tasks', event.task) : undefined;
+  if (task && event.charge) {
+    if (task.lastCharge?.boot === event.charge.boot && task.lastCharge.serial >= event.charge.serial) return IGNORED;
+    task.lastCharge = event.charge;
+  }
   startDay(tx, team);
   team.spend.today += event.usd;
   team.spend.total += event.usd;
   addToDay(tx, team.spend.day, event.usd);
 
-  const task = event.task ? find(tx, 'tasks', event.task) : undefined;
   const plan = tx.state.plans[event.plan ?? task?.plan ?? ''];
   for (const account of [task, plan, tx.state.outcomes[event.outcome ?? '']]) if (account) account.usd += event.usd;
   if (task && !event.byLead) noteApiAnswer(tx, task);

@@ -7,6 +7,7 @@ import {
   access,
   action,
   artifact,
+  chargeNumber,
   type FromUser,
   pullRequestPlace,
   type Signature,
@@ -133,6 +134,7 @@ export const task = z.object({
   isUnplaced: z.literal(true).optional(),
   /** The worker that it was last moved off. It goes back there only if there is no other machine. */
   leftMachine: z.string().optional(),
+  lastCharge: chargeNumber.optional(),
   after: z.array(predecessor),
   plan: z.string().optional(),
   /** A schedule started it, and nobody has written to it since. */

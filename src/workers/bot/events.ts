@@ -1,4 +1,5 @@
 // The events that a worker may send, and what each may concern.
+
 import { z } from 'zod';
 import type { Event, EventOf } from '../../core/events.ts';
 import { review } from '../../core/reviews/record.ts';
@@ -6,7 +7,7 @@ import { pollTiming } from '../../core/runs/record.ts';
 import type { Job } from '../../core/subjects.ts';
 import type { SignedEvent } from '../../core/tasks/record.ts';
 import { keptWork, result } from '../../core/tasks/result.ts';
-import { action, artifact, modelTrouble, type Signature } from '../../core/values.ts';
+import { action, artifact, chargeNumber, modelTrouble, type Signature } from '../../core/values.ts';
 import { taskOf } from '../protocol.ts';
 
 /** A schema for every field, so that a new event or field does not compile until it can travel. */
@@ -62,7 +63,7 @@ const OF_EXECUTION: Shapes<'execution-starting' | 'execution-ended', 'task' | 'e
 };
 
 const SPEND: Shapes<'spent', 'team' | 'task' | 'plan' | 'outcome'> = {
-  spent: { usd: z.number().nonnegative(), byLead: z.literal(true).optional() },
+  spent: { usd: z.number().nonnegative(), byLead: z.literal(true).optional(), charge: chargeNumber.optional() },
 };
 const OF_TEAM: Shapes<'spend-unknown', 'team'> = { 'spend-unknown': { detail: text } };
 const OF_TASK: Shapes<'jobs-changed', 'task'> = {

@@ -31,6 +31,7 @@ export class Worker implements AsyncDisposable {
   readonly #runs = new Map<string, Run>();
   /** The last job to have entered each queue. The bot's own count ends when it restarts or stops waiting. */
   readonly #queues = new Map<string, Promise<void>>();
+  #charges = 0;
 
   constructor(deps: WorkerDeps) {
     this.#deps = deps;
@@ -54,7 +55,9 @@ export class Worker implements AsyncDisposable {
   };
 
   /** For an event that is about a task, and not about one of its jobs. */
-  record(task: string, event: Event): Promise<Receipt> {
+  record(task: string, given: Event): Promise<Receipt> {
+    const event =
+      given.type === 'spent' ? { ...given, charge: { boot: this.#deps.self.boot, serial: ++this.#charges } } : given;
     const call = this.#connection.call<Receipt>({ kind: 'record', task, event }, { mustArrive: isSpend(event) });
     return unlessCutOff(call, IGNORED);
   }
