@@ -20,7 +20,11 @@ export function prepareForQueue(paths: Paths, name: string): Identity {
   if (!known) writeFileSync(join(paths.data, ID_FILE), folder, { flush: true });
   rmSync(paths.parcels, { recursive: true, force: true });
   mkdirSync(paths.parcels);
-  return { name, version: `${version()}+${import.meta.sourceDigest}`, folder, boot: randomUUID() };
+  return { name, version: exactVersion(), folder, boot: randomUUID() };
+}
+
+export function exactVersion(): string {
+  return `${version()}+${import.meta.sourceDigest}`;
 }
 
 declare global {

@@ -1,7 +1,7 @@
 import { pino } from 'pino';
 import { type Finding, failed, passed, warned } from '../../app/checks.ts';
-import { explainError, version, wording } from '../../app/terminal.ts';
-import { folderId } from '../../app/workers/identity.ts';
+import { explainError, wording } from '../../app/terminal.ts';
+import { exactVersion, folderId } from '../../app/workers/identity.ts';
 import type { Paths } from '../../system/paths.ts';
 import { PacketQueue } from '../../workers/queue.ts';
 import { Rejected } from '../../workers/rejection.ts';
@@ -13,7 +13,7 @@ export async function inspectQueue(url: string, paths: Paths, role: 'bot' | 'wor
   try {
     const trouble = await queue.opened;
     if (trouble) return failed(words.unreachable(new URL(url).host, trouble));
-    const bot = await queue.findBot(version());
+    const bot = await queue.findBot(exactVersion());
     if (role === 'worker') return bot ? passed(words.botFound(bot.name)) : warned(words.noBot);
     if (bot && bot.folder !== folderId(paths)) throw new Rejected({ code: 'other-bot', name: bot.name });
     return passed(words.queueWorks);
