@@ -127,3 +127,24 @@ test('a charge that a worker sends again counts once', async () => {
   await charge('second', 1);
   expect(web.team.spend.today).toBe(4);
 });
+
+test('a task whose every possible member is tied to a lost worker is a decision', async () => {
+  const web = await TestTeam.open({}, { machineName: 'home' });
+  await join(web, 'gpu');
+  await web.submit({ type: 'add', ...web.command, member: 'gus', machine: 'gpu' });
+  for (const member of ['ada', 'ben', 'cleo']) await web.submit({ type: 'remove', ...web.command, member });
+  await fallSilent(web, 'gpu');
+  await web.assign();
+  await web.wait(DELAYS.machineLost);
+  expect(web.decision.topic).toMatchObject({ kind: 'machine', machine: 'gpu' });
+  await web.tap('move');
+  expect(web.task(1).state.kind).toBe('preparing');
+});
+
+test('a worker whose credentials fail, and which is then lost, is still a decision', async () => {
+  const web = await onWorker({ machine: 'gpu' });
+  await web.tell(1, { type: 'model-failed', cause: 'credit', detail: '400' });
+  await fallSilent(web, 'gpu');
+  await web.wait(DELAYS.machineLost);
+  expect(web.decision.topic).toMatchObject({ kind: 'machine', cause: 'lost' });
+});

@@ -60,17 +60,28 @@ export function reviewMachines(tx: Transaction): void {
     if (topic.kind === 'machine' && topic.cause !== 'setup' && troubleOf(topic.machine) !== topic.cause)
       closeDecision(tx, decision);
   }
-  const machineOf = (task: Task): string | undefined => (task.isUnplaced ? undefined : (task.machine ?? task.tiedTo));
+  const teams = plain(tx.state.teams);
+  const machineOf = (task: Task): string | undefined => {
+    if (task.isUnplaced) return undefined;
+    if (task.hasRun || task.state.kind !== 'queued' || task.tiedTo !== undefined) return task.machine ?? task.tiedTo;
+    // It has no machine yet, but every member who could take it may be tied to one that is in trouble.
+    const { members = [], reviewer } = teams[task.team] ?? {};
+    const able = members.filter(({ name }) =>
+      task.isForAnyone || !task.member ? name !== reviewer : name === task.member,
+    );
+    return able.every(({ machine }) => troubleOf(machine)) ? able[0]?.machine : task.machine;
+  };
   for (const task of where(tasks, (each) => troubleOf(machineOf(each)))) {
     const machine = machineOf(task);
     const cause = troubleOf(machine);
     if (!machine || !cause) continue;
     if (isFinished(task)) {
       if (cause === 'lost') leaveClone(tx, task, machine);
-    } else if (task.tiedTo === undefined && cause === 'lost') {
+    } else if (task.machine === machine && task.tiedTo === undefined && cause === 'lost') {
       moveOff(tx, task);
     } else if (
       task.state.kind === 'queued' ||
+      (task.state.kind === 'blocked' && !decisionOf(tx.state, task)) ||
       (cause === 'lost' && (task.state.kind === 'polling' || task.state.kind === 'executing'))
     ) {
       holdForMachine(tx, task, { kind: 'machine', machine, cause });
