@@ -15,6 +15,7 @@ interface MeterDeps {
   /** What the conversation has cost so far, in dollars. */
   readTotal(): Promise<number>;
   isResumed: boolean;
+  hasCrashed(): boolean;
   onEvent(event: SpendEvent): void;
 }
 
@@ -24,7 +25,7 @@ const READING_MS = 10 * SECOND;
 const MOST_FAILURES = 3;
 
 /** Turns Claude Code's running total into what each response cost. */
-export function createMeter({ readTotal, isResumed, onEvent }: MeterDeps): Meter {
+export function createMeter({ readTotal, isResumed, hasCrashed, onEvent }: MeterDeps): Meter {
   // A resumed conversation may or may not remember its earlier total. If it will not say, all of it counts as new.
   const opening = isResumed ? readTotal().catch(() => 0) : 0;
   let countedUsd = 0;
@@ -44,7 +45,8 @@ export function createMeter({ readTotal, isResumed, onEvent }: MeterDeps): Meter
       countedUsd = total - before;
       onEvent({ type: 'spent', usd });
     } catch (error) {
-      if (covered > countedResponses && ++failures === MOST_FAILURES)
+      // A crash takes the cost of its last response with it. Crashes have their own limit, and must not pause a team.
+      if (covered > countedResponses && ++failures === MOST_FAILURES && !hasCrashed())
         onEvent({ type: 'spend-unknown', detail: messageOf(error) });
     }
   }

@@ -31,6 +31,7 @@ export function startSession(conversation: Conversation, { onEvent, onActivity }
   const input = new PassThrough({ objectMode: true });
   let child: { end(): Promise<void>; stderr: Promise<string> } | undefined;
   let isEnding = false;
+  let hasCrashed = false;
 
   const stream = query({
     prompt: input,
@@ -48,7 +49,12 @@ export function startSession(conversation: Conversation, { onEvent, onActivity }
       },
     },
   });
-  const meter = createMeter({ readTotal: () => totalUsd(stream), isResumed: !!conversation.resume, onEvent });
+  const meter = createMeter({
+    readTotal: () => totalUsd(stream),
+    isResumed: !!conversation.resume,
+    hasCrashed: () => hasCrashed,
+    onEvent,
+  });
 
   async function listen(): Promise<void> {
     // Claude Code tells of one failure in several messages, of which the first says most.
@@ -66,6 +72,7 @@ export function startSession(conversation: Conversation, { onEvent, onActivity }
     throw new Error('Claude Code exited');
   }
   void listen().catch(async (error: Error) => {
+    hasCrashed = true;
     await child?.end();
     const lastLine = (await child?.stderr)?.trim().split('\n').at(-1);
     if (!isEnding) onEvent({ type: 'crashed', detail: [error.message, lastLine].filter(Boolean).join(': ') });

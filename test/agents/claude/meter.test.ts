@@ -3,14 +3,17 @@ import type { SpendEvent } from '../../../src/agents/claude/events.ts';
 import { createMeter } from '../../../src/agents/claude/meter.ts';
 
 /** A meter whose readings are these, in order. Any further one fails. */
-function meterOf(readings: (number | Promise<number> | 'fails')[], isResumed = false) {
+function meterOf(readings: (number | Promise<number> | 'fails')[], isResumed = false, hasCrashed = false) {
   const events: SpendEvent[] = [];
   async function readTotal() {
     const reading = readings.shift() ?? 'fails';
     if (reading === 'fails') throw new Error('no such request');
     return reading;
   }
-  return { events, ...createMeter({ readTotal, isResumed, onEvent: (event) => events.push(event) }) };
+  return {
+    events,
+    ...createMeter({ readTotal, isResumed, hasCrashed: () => hasCrashed, onEvent: (event) => events.push(event) }),
+  };
 }
 
 const spent = (usd: number) => ({ type: 'spent', usd });
@@ -50,4 +53,12 @@ test('closing waits for a slow reading, and a resumed conversation is not charge
   setImmediate(slow.resolve, 7);
   await meter.close();
   expect(meter.events).toEqual([spent(2)]);
+});
+
+test('a crash before the last reading does not pause the team', async () => {
+  const meter = meterOf([1], false, true);
+  meter.responded();
+  meter.responded();
+  await meter.close();
+  expect(meter.events).toEqual([spent(1)]);
 });
