@@ -137,15 +137,17 @@ function taps({ world, accepted }: Scene): Finding {
   return { subject: 'taps', checked: accepted.taps.length, lost, repeated: [] };
 }
 
-/** Each job's command runs once, on an approval. Any further approval needs a notice that an earlier one was cut off. */
+/** Each job's command runs once, on an approval. Any further approval needs an earlier one to have been cut off, or to have lapsed. */
 function actions({ world, counter }: Scene): Finding {
   const finding = onceEach('approved commands', jobsIn(world), readFileSync(counter, 'utf8').match(/.+/g) ?? []);
   const cards = world.discord.messages().map(({ content }) => content);
+  const told = conversations(world);
   for (const { task, job } of tasksIn(world.discord)) {
     const count = (mark: string) => cards.filter((card) => card.includes(mark) && taskIn(card) === task).length;
     const approvals = count('Approved by');
     if (approvals === 0) finding.lost.push(`the approval of ${job}`);
-    if (approvals > 1 + count('cut off')) finding.repeated.push(`the request to approve ${job}`);
+    const lapses = told.flatMap((each) => (each.task === task && each.text.match(/approval has lapsed/g)) || []).length;
+    if (approvals > 1 + count('cut off') + lapses) finding.repeated.push(`the request to approve ${job}`);
   }
   return finding;
 }
