@@ -139,7 +139,8 @@ export const cards = {
     findings: 'The review asked for changes, so the work went back.',
     leftOn: (machine: string) =>
       `${machine} is gone, and may have changes that were not saved. They are saved when it is back.`,
-    moved: (from: string) => `It leaves ${from}, and goes on elsewhere from its last saved work.`,
+    moved: (from: string) =>
+      `It leaves ${from}, and goes on elsewhere from its last saved work. Anything newer stays in its clone on ${from}.`,
     leadAnswered: 'The lead answered a question.',
     digest: 'So far',
     workSaved: 'The work so far is saved on',

@@ -136,7 +136,7 @@ export const cards: typeof english = {
     },
     findings: '审查提出了修改意见，已退回修改。',
     leftOn: (machine) => `${machine} 已失联，上面可能还有未保存的改动。它恢复后会自动保存。`,
-    moved: (from) => `已离开 ${from}，将在其他机器上从最近保存的工作继续。`,
+    moved: (from) => `已离开 ${from}，将在其他机器上从最近保存的工作继续。更新的改动仍留在 ${from} 上的克隆中。`,
     leadAnswered: '组长回答了一个问题。',
     digest: '目前进展',
     workSaved: '已有的工作保存在',
